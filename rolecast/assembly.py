@@ -1,0 +1,87 @@
+"""Puts the stages together from the settings. Heavy libraries load only when a local stage does."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any
+
+from rolecast_core.settings import Settings
+from rolecast_core.stages import Stage, StageName
+from rolecast_pipeline.pipeline import Pipeline
+from rolecast_pipeline.tracing import Stages
+
+if TYPE_CHECKING:
+    from rolecast_encoder.shared import SharedEncoder
+
+_LOADING = threading.Lock()
+
+
+def build_pipeline(settings: Settings) -> Pipeline:
+    """Returns at once: a stage with a URL is called over HTTP, and any other loads on first use."""
+
+    def stage(name: StageName) -> Stage[Any, Any]:
+        if settings.url_of(name):
+            from rolecast_core.service.remote import RemoteStage
+
+            return RemoteStage(name, settings)
+        return _Lazy(partial(load_stage, name, settings))
+
+    stages = Stages(
+        parser=stage("parser"),
+        translator=stage("translator"),
+        english_srl=stage("english-srl"),
+        french_srl=stage("french-srl"),
+        aligner=stage("aligner"),
+        projector=stage("projector"),
+    )
+    return Pipeline(stages, settings.max_document_chars)
+
+
+def load_stage(name: StageName, settings: Settings) -> Stage[Any, Any]:
+    """Load a stage in this process, once, fetching its models if they are missing."""
+    with _LOADING:
+        return _load_stage(name, settings)
+
+
+@cache
+def _load_stage(name: StageName, settings: Settings) -> Stage[Any, Any]:
+    match name:
+        case "parser":
+            from rolecast_parser.parser import Parser
+
+            return Parser(_shared_encoder(settings))
+        case "translator":
+            from rolecast_translator.translator import Translator
+
+            return Translator(settings)
+        case "english-srl" | "french-srl":
+            from rolecast_srl.labeller import Labeller
+
+            return Labeller(_shared_encoder(settings), "en" if name == "english-srl" else "fr")
+        case "aligner":
+            from rolecast_aligner.aligner import Aligner
+
+            return Aligner(_shared_encoder(settings))
+        case "projector":
+            from rolecast_projector.projector import Projector
+
+            return Projector()
+
+
+@cache
+def _shared_encoder(settings: Settings) -> "SharedEncoder":
+    from rolecast_encoder.shared import SharedEncoder
+
+    return SharedEncoder(settings)
+
+
+class _Lazy:
+    def __init__(self, load: Callable[[], Stage[Any, Any]]) -> None:
+        self._load = cache(load)
+
+    @property
+    def models(self) -> Mapping[str, str]:
+        return self._load().models
+
+    def __call__(self, batch: Sequence[Any]) -> Sequence[Any]:
+        return self._load()(batch)

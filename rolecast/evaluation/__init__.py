@@ -1,0 +1,1 @@
+"""Scores each stage against a reference."""

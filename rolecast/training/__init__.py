@@ -1,0 +1,1 @@
+"""Trains the adapters and heads, and builds the lexicons."""

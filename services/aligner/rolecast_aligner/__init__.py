@@ -1,0 +1,1 @@
+"""Links English words to French words."""

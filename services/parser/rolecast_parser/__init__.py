@@ -1,0 +1,1 @@
+"""Sentences, words, lemmas, tags and dependency trees."""

@@ -1,0 +1,71 @@
+"""Groups a document's tokens into sentences."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from rolecast_core.document import Lang
+from rolecast_parser.cleaning import FUNCTION_WORDS
+from rolecast_parser.tokens import Token
+
+LONGEST_SENTENCE = 120
+"""Tokens. The models saw few longer sentences, so a longer one is cut at a clause boundary."""
+
+_CLOSERS = frozenset("»”)]’")
+_CLAUSE_ENDS = (frozenset(";:.!?…"), frozenset(",—–"))
+_CONJUNCTIONS = frozenset({"et", "mais", "car", "donc", "puis", "ou", "quand", "and", "but", "or", "so"})
+
+
+def split_sentences(text: str, tokens: Sequence[Token], norms: Sequence[str], lang: Lang) -> list[range]:
+    cuts = [0, *_boundaries(text, tokens, norms, lang), len(tokens)]
+    return [clause for start, end in pairwise(cuts) if start < end for clause in _clauses(norms, start, end)]
+
+
+def _boundaries(text: str, tokens: Sequence[Token], norms: Sequence[str], lang: Lang) -> Iterator[int]:
+    """Noise between two sentences stays with the first."""
+    stop = ""
+    has_words = quoted = closed = False
+    previous = None
+    for position, (token, norm) in enumerate(zip(tokens, norms, strict=True)):
+        if not norm:
+            continue
+        if previous is not None and has_words:
+            gap = text[tokens[previous].end : token.start]
+            closes = norm in _CLOSERS or token.form == "”" or (token.form == '"' and (quoted or not gap))
+            if stop and closes:
+                closed = True
+            elif not closes and _opens_sentence(norms[previous], stop, closed, gap, norm, lang):
+                yield position
+                stop, has_words = "", False
+        quoted ^= token.form == '"'
+        if set(norm) <= set(".!?…"):
+            stop, closed = norm, False
+        elif norm not in _CLOSERS and norm != '"':
+            stop = ""
+        has_words |= any(character.isalpha() for character in norm)
+        previous = position
+
+
+def _opens_sentence(before: str, stop: str, closed: bool, gap: str, word: str, lang: Lang) -> bool:
+    if not (word[0].isalnum() or word[0] in '«"(-—–•'):
+        return False
+    if stop:
+        # « Quoi ? » dit-il goes on, and so does a pause... like this one.
+        plain_stop = bool(gap) and not closed and stop[0] != "…" and not stop.startswith("..")
+        return word[0].isupper() or (bool(gap) and not word[0].islower()) or plain_stop
+    if gap.count("\n") > 1:
+        return True
+    # A line break, an emoji or a link stands for the missing full stop.
+    is_break = "\n" in gap or any(not (space.isspace() or not space.isprintable()) for space in gap)
+    unfinished = before.lower() in FUNCTION_WORDS[lang] or before in ",:"
+    return is_break and (word[0].isupper() or word[0] in "-•") and not unfinished
+
+
+def _clauses(norms: Sequence[str], start: int, end: int) -> Iterator[range]:
+    while end - start > LONGEST_SENTENCE:
+        window = range(start + LONGEST_SENTENCE, start + LONGEST_SENTENCE // 4, -1)
+        after_punctuation = (cut for ends in _CLAUSE_ENDS for cut in window if norms[cut - 1] in ends)
+        before_conjunction = (cut for cut in window if norms[cut] in _CONJUNCTIONS)
+        cut = next(after_punctuation, None) or next(before_conjunction, window[0])
+        yield range(start, cut)
+        start = cut
+    yield range(start, end)

@@ -1,0 +1,32 @@
+"""spaCy's lemma tables, which double as a list of known words."""
+
+import gzip
+import json
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from rolecast_core.document import Lang
+
+
+@cache
+def table(lang: Lang, name: str) -> dict[str, Any]:
+    packed = files("spacy_lookups_data") / "data" / f"{lang}_lemma_{name}.json.gz"
+    entries: dict[str, Any] = json.loads(gzip.decompress(packed.read_bytes()))
+    return entries
+
+
+@cache
+def dictionary_forms(lang: Lang, part: str) -> frozenset[str]:
+    return frozenset(table(lang, "index").get(part, ()))
+
+
+@cache
+def known_words(lang: Lang) -> frozenset[str]:
+    inflected = (form for forms in table(lang, "exc").values() for form in forms)
+    lemmas = (lemma for lemmas in table(lang, "index").values() for lemma in lemmas)
+    return frozenset((*table(lang, "lookup"), *inflected, *lemmas))
+
+
+def can_be_verb(form: str, lang: Lang) -> bool:
+    return form in table(lang, "exc")["verb"] or form in dictionary_forms(lang, "verb")

@@ -1,0 +1,1 @@
+"""Carries English roles over to French words, as pure functions."""

@@ -1,0 +1,1 @@
+"""The role labeller, for English and for French."""

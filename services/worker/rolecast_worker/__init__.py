@@ -1,0 +1,1 @@
+"""The RQ worker for corpus jobs."""

@@ -1,0 +1,1 @@
+"""Contracts, errors, settings and formats that every service shares."""

@@ -1,0 +1,151 @@
+"""What goes in and what comes out. Offsets count code points in the text as it was sent."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Lang = Literal["fr", "en"]
+Method = Literal["projection", "fcfa", "direct"]
+Source = Literal["projected", "repaired", "model", "corrected"]
+Divergence = Literal["categorial", "light-verb", "structural"]
+Flag = Literal["truncated", "other-language"]
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Options(Frozen):
+    lang: Lang = "fr"
+    method: Method = "projection"
+
+
+class Failure(Frozen):
+    code: str
+    detail: str
+
+
+class GivenWord(Frozen):
+    """A word of a CoNLL-U input. None stands for an empty column, which the parser fills."""
+
+    form: str
+    start: int
+    end: int
+    lemma: str | None = None
+    upos: str | None = None
+    feats: str | None = None
+    head: int | None = None
+    deprel: str | None = None
+
+
+class Record(Frozen):
+    """One document to label."""
+
+    id: str = "1"
+    text: str
+    english: str | None = None
+    meta: dict[str, Any] = {}
+    words: tuple[GivenWord, ...] | None = None
+    """Set for a CoNLL-U input: the record is then one sentence with exactly these words."""
+    conllu: str | None = None
+    """The sentence's CoNLL-U block as it was read, for the writers to keep."""
+    error: Failure | None = None
+    """Set by a reader for a broken row, which keeps its place and fails alone."""
+
+
+class Word(Frozen):
+    """A syntactic word. Both words of a contraction carry the token's offsets."""
+
+    id: int
+    form: str
+    lemma: str
+    upos: str
+    feats: str
+    head: int
+    deprel: str
+    start: int
+    end: int
+    norm: str
+    """The token as the models read it. Empty for noise that they do not see, such as a link."""
+
+
+class Head(Frozen):
+    start: int
+    end: int
+    word: int
+    """The word's id."""
+
+
+class Predicate(Head):
+    text: str
+
+
+class Argument(Frozen):
+    role: str
+    start: int
+    end: int
+    text: str
+    words: tuple[int, int]
+    """The ids of the first and the last word."""
+    head: Head
+    source: Source
+    confidence: float
+
+
+class Frame(Frozen):
+    predicate: Predicate
+    light_verb: Predicate | None = None
+    roleset: str | None
+    source: Source
+    confidence: float
+    divergences: tuple[Divergence, ...] = ()
+    arguments: tuple[Argument, ...] = ()
+
+
+class Rival(Frozen):
+    french: int
+    score: float
+
+
+class Link(Frozen):
+    """An English word and a French word, by their positions from 0."""
+
+    english: int
+    french: int
+    score: float
+    runner_up: Rival | None = None
+    """The best French word that this English word is not linked to."""
+
+
+class EnglishSide(Frozen):
+    """The labelled translation. Its offsets count in the sentence's `english`."""
+
+    words: tuple[Word, ...]
+    frames: tuple[Frame, ...]
+    links: tuple[Link, ...]
+
+
+class Sentence(Frozen):
+    start: int
+    end: int
+    english: str | None = None
+    words: tuple[Word, ...]
+    frames: tuple[Frame, ...]
+    english_side: EnglishSide | None = None
+    """Kept for the formats that need it. The `json` and `jsonl` formats leave it out."""
+
+
+class Document(Frozen):
+    """A labelled record: it has sentences or an error."""
+
+    id: str
+    text: str
+    lang: Lang
+    method: Method
+    models: dict[str, str] = {}
+    meta: dict[str, Any] = {}
+    flags: tuple[Flag, ...] = ()
+    sentences: tuple[Sentence, ...] = ()
+    error: Failure | None = None
+    conllu: str | None = None
+    """The record's own CoNLL-U block. The `json` and `jsonl` formats leave it out."""

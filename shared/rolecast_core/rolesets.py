@@ -1,0 +1,43 @@
+"""The rolesets of the PropBank frame files."""
+
+import gzip
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+ROLESETS_FILE = Path(__file__).parent / "data" / "rolesets.json.gz"
+NUMBERED_ROLES = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4", "ARG5")
+
+
+@dataclass(frozen=True)
+class Roleset:
+    id: str
+    meaning: str
+    aliases: list[str]
+    """The lemmas that evoke it, such as `give_up`."""
+    verbal: bool
+    roles: dict[str, str]
+    """What each numbered role means: `{"ARG1": "thing understood"}`."""
+    functions: dict[str, str]
+    """Each numbered role's function tag, such as PAG for an agent or PPT for a patient."""
+
+
+@cache
+def rolesets() -> dict[str, Roleset]:
+    entries = json.loads(gzip.decompress(ROLESETS_FILE.read_bytes()))
+    return {entry["id"]: Roleset(**entry) for entry in entries}
+
+
+def lemma_of(roleset: str) -> str:
+    return roleset.rpartition(".")[0]
+
+
+def base_role(role: str) -> str:
+    return role.removeprefix("R-").removeprefix("C-")
+
+
+def allows(roleset: str, role: str) -> bool:
+    """Any roleset takes modifiers, but only the numbered roles that it defines."""
+    known = rolesets().get(roleset)
+    return base_role(role) not in NUMBERED_ROLES or (known is not None and base_role(role) in known.roles)

@@ -1,0 +1,109 @@
+"""What each stage takes and gives. A stage takes a batch and returns a batch, in the same order."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, Protocol, TypeVar
+
+from rolecast_core.document import Flag, Frozen, GivenWord, Lang, Link, Word
+from rolecast_core.spans import Evoker, SpanFrame
+from rolecast_core.trace import LinkStep, PredicateTrace, Translation
+
+StageName = Literal["parser", "translator", "english-srl", "french-srl", "aligner", "projector"]
+
+LONGEST_GIVEN_SENTENCE = 1000
+"""Words, in a sentence that the parser is not free to split."""
+
+Request = TypeVar("Request", contravariant=True)
+Answer = TypeVar("Answer", covariant=True)
+
+
+class Stage(Protocol[Request, Answer]):
+    """Safe to call from several threads."""
+
+    @property
+    def models(self) -> Mapping[str, str]:
+        """The models that it runs, for results to cite."""
+
+    def __call__(self, batch: Sequence[Request]) -> Sequence[Answer]: ...
+
+
+class ParseRequest(Frozen):
+    text: str
+    lang: Lang
+    words: tuple[GivenWord, ...] | None = None
+    one_sentence: bool = False
+
+
+class Parse(Frozen):
+    sentences: tuple[tuple[Word, ...], ...]
+    flags: tuple[Flag, ...] = ()
+
+
+class TranslationRequest(Frozen):
+    text: str
+
+
+class LabelRequest(Frozen):
+    words: tuple[Word, ...]
+    predicates: tuple[int, ...] | None = None
+    """Label exactly these words, instead of finding the predicates."""
+    proposals: tuple[Evoker, ...] | None = None
+    """Projected predicates. With them, even none, the answer has opinions."""
+
+
+class Analysis(Frozen):
+    """How the labeller reads a predicate, supposing one roleset."""
+
+    frame: SpanFrame
+    probability: float
+    """Of the roleset."""
+    roles: dict[int, dict[str, float]]
+    """By word position, the probability of each role. Slight ones are left out."""
+
+
+class Opinion(Frozen):
+    predicate: int
+    probability: float
+    """That the word is a predicate."""
+    analyses: tuple[Analysis, ...]
+    """Under the labeller's own roleset first, then under each other one proposed."""
+
+
+class Labelling(Frozen):
+    frames: tuple[SpanFrame, ...]
+    opinions: tuple[Opinion, ...] = ()
+
+
+class AlignRequest(Frozen):
+    english: tuple[Word, ...]
+    french: tuple[Word, ...]
+
+
+class Alignment(Frozen):
+    links: tuple[Link, ...]
+
+
+class ProjectRequest(Frozen):
+    method: Literal["projection", "fcfa"]
+    french: tuple[Word, ...]
+    english: tuple[Word, ...]
+    frames: tuple[SpanFrame, ...]
+    links: tuple[Link, ...]
+    trust_links: bool = False
+    """A person set the links, so they are not repaired."""
+    labelling: Labelling | None = None
+    """The French labeller's answer to the projected predicates. With it, the check runs."""
+
+
+class Projection(Frozen):
+    link_steps: tuple[LinkStep, ...] = ()
+    predicates: tuple[PredicateTrace, ...]
+
+
+CONTRACTS: dict[StageName, tuple[type[Frozen], type[Frozen]]] = {
+    "parser": (ParseRequest, Parse),
+    "translator": (TranslationRequest, Translation),
+    "english-srl": (LabelRequest, Labelling),
+    "french-srl": (LabelRequest, Labelling),
+    "aligner": (AlignRequest, Alignment),
+    "projector": (ProjectRequest, Projection),
+}

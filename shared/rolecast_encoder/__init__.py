@@ -1,0 +1,1 @@
+"""The encoder and its adapters, handed to the stages that read it."""

@@ -1,0 +1,147 @@
+"""Takes a batch of parsed sentences through the stages that label them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from rolecast_core.document import Link, Word
+from rolecast_core.errors import BadInput
+from rolecast_core.stages import (
+    Alignment,
+    AlignRequest,
+    Labelling,
+    LabelRequest,
+    Parse,
+    ParseRequest,
+    Projection,
+    ProjectRequest,
+    Stage,
+    TranslationRequest,
+)
+from rolecast_core.trace import SentenceEdit, SentenceTrace, Translation, supplied
+from rolecast_pipeline.pairing import clean_text
+
+_FAULTS = {"empty": "is empty", "loop": "repeats itself", "cut-off": "is cut off"}
+
+
+@dataclass(frozen=True)
+class Stages:
+    parser: Stage[ParseRequest, Parse]
+    translator: Stage[TranslationRequest, Translation]
+    english_srl: Stage[LabelRequest, Labelling]
+    french_srl: Stage[LabelRequest, Labelling]
+    aligner: Stage[AlignRequest, Alignment]
+    projector: Stage[ProjectRequest, Projection]
+
+
+@dataclass(frozen=True)
+class Parsed:
+    words: tuple[Word, ...]
+    edit: SentenceEdit
+
+
+def label_directly(labeller: Stage[LabelRequest, Labelling], sentences: Sequence[Parsed]) -> list[SentenceTrace]:
+    labellings = labeller([LabelRequest(words=sentence.words) for sentence in sentences])
+    return [
+        _unprojected(sentence.words, labelling, None)
+        for sentence, labelling in zip(sentences, labellings, strict=True)
+    ]
+
+
+def project(stages: Stages, sentences: Sequence[Parsed], method: Literal["projection", "fcfa"]) -> list[SentenceTrace]:
+    translations = _translate(stages, sentences)
+    sound = [at for at, translation in enumerate(translations) if translation.fault is None]
+    faulty = [at for at, translation in enumerate(translations) if translation.fault]
+    projected = _project(stages, [sentences[at] for at in sound], [translations[at] for at in sound], method)
+    traces = dict(zip(sound, projected, strict=True))
+    # The published algorithm has no French labeller to fall back on.
+    labellings = (
+        stages.french_srl([LabelRequest(words=sentences[at].words) for at in faulty])
+        if faulty and method == "projection"
+        else [Labelling(frames=())] * len(faulty)
+    )
+    for at, labelling in zip(faulty, labellings, strict=True):
+        traces[at] = _unprojected(sentences[at].words, labelling, translations[at])
+    return [traces[at] for at in range(len(sentences))]
+
+
+def _unprojected(words: tuple[Word, ...], labelling: Labelling, translation: Translation | None) -> SentenceTrace:
+    reason = "The labeller reads this word as a predicate."
+    if translation and translation.fault:
+        reason = f"The translation {_FAULTS[translation.fault]}, so the French labeller supplies the frame."
+    predicates = tuple(supplied(frame, reason) for frame in labelling.frames)
+    return SentenceTrace(words=words, translation=translation, predicates=predicates)
+
+
+def _translate(stages: Stages, sentences: Sequence[Parsed]) -> list[Translation]:
+    wanted = [TranslationRequest(text=clean_text(each.words)) for each in sentences if not each.edit.english]
+    made = iter(stages.translator(wanted) if wanted else ())
+    return [
+        Translation(text=each.edit.english, given=True) if each.edit.english else next(made) for each in sentences
+    ]
+
+
+def _project(
+    stages: Stages,
+    sentences: Sequence[Parsed],
+    translations: Sequence[Translation],
+    method: Literal["projection", "fcfa"],
+) -> list[SentenceTrace]:
+    if not sentences:
+        return []
+    parses = stages.parser([ParseRequest(text=each.text, lang="en", one_sentence=True) for each in translations])
+    english = [parse.sentences[0] if parse.sentences else () for parse in parses]
+    labellings = stages.english_srl([LabelRequest(words=words) for words in english])
+    alignments = stages.aligner(
+        [AlignRequest(english=words, french=each.words) for words, each in zip(english, sentences, strict=True)]
+    )
+    requests = [
+        ProjectRequest(
+            method=method,
+            french=sentence.words,
+            english=words,
+            frames=labelling.frames,
+            links=_edited_links(alignment, sentence, len(words)),
+            trust_links=sentence.edit.links is not None,
+        )
+        for sentence, words, labelling, alignment in zip(sentences, english, labellings, alignments, strict=True)
+    ]
+    projections = stages.projector(requests)
+    if method == "projection":
+        projections = _check(stages, requests, projections)
+    return [
+        SentenceTrace(
+            words=request.french,
+            translation=translation,
+            english_words=request.english,
+            links=request.links,
+            link_steps=projection.link_steps,
+            predicates=projection.predicates,
+        )
+        for request, translation, projection in zip(requests, translations, projections, strict=True)
+    ]
+
+
+def _check(
+    stages: Stages, requests: Sequence[ProjectRequest], projections: Sequence[Projection]
+) -> Sequence[Projection]:
+    questions = [
+        LabelRequest(
+            words=request.french,
+            proposals=tuple(trace.frame.evoker for trace in projection.predicates if trace.frame),
+        )
+        for request, projection in zip(requests, projections, strict=True)
+    ]
+    answers = zip(requests, stages.french_srl(questions), strict=True)
+    return stages.projector([request.model_copy(update={"labelling": answer}) for request, answer in answers])
+
+
+def _edited_links(alignment: Alignment, sentence: Parsed, english_words: int) -> tuple[Link, ...]:
+    if sentence.edit.links is None:
+        return alignment.links
+    for english, french in sentence.edit.links:
+        if not (0 <= english < english_words and 0 <= french < len(sentence.words)):
+            raise BadInput(f"The link {english}-{french} names a word that the sentence pair does not have.")
+    scored = {(link.english, link.french): link for link in alignment.links}
+    pairs = sorted(set(sentence.edit.links))
+    return tuple(scored.get(pair) or Link(english=pair[0], french=pair[1], score=1.0) for pair in pairs)
