@@ -49,3 +49,19 @@ class Tree:
             return word.upos == "PUNCT" or not word.norm, self._depths[position], is_marker, position
 
         return min(positions, key=rank)
+
+    def without_outer_punctuation(self, span: range) -> range:
+        """Also without outer noise. A bracket or quotation mark stays with its partner inside."""
+        kept = [at for at in span if self.words[at].norm and self.words[at].upos != "PUNCT"]
+        if not kept:
+            return range(0)
+        start, end = kept[0], kept[-1] + 1
+        inside = "".join(word.norm for word in self.words[start:end])
+        for opening, closing in ("()", "«»", "[]", '""'):
+            surplus = inside.count(opening) - inside.count(closing)
+            is_odd = opening == closing and inside.count(opening) % 2
+            if (surplus > 0 or is_odd) and end in span and self.words[end].norm == closing:
+                end += 1
+            elif (surplus < 0 or is_odd) and start - 1 in span and self.words[start - 1].norm == opening:
+                start -= 1
+        return range(start, end)

@@ -18,15 +18,24 @@ def table(lang: Lang, name: str) -> dict[str, Any]:
 
 @cache
 def dictionary_forms(lang: Lang, part: str) -> frozenset[str]:
-    return frozenset(table(lang, "index").get(part, ()))
+    """The index leaves out the lemmas of irregular words."""
+    irregular = (lemma for lemmas in table(lang, "exc").get(part, {}).values() for lemma in lemmas)
+    return frozenset((*table(lang, "index").get(part, ()), *irregular))
 
 
 @cache
 def known_words(lang: Lang) -> frozenset[str]:
     inflected = (form for forms in table(lang, "exc").values() for form in forms)
-    lemmas = (lemma for lemmas in table(lang, "index").values() for lemma in lemmas)
+    lemmas = (lemma for part in table(lang, "exc") for lemma in dictionary_forms(lang, part))
     return frozenset((*table(lang, "lookup"), *inflected, *lemmas))
 
 
+def looked_up(form: str, lang: Lang) -> str:
+    """The form's commonest lemma, whatever its word class. The French table holds lists."""
+    lemma = table(lang, "lookup").get(form, form)
+    return str(lemma[0] if isinstance(lemma, list) else lemma)
+
+
 def can_be_verb(form: str, lang: Lang) -> bool:
-    return form in table(lang, "exc")["verb"] or form in dictionary_forms(lang, "verb")
+    verbs = dictionary_forms(lang, "verb")
+    return form in table(lang, "exc")["verb"] or form in verbs or looked_up(form, lang) in verbs

@@ -1,0 +1,56 @@
+"""Notices a text that an export cut off, or that is plainly in another language."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import regex
+from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+from rolecast_core.document import Flag, Lang
+from rolecast_parser.tables import known_words
+from rolecast_parser.tokens import Token
+
+_SHORTEST_CUT = 100
+"""Characters. Exports cut near 140, so a shorter text that trails off was written that way."""
+_ELLIPSIS = regex.compile(r"(?:…|\.\.\.)$")
+
+
+def flags_of(tokens: Sequence[Token], norms: Sequence[str], lang: Lang) -> tuple[Flag, ...]:
+    found: dict[Flag, bool] = {
+        "truncated": _is_truncated(tokens, norms),
+        "other-language": _is_foreign(tokens, norms, lang),
+    }
+    return tuple(flag for flag, raised in found.items() if raised)
+
+
+def _is_truncated(tokens: Sequence[Token], norms: Sequence[str]) -> bool:
+    last = len(tokens) - 1
+    while last > 0 and tokens[last].kind == "link" and not _ELLIPSIS.search(tokens[last].form):
+        last -= 1
+    if last < 1 or not _ELLIPSIS.search(tokens[last].form):
+        return False
+    cuts_a_word = tokens[last - 1].kind == "word" and not norms[last - 1]
+    links_to_the_rest = tokens[last].form == "…" and last < len(tokens) - 1
+    at_the_limit = tokens[last].form.endswith("…") and tokens[last].end >= _SHORTEST_CUT
+    is_tweet_sized = tokens[last].end <= 3 * _SHORTEST_CUT
+    return cuts_a_word or links_to_the_rest or tokens[last].kind == "link" or (at_the_limit and is_tweet_sized)
+
+
+@cache
+def _identifier() -> LanguageIdentifier:
+    return LanguageIdentifier.from_model_file(MODEL_FILE)
+
+
+def _is_foreign(tokens: Sequence[Token], norms: Sequence[str], lang: Lang) -> bool:
+    """Both the dictionary and the identifier must say so, since either errs on short, noisy text."""
+    words = [norm for token, norm in zip(tokens, norms, strict=True) if token.kind == "word" and norm.isalpha()]
+    words = words[:400]
+    ordinary = [word for word in words if not word[0].isupper()]
+    unknown = sum(word not in known_words(lang) for word in ordinary)
+    if sum(map(len, ordinary)) < 8 or unknown < 0.3 * len(ordinary):
+        return False
+    scores = dict(_identifier().rank(" ".join(words)))
+    return bool(max(scores.values()) - scores[lang] > _CLEAR_MARGIN)
+
+
+_CLEAR_MARGIN = 10

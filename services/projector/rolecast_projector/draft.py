@@ -1,0 +1,49 @@
+"""A frame in the making. It changes only by recording a step."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from rolecast_core.spans import Evoker, RoleSpan, SpanFrame
+from rolecast_core.trace import Decision, PredicateTrace, Step, apply
+
+
+@dataclass
+class Draft:
+    english: SpanFrame
+    decisions: tuple[Decision, ...]
+    stage: Literal["fcfa", "repair", "check"] = "fcfa"
+    steps: list[Step] = field(default_factory=list)
+    frame: SpanFrame | None = None
+    opinion: SpanFrame | None = None
+
+    @property
+    def evoker(self) -> Evoker:
+        assert self.frame is not None
+        return self.frame.evoker
+
+    @property
+    def verb(self) -> int:
+        """The word that the arguments hang from: the light verb, where there is one."""
+        return self.evoker.predicate if self.evoker.light_verb is None else self.evoker.light_verb
+
+    @property
+    def arguments(self) -> tuple[RoleSpan, ...]:
+        return self.frame.arguments if self.frame else ()
+
+    def record(self, rule: str, reason: str, **edit: Any) -> None:
+        step = Step(stage=self.stage, rule=rule, reason=reason, **edit)
+        self.steps.append(step)
+        self.frame = apply(self.frame, step)
+
+    def change_evoker(self, rule: str, reason: str, **changes: Any) -> None:
+        self.record(rule, reason, evoker=self.evoker.model_copy(update=changes))
+
+    def reshape(self, rule: str, reason: str, argument: RoleSpan, span: range, head: int) -> None:
+        if (span, head) != (argument.positions, argument.head):
+            changes = {"start": span.start, "end": span.stop, "head": head, "source": "repaired"}
+            self.record(rule, reason, removed=argument, added=argument.model_copy(update=changes))
+
+    def trace(self) -> PredicateTrace:
+        return PredicateTrace(
+            english=self.english, decisions=self.decisions, steps=tuple(self.steps), opinion=self.opinion, frame=self.frame
+        )

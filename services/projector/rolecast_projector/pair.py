@@ -1,0 +1,32 @@
+"""A French sentence, its English and the links between them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from rolecast_core.document import Link
+from rolecast_core.tree import Tree
+
+
+class Pair:
+    def __init__(self, french: Tree, english: Tree, links: Iterable[Link]) -> None:
+        self.french = french
+        self.english = english
+        self._links: dict[int, list[Link]] = defaultdict(list)
+        self._sources: dict[int, list[int]] = defaultdict(list)
+        for link in sorted(links, key=lambda link: (link.english, link.french)):
+            self._links[link.english].append(link)
+            self._sources[link.french].append(link.english)
+
+    def links_of(self, english: int) -> list[Link]:
+        return self._links.get(english, [])
+
+    def targets(self, english: int) -> list[int]:
+        return [link.french for link in self.links_of(english)]
+
+    def sources(self, french: int) -> list[int]:
+        return self._sources.get(french, [])
+
+    def quote(self, start: int, end: int | None = None) -> str:
+        """French words, for a reason to cite."""
+        forms = [word.form for word in self.french.words[start : end or start + 1]]
+        return "“" + " ".join(forms if len(forms) <= 7 else [*forms[:3], "…", *forms[-3:]]) + "”"
