@@ -17,6 +17,10 @@ _LOADING = threading.Lock()
 
 
 def build_pipeline(settings: Settings) -> Pipeline:
+    return Pipeline(build_stages(settings), settings.max_document_chars)
+
+
+def build_stages(settings: Settings) -> Stages:
     """Returns at once: a stage with a URL is called over HTTP, and any other loads on first use."""
 
     def stage(name: StageName) -> Stage[Any, Any]:
@@ -26,7 +30,7 @@ def build_pipeline(settings: Settings) -> Pipeline:
             return RemoteStage(name, settings)
         return _Lazy(partial(load_stage, name, settings))
 
-    stages = Stages(
+    return Stages(
         parser=stage("parser"),
         translator=stage("translator"),
         english_srl=stage("english-srl"),
@@ -34,7 +38,6 @@ def build_pipeline(settings: Settings) -> Pipeline:
         aligner=stage("aligner"),
         projector=stage("projector"),
     )
-    return Pipeline(stages, settings.max_document_chars)
 
 
 def load_stage(name: StageName, settings: Settings) -> Stage[Any, Any]:

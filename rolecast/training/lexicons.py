@@ -26,14 +26,18 @@ _LONGEST_PAIR = 40
 def write_lexicon(corpora: Sequence[Corpus], parallel: Iterable[Path], output: Path) -> None:
     lemmas: dict[Lang, dict[str, str]] = {lang: _lemmas(corpora, lang) for lang in ("fr", "en")}
     english, french = (_labelled_rolesets(corpora, lang, lemmas[lang]) for lang in ("en", "fr"))
-    senses: dict[str, dict[str, float]] = defaultdict(dict, {lemma: dict(each) for lemma, each in french.items()})
+    senses: dict[str, dict[str, float]] = defaultdict(
+        dict, {lemma: dict(each) for lemma, each in french.items()}
+    )
     for lemma, translations in _verb_translations(parallel).items():
         for translation, count in translations.most_common(5):
             for roleset, share in _verbal_senses(translation, english).items():
                 weight = _TRANSLATION_WEIGHT * share * count / (translations.total() + 1)
                 if weight >= 0.01:
                     senses[lemma][roleset] = round(senses[lemma].get(roleset, 0) + weight, 2)
-    lexicon = Lexicon(lemmas=lemmas, rolesets={"fr": senses, "en": {lemma: dict(each) for lemma, each in english.items()}})
+    lexicon = Lexicon(
+        lemmas=lemmas, rolesets={"fr": senses, "en": {lemma: dict(each) for lemma, each in english.items()}}
+    )
     (output / LEXICON).write_bytes(gzip.compress(lexicon.model_dump_json().encode(), mtime=0))
 
 
@@ -48,12 +52,16 @@ def _lemmas(corpora: Sequence[Corpus], lang: Lang) -> dict[str, str]:
                     form = lexicon_key(word.form.replace("’", "'"), word.upos).rpartition(" ")[0]
                     counts[form, word.upos][word.lemma] += 1
         found |= {key: lemmas.most_common(1)[0][0] for key, lemmas in counts.items()}
-    return {lexicon_key(*key): lemma for key, lemma in sorted(found.items()) if lemma != lemmatize(*key, lang, {})}
+    return {
+        lexicon_key(*key): lemma for key, lemma in sorted(found.items()) if lemma != lemmatize(*key, lang, {})
+    }
 
 
 def _labelled_rolesets(corpora: Sequence[Corpus], lang: Lang, lemmas: dict[str, str]) -> Counts:
     counts: Counts = defaultdict(Counter)
-    for sentence in (sentence for corpus in corpora for sentence in corpus.sentences if sentence.lang == lang):
+    for sentence in (
+        sentence for corpus in corpora for sentence in corpus.sentences if sentence.lang == lang
+    ):
         for frame in sentence.frames or ():
             word = sentence.words[frame.predicate]
             upos = "NOUN" if any(role == "ARGM-LVB" for role, _, _ in frame.arguments) else "VERB"
@@ -69,17 +77,26 @@ def _french_lemma(form: str, upos: str, lemmas: dict[str, str]) -> str:
 
 
 def _verbal_senses(lemma: str, english: Counts) -> dict[str, float]:
-    listed = [each for each in english_candidates(lemma) if rolesets()[each].verbal and rolesets()[each].roles]
-    counts = {each: english.get(lemma, Counter())[each] + 0.5 * (lemma in rolesets()[each].aliases) for each in listed}
+    listed = [
+        each for each in english_candidates(lemma) if rolesets()[each].verbal and rolesets()[each].roles
+    ]
+    counts = {
+        each: english.get(lemma, Counter())[each] + 0.5 * (lemma in rolesets()[each].aliases)
+        for each in listed
+    }
     return {each: count / sum(counts.values()) for each, count in counts.items() if count}
 
 
 def _verb_translations(parallel: Iterable[Path]) -> Counts:
     """Competitive linking: in each pair, words are matched one to one in the order of their Dice scores."""
-    pairs = [(french, english) for french, english in _content_words(parallel) if len(french) <= _LONGEST_PAIR]
+    pairs = [
+        (french, english) for french, english in _content_words(parallel) if len(french) <= _LONGEST_PAIR
+    ]
     french_counts = Counter(word for french, _ in pairs for word in french)
     english_counts = Counter(word for _, english in pairs for word in english)
-    together = Counter((source, target) for french, english in pairs for source in french for target in english)
+    together = Counter(
+        (source, target) for french, english in pairs for source in french for target in english
+    )
     verbs = dictionary_forms("fr", "verb")
     found: Counts = defaultdict(Counter)
     for french, english in pairs:
@@ -103,7 +120,9 @@ def _content_words(parallel: Iterable[Path]) -> Iterator[tuple[set[str], set[str
     spellings: dict[tuple[str, Lang], str] = {}
 
     def content(text: str, lang: Lang) -> set[str]:
-        forms = {token.form.lower() for token in tokenize(text, lang) if token.form.isalpha()} - FUNCTION_WORDS[lang]
+        forms = {
+            token.form.lower() for token in tokenize(text, lang) if token.form.isalpha()
+        } - FUNCTION_WORDS[lang]
         for form in forms:
             if (form, lang) not in spellings:
                 spellings[form, lang] = _as_verb(form, lang)
@@ -119,7 +138,9 @@ def _content_words(parallel: Iterable[Path]) -> Iterator[tuple[set[str], set[str
 
 def _as_verb(form: str, lang: Lang) -> str:
     """A French form that may be a noun, as "porte" may, says nothing sure about its verb."""
-    may_be_noun = form.removesuffix("s") in dictionary_forms(lang, "noun") or form in table(lang, "exc")["noun"]
+    may_be_noun = (
+        form.removesuffix("s") in dictionary_forms(lang, "noun") or form in table(lang, "exc")["noun"]
+    )
     if lang == "fr" and (may_be_noun or not can_be_verb(form, lang)):
         return form
     return lemmatize(form, "VERB", lang, {})

@@ -45,7 +45,9 @@ class SharedEncoder:
         except (OSError, ValueError, TypeError, SafetensorError) as error:
             raise ModelError(f"Cannot load {name} with {self.folder.path}: {error}") from error
         if self.encoder.fingerprint() != manifest.fingerprint:
-            raise ModelError(f"The weights in {self.folder.path} were trained on {manifest.encoder}, not on {name}.")
+            raise ModelError(
+                f"The weights in {self.folder.path} were trained on {manifest.encoder}, not on {name}."
+            )
         attach_adapters(self.encoder.model, manifest)
         merge_adapters(self.load(self.encoder, "encoder").model)
         self._lock = threading.Lock()

@@ -38,7 +38,9 @@ class Pipeline:
         for batch in batched(records):
             yield from self.label(batch, options)
 
-    def explain(self, records: Sequence[Record], options: Options, edits: Edits | None = None) -> list[Explanation]:
+    def explain(
+        self, records: Sequence[Record], options: Options, edits: Edits | None = None
+    ) -> list[Explanation]:
         """`edits` apply to every record, so pass them with one."""
         refusals = [record.error or self._refusal(record) for record in records]
         accepted = [record for record, refusal in zip(records, refusals, strict=True) if refusal is None]
@@ -69,10 +71,14 @@ class Pipeline:
                     f"{self._max_document_chars:,} (ROLECAST_MAX_DOCUMENT_CHARS)."
                 ).failure
             if any("\ud800" <= character <= "\udfff" for character in text):
-                return BadInput(f"The {name} holds half of a surrogate pair, which is not Unicode text.").failure
+                return BadInput(
+                    f"The {name} holds half of a surrogate pair, which is not Unicode text."
+                ).failure
         return None
 
-    def _isolating_faults(self, records: Sequence[Record], options: Options, edits: Edits) -> list[Explanation]:
+    def _isolating_faults(
+        self, records: Sequence[Record], options: Options, edits: Edits
+    ) -> list[Explanation]:
         try:
             return self._explain(records, options, edits)
         except (StageUnavailable, ModelError):

@@ -40,7 +40,9 @@ class Parsed:
     edit: SentenceEdit
 
 
-def label_directly(labeller: Stage[LabelRequest, Labelling], sentences: Sequence[Parsed]) -> list[SentenceTrace]:
+def label_directly(
+    labeller: Stage[LabelRequest, Labelling], sentences: Sequence[Parsed]
+) -> list[SentenceTrace]:
     labellings = labeller([LabelRequest(words=sentence.words) for sentence in sentences])
     return [
         _unprojected(sentence.words, labelling, None)
@@ -48,7 +50,9 @@ def label_directly(labeller: Stage[LabelRequest, Labelling], sentences: Sequence
     ]
 
 
-def project(stages: Stages, sentences: Sequence[Parsed], method: Literal["projection", "fcfa"]) -> list[SentenceTrace]:
+def project(
+    stages: Stages, sentences: Sequence[Parsed], method: Literal["projection", "fcfa"]
+) -> list[SentenceTrace]:
     translations = _translate(stages, sentences)
     sound = [at for at, translation in enumerate(translations) if translation.fault is None]
     faulty = [at for at, translation in enumerate(translations) if translation.fault]
@@ -65,7 +69,9 @@ def project(stages: Stages, sentences: Sequence[Parsed], method: Literal["projec
     return [traces[at] for at in range(len(sentences))]
 
 
-def _unprojected(words: tuple[Word, ...], labelling: Labelling, translation: Translation | None) -> SentenceTrace:
+def _unprojected(
+    words: tuple[Word, ...], labelling: Labelling, translation: Translation | None
+) -> SentenceTrace:
     reason = "The labeller reads this word as a predicate."
     if translation and translation.fault:
         reason = f"The translation {_FAULTS[translation.fault]}, so the French labeller supplies the frame."
@@ -77,7 +83,8 @@ def _translate(stages: Stages, sentences: Sequence[Parsed]) -> list[Translation]
     wanted = [TranslationRequest(text=clean_text(each.words)) for each in sentences if not each.edit.english]
     made = iter(stages.translator(wanted) if wanted else ())
     return [
-        Translation(text=each.edit.english, given=True) if each.edit.english else next(made) for each in sentences
+        Translation(text=each.edit.english, given=True) if each.edit.english else next(made)
+        for each in sentences
     ]
 
 
@@ -89,11 +96,16 @@ def _project(
 ) -> list[SentenceTrace]:
     if not sentences:
         return []
-    parses = stages.parser([ParseRequest(text=each.text, lang="en", one_sentence=True) for each in translations])
+    parses = stages.parser(
+        [ParseRequest(text=each.text, lang="en", one_sentence=True) for each in translations]
+    )
     english = [parse.sentences[0] if parse.sentences else () for parse in parses]
     labellings = stages.english_srl([LabelRequest(words=words) for words in english])
     alignments = stages.aligner(
-        [AlignRequest(english=words, french=each.words) for words, each in zip(english, sentences, strict=True)]
+        [
+            AlignRequest(english=words, french=each.words)
+            for words, each in zip(english, sentences, strict=True)
+        ]
     )
     requests = [
         ProjectRequest(
@@ -104,7 +116,9 @@ def _project(
             links=_edited_links(alignment, sentence, len(words)),
             trust_links=sentence.edit.links is not None,
         )
-        for sentence, words, labelling, alignment in zip(sentences, english, labellings, alignments, strict=True)
+        for sentence, words, labelling, alignment in zip(
+            sentences, english, labellings, alignments, strict=True
+        )
     ]
     projections = stages.projector(requests)
     if method == "projection":

@@ -36,7 +36,11 @@ def _align(english: Reading, french: Reading, english_vectors: Tensor, french_ve
         unlinked[pair] = -np.inf
 
     def words(reading: Reading, token: int) -> list[int]:
-        return [position for position, owner in zip(reading.positions, reading.owners, strict=True) if owner == token]
+        return [
+            position
+            for position, owner in zip(reading.positions, reading.owners, strict=True)
+            if owner == token
+        ]
 
     links = []
     for row, column in pairs:

@@ -33,7 +33,9 @@ _OPENERS = {
     "en": "i you he she it we they yes no but thanks if when",
 }
 FUNCTION_WORDS = {lang: frozenset(words.split()) for lang, words in _FUNCTION_WORDS.items()}
-_CLAUSE_OPENERS = {lang: FUNCTION_WORDS[lang] - {"et", "and"} | set(_OPENERS[lang].split()) for lang in _OPENERS}
+_CLAUSE_OPENERS = {
+    lang: FUNCTION_WORDS[lang] - {"et", "and"} | set(_OPENERS[lang].split()) for lang in _OPENERS
+}
 _PLAIN_PUNCTUATION = str.maketrans({"’": "'", "ʼ": "'", "‘": "'", "‑": "-", "“": '"', "”": '"'})
 _UNSEEN = regex.compile(r"[\p{C}\p{Variation_Selector}]")
 _NAME_PARTS = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{N}+")

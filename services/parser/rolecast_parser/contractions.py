@@ -23,4 +23,7 @@ def words_of(form: str, contracted: bool) -> tuple[str, ...]:
     if parts is None:
         return (form,)
     preposition, article = parts
-    return (preposition.upper() if form.isupper() else preposition.title() if form.istitle() else preposition, article)
+    return (
+        preposition.upper() if form.isupper() else preposition.title() if form.istitle() else preposition,
+        article,
+    )

@@ -33,7 +33,9 @@ def _is_truncated(tokens: Sequence[Token], norms: Sequence[str]) -> bool:
     links_to_the_rest = tokens[last].form == "…" and last < len(tokens) - 1
     at_the_limit = tokens[last].form.endswith("…") and tokens[last].end >= _SHORTEST_CUT
     is_tweet_sized = tokens[last].end <= 3 * _SHORTEST_CUT
-    return cuts_a_word or links_to_the_rest or tokens[last].kind == "link" or (at_the_limit and is_tweet_sized)
+    return (
+        cuts_a_word or links_to_the_rest or tokens[last].kind == "link" or (at_the_limit and is_tweet_sized)
+    )
 
 
 @cache
@@ -43,7 +45,9 @@ def _identifier() -> LanguageIdentifier:
 
 def _is_foreign(tokens: Sequence[Token], norms: Sequence[str], lang: Lang) -> bool:
     """Both the dictionary and the identifier must say so, since either errs on short, noisy text."""
-    words = [norm for token, norm in zip(tokens, norms, strict=True) if token.kind == "word" and norm.isalpha()]
+    words = [
+        norm for token, norm in zip(tokens, norms, strict=True) if token.kind == "word" and norm.isalpha()
+    ]
     words = words[:400]
     ordinary = [word for word in words if not word[0].isupper()]
     unknown = sum(word not in known_words(lang) for word in ordinary)

@@ -5,9 +5,25 @@ from collections.abc import Mapping
 from rolecast_core.document import Lang
 from rolecast_parser.tables import dictionary_forms, looked_up, table
 
-_PARTS = {"VERB": "verb", "AUX": "verb", "NOUN": "noun", "ADJ": "adj", "ADV": "adv", "DET": "det", "PRON": "pron"}
+_PARTS = {
+    "VERB": "verb",
+    "AUX": "verb",
+    "NOUN": "noun",
+    "ADJ": "adj",
+    "ADV": "adv",
+    "DET": "det",
+    "PRON": "pron",
+}
 _REGULAR_ENDINGS = {
-    ("fr", "verb"): (("ées", "er"), ("ée", "er"), ("és", "er"), ("é", "er"), ("ent", "er"), ("ez", "er"), ("e", "er")),
+    ("fr", "verb"): (
+        ("ées", "er"),
+        ("ée", "er"),
+        ("és", "er"),
+        ("é", "er"),
+        ("ent", "er"),
+        ("ez", "er"),
+        ("e", "er"),
+    ),
     ("fr", "noun"): (("s", ""),),
     ("fr", "adj"): (("ées", "é"), ("ée", "é"), ("s", "")),
     ("en", "verb"): (("ing", ""), ("ed", ""), ("s", "")),

@@ -54,7 +54,10 @@ class Parser:
         with self._encoder.turn():
             vectors = iter(self._encoder.vectors(readings))
             return [
-                Parse(sentences=tuple(self._parse(slots, next(vectors)[TOP], request) for slots in sentences), flags=flags)
+                Parse(
+                    sentences=tuple(self._parse(slots, next(vectors)[TOP], request) for slots in sentences),
+                    flags=flags,
+                )
                 for request, (sentences, flags) in zip(batch, documents, strict=True)
             ]
 
@@ -69,7 +72,9 @@ class Parser:
             words = self._heads.words(tokens[None], [reading])
             dependents, governors = self._heads.ends(words)
             ids = [0, *(position + 1 for position in reading.positions)]
-            scores = self._heads.arcs(dependents, governors, torch.tensor([len(ids) - 1], device=words.device))
+            scores = self._heads.arcs(
+                dependents, governors, torch.tensor([len(ids) - 1], device=words.device)
+            )
             arcs -= _FORCED / 10
             arcs[np.ix_(reading.positions, ids)] = scores[0].log_softmax(-1).cpu().numpy()
         heads = _decode_heads(arcs, slots)
@@ -100,7 +105,13 @@ class Parser:
         ]
 
     def _word(
-        self, id_: int, slot: _Slot, head: int, tags: tuple[str, str, str] | None, contracted: bool, lang: Lang
+        self,
+        id_: int,
+        slot: _Slot,
+        head: int,
+        tags: tuple[str, str, str] | None,
+        contracted: bool,
+        lang: Lang,
     ) -> Word:
         given = slot.given
         if tags is None:

@@ -47,7 +47,9 @@ _ENCLITIC = regex.compile(
     r"(?ir)[-‑](?:t[-‑'’])?(?:je|tu|ils?|elles?|on|nous|vous|ce|moi|toi|les?|la|lui|leur|en|y)$"
 )
 _NOT_CLITICS = frozenset({"rendez-vous", "chez-moi", "chez-toi", "chez-nous", "garde-à-vous"})
-_ENGLISH_CLITIC = regex.compile(r"(?i)(?<=\w)(?:n['’]t|['’](?:s|m|d|re|ve|ll)|(?<=^can)not|(?<=^(?:gon|wan))na)$")
+_ENGLISH_CLITIC = regex.compile(
+    r"(?i)(?<=\w)(?:n['’]t|['’](?:s|m|d|re|ve|ll)|(?<=^can)not|(?<=^(?:gon|wan))na)$"
+)
 _ENGLISH_PREFIXES = frozenset({"e", "anti", "co", "ex", "non", "pre", "post", "pro", "re", "semi", "vice"})
 _GLUED = regex.compile(r"(?i)(?:j|c(?=est$|[ée]tait$)|qu(?=ils?$|elles?$(?<!quelles?))|y(?=a$|avai[st]$))")
 

@@ -21,7 +21,9 @@ def check_frame(draft: Draft, opinion: Opinion | None, pair: Pair) -> None:
     confidence = weighed(likelihood, PREDICATE_ODDS)
     word = pair.quote(draft.evoker.predicate)
     if opinion is None or confidence < 0.5:
-        reason = f"The French labeller gives {word} a probability of only {likelihood:.2f} of being a predicate."
+        reason = (
+            f"The French labeller gives {word} a probability of only {likelihood:.2f} of being a predicate."
+        )
         draft.record("unlikely-predicate", reason, drops_frame=True)
         return
     reason = f"The French labeller gives {word} a probability of {likelihood:.2f} of being a predicate."
@@ -76,7 +78,12 @@ def _weigh_argument(draft: Draft, argument: RoleSpan, analysis: Analysis, pair: 
     scores = f"On {words} the French labeller gives {argument.role} {probability:.2f}, and its own choice {rival:.2f}"
     if probability * support > rival:
         kept = argument.model_copy(update=changes)
-        draft.record("role-kept", f"{scores}; with the English behind it, {argument.role} wins.", removed=argument, added=kept)
+        draft.record(
+            "role-kept",
+            f"{scores}; with the English behind it, {argument.role} wins.",
+            removed=argument,
+            added=kept,
+        )
     else:
         draft.record("unlikely-role", f"{scores}, so the projected label goes.", removed=argument)
 
@@ -84,7 +91,9 @@ def _weigh_argument(draft: Draft, argument: RoleSpan, analysis: Analysis, pair: 
 def _make_room(draft: Draft, agreed: RoleSpan, original: RoleSpan, pair: Pair) -> None:
     for other in draft.arguments:
         if other != original and other.overlaps(agreed):
-            reason = f"{pair.quote(other.start, other.end)} overlaps {agreed.role}, on which both labellers agree."
+            reason = (
+                f"{pair.quote(other.start, other.end)} overlaps {agreed.role}, on which both labellers agree."
+            )
             draft.record("conflict", reason, removed=other)
 
 

@@ -24,9 +24,13 @@ def _light_verb(frame: SpanFrame, pair: Pair, english: list[SpanFrame]) -> str |
     predicate, verb = frame.evoker.predicate, frame.evoker.light_verb
     verb = light_verb_of(pair.french, predicate) if verb is None else verb
     sources = pair.sources(predicate)
-    in_english = any(each.evoker.light_verb is not None and each.evoker.predicate in sources for each in english)
+    in_english = any(
+        each.evoker.light_verb is not None and each.evoker.predicate in sources for each in english
+    )
     if verb is None:
-        return f"{pair.quote(predicate)} says alone what English says with a light verb." if in_english else None
+        return (
+            f"{pair.quote(predicate)} says alone what English says with a light verb." if in_english else None
+        )
     # "a besoin" for "needs" diverges; "prend une décision" for "makes a decision" does not.
     has_english_noun = any(pair.english.words[source].upos == "NOUN" for source in sources)
     if in_english or has_english_noun or not (sources or pair.sources(verb)):
@@ -43,14 +47,20 @@ def _categorial(frame: SpanFrame, pair: Pair) -> str | None:
             return f"The English verb “{english.words[verbs[0]].form}” becomes {pair.quote(complement)} with a copula."
         return None
     if not is_verb(french, predicate):
-        return f"An English verb's meaning is in {pair.quote(predicate)}." if any(is_verb(english, at) for at in pair.sources(predicate)) and frame.evoker.light_verb is None else None
+        return (
+            f"An English verb's meaning is in {pair.quote(predicate)}."
+            if any(is_verb(english, at) for at in pair.sources(predicate)) and frame.evoker.light_verb is None
+            else None
+        )
     meanings = [clause_head(english, at) for at in pair.sources(predicate)]
     if french.words[predicate].lemma == "être" or any(english.words[at].upos == "VERB" for at in meanings):
         return None
     other = next((at for at in meanings if english.words[at].upos in ("ADJ", "NOUN", "ADV")), None)
     if other is None:
         return None
-    return f"“{english.words[other].form}” is no verb, and its meaning is in the verb {pair.quote(predicate)}."
+    return (
+        f"“{english.words[other].form}” is no verb, and its meaning is in the verb {pair.quote(predicate)}."
+    )
 
 
 def _structural(frame: SpanFrame, pair: Pair) -> str | None:
@@ -59,13 +69,22 @@ def _structural(frame: SpanFrame, pair: Pair) -> str | None:
         if argument.role not in NUMBERED_ROLES:
             continue
         head = argument.head
-        has_preposition = bool(french.children(head, "case")) and french.relation(head) in ("obl", "obj", "nmod")
+        has_preposition = bool(french.children(head, "case")) and french.relation(head) in (
+            "obl",
+            "obj",
+            "nmod",
+        )
         for source in pair.sources(head):
             word = english.words[source].form
             is_object = english.relation(source) in ("obj", "iobj") and not english.children(source, "case")
             if is_object and has_preposition:
                 return f"The direct object “{word}” gains a preposition in {pair.quote(argument.start, argument.end)}."
             is_oblique = english.relation(source) == "obl" and bool(english.children(source, "case"))
-            if is_oblique and french.relation(head) == "obj" and not has_preposition and not is_dative_clitic(french, head):
+            if (
+                is_oblique
+                and french.relation(head) == "obj"
+                and not has_preposition
+                and not is_dative_clitic(french, head)
+            ):
                 return f"“{word}” loses its preposition, and {pair.quote(argument.start, argument.end)} is a direct object."
     return None

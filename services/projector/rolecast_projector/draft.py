@@ -45,5 +45,9 @@ class Draft:
 
     def trace(self) -> PredicateTrace:
         return PredicateTrace(
-            english=self.english, decisions=self.decisions, steps=tuple(self.steps), opinion=self.opinion, frame=self.frame
+            english=self.english,
+            decisions=self.decisions,
+            steps=tuple(self.steps),
+            opinion=self.opinion,
+            frame=self.frame,
         )

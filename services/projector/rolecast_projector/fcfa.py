@@ -20,15 +20,27 @@ def walk(english: SpanFrame, pair: Pair) -> Iterator[Decision]:
         for target in pair.targets(position):
             holder = holders.get(target)
             holders.setdefault(target, label)
-            yield Decision(english=position, french=target, label=label, outcome="taken" if holder else "assigned", holder=holder)
+            yield Decision(
+                english=position,
+                french=target,
+                label=label,
+                outcome="taken" if holder else "assigned",
+                holder=holder,
+            )
 
 
 def project_frame(english: SpanFrame, pair: Pair) -> Draft:
     draft = Draft(english, tuple(walk(english, pair)))
-    assigned = {each.french: each for each in draft.decisions if each.outcome == "assigned" and each.french is not None}
+    assigned = {
+        each.french: each
+        for each in draft.decisions
+        if each.outcome == "assigned" and each.french is not None
+    }
 
     def strength(position: int) -> float:
-        return next(link.score for link in pair.links_of(assigned[position].english) if link.french == position)
+        return next(
+            link.score for link in pair.links_of(assigned[position].english) if link.french == position
+        )
 
     verbs = [position for position, decision in assigned.items() if decision.label == "V"]
     if not verbs:
@@ -37,7 +49,9 @@ def project_frame(english: SpanFrame, pair: Pair) -> Draft:
     predicate = max(verbs, key=strength)
     confidence = round(english.evoker.confidence * strength(predicate), 3)
     changes = {"predicate": predicate, "light_verb": None, "source": "projected", "confidence": confidence}
-    draft.record("predicate", f"V reaches {pair.quote(predicate)}.", evoker=english.evoker.model_copy(update=changes))
+    draft.record(
+        "predicate", f"V reaches {pair.quote(predicate)}.", evoker=english.evoker.model_copy(update=changes)
+    )
 
     confidences = {position: each.confidence for each in english.arguments for position in each.positions}
     for label in dict.fromkeys(decision.label for decision in assigned.values()):
@@ -47,7 +61,9 @@ def project_frame(english: SpanFrame, pair: Pair) -> Draft:
             head = pair.french.highest(run)
             role = label if run is longest else f"C-{label.removeprefix('C-')}"
             confidence = round(confidences.get(assigned[head].english, 1.0) * strength(head), 3)
-            span = RoleSpan(role=role, start=run.start, end=run.stop, head=head, source="projected", confidence=confidence)
+            span = RoleSpan(
+                role=role, start=run.start, end=run.stop, head=head, source="projected", confidence=confidence
+            )
             draft.record("run", f"{label} reaches {pair.quote(run.start, run.stop)}.", added=span)
     return draft
 

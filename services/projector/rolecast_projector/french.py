@@ -2,7 +2,9 @@
 
 from rolecast_core.tree import Tree
 
-LIGHT_VERBS = frozenset({"faire", "avoir", "prendre", "donner", "mettre", "rendre", "porter", "tenir", "poser", "jouer"})
+LIGHT_VERBS = frozenset(
+    {"faire", "avoir", "prendre", "donner", "mettre", "rendre", "porter", "tenir", "poser", "jouer"}
+)
 NEGATORS = frozenset({"pas", "jamais", "plus", "point", "guère", "nullement"})
 _MODALS = frozenset({"pouvoir", "devoir"})
 
@@ -17,7 +19,10 @@ def helped_verb(tree: Tree, position: int) -> int | None:
     if tree.relation(position) == "aux" and word.deprel != "aux:caus" and parent is not None:
         return next(iter(tree.children(parent, "cop")), parent)
     if word.lemma in _MODALS:
-        return next((next(iter(tree.children(child, "cop")), child) for child in tree.children(position, "xcomp")), None)
+        return next(
+            (next(iter(tree.children(child, "cop")), child) for child in tree.children(position, "xcomp")),
+            None,
+        )
     return None
 
 

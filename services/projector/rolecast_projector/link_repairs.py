@@ -23,7 +23,9 @@ def _stray_function_words(pair: Pair) -> Iterator[LinkStep]:
         for link in pair.links_of(position) if word.upos in _FUNCTION_TAGS and anchors else ():
             serves_anchor = pair.french.parent(link.french) in anchors
             if not serves_anchor and all(abs(link.french - anchor) > _NEAR for anchor in anchors):
-                reason = f"“{word.form}” is linked to {pair.quote(link.french)}, far from the word that it serves."
+                reason = (
+                    f"“{word.form}” is linked to {pair.quote(link.french)}, far from the word that it serves."
+                )
                 yield LinkStep(rule="stray-function-word", reason=reason, link=link, action="removed")
 
 
@@ -42,6 +44,8 @@ def _unlinked_predicates(pair: Pair, frames: Sequence[SpanFrame]) -> Iterator[Li
         ]
         if governors:
             verb = max(governors, key=governors.count)
-            link = Link(english=predicate, french=verb, score=round(0.5 * governors.count(verb) / len(governors), 3))
+            link = Link(
+                english=predicate, french=verb, score=round(0.5 * governors.count(verb) / len(governors), 3)
+            )
             reason = f"“{pair.english.words[predicate].form}” has no link, and its arguments depend on {pair.quote(verb)}."
             yield LinkStep(rule="unlinked-predicate", reason=reason, link=link, action="added")

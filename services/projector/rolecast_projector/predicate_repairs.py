@@ -19,7 +19,11 @@ def _drop_auxiliary_frame(draft: Draft, pair: Pair) -> None:
     """English PropBank gives frames to auxiliaries and light verbs; the French scheme does not."""
     roleset = draft.evoker.roleset
     if roleset in _AUXILIARY_ROLESETS or roleset.endswith(".LV"):
-        draft.record("auxiliary-frame", f"{roleset} marks an auxiliary or a light verb, which has no roles.", drops_frame=True)
+        draft.record(
+            "auxiliary-frame",
+            f"{roleset} marks an auxiliary or a light verb, which has no roles.",
+            drops_frame=True,
+        )
 
 
 def _move_to_lexical_verb(draft: Draft, pair: Pair) -> None:
@@ -55,7 +59,14 @@ def keep_one_frame_a_verb(drafts: Sequence[Draft], pair: Pair) -> None:
     """Where two English predicates reach one French verb, the one that was there unaided and surest stays."""
     taken: set[int] = set()
     alive = [draft for draft in drafts if draft.frame]
-    for draft in sorted(alive, key=lambda each: (each.evoker.light_verb is None, each.evoker.source != "projected", -each.evoker.confidence)):
+    for draft in sorted(
+        alive,
+        key=lambda each: (
+            each.evoker.light_verb is None,
+            each.evoker.source != "projected",
+            -each.evoker.confidence,
+        ),
+    ):
         words = {draft.verb, draft.evoker.predicate}
         if words & taken:
             reason = f"{pair.quote(draft.verb)} already has a frame from a surer English predicate."

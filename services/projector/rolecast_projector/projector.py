@@ -35,7 +35,10 @@ def project(request: ProjectRequest) -> Projection:
         _repair(drafts, pair)
     extra = _check(drafts, request.labelling, pair) if repairs and request.labelling else []
     traces = [*(draft.trace() for draft in drafts), *extra]
-    return Projection(link_steps=tuple(link_steps), predicates=tuple(_name_divergences(trace, pair, request) for trace in traces))
+    return Projection(
+        link_steps=tuple(link_steps),
+        predicates=tuple(_name_divergences(trace, pair, request) for trace in traces),
+    )
 
 
 def _repair(drafts: Sequence[Draft], pair: Pair) -> None:
@@ -59,7 +62,9 @@ def _check(drafts: Sequence[Draft], labelling: Labelling, pair: Pair) -> list[Pr
             check_frame(draft, opinions.get(draft.evoker.predicate), pair)
     covered = {word for draft in drafts if draft.frame for word in (draft.verb, draft.evoker.predicate)}
     return [
-        supplied(frame, f"No English frame holds on {pair.quote(predicate)}, so the French labeller supplies one.")
+        supplied(
+            frame, f"No English frame holds on {pair.quote(predicate)}, so the French labeller supplies one."
+        )
         for predicate, frame in own.items()
         if covered.isdisjoint((predicate, frame.evoker.light_verb))
     ]

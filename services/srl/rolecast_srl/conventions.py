@@ -29,9 +29,13 @@ def _relative_pronoun(arguments: list[RoleSpan], verb: int, tree: Tree) -> list[
     if clause is None or tree.words[clause].deprel != "acl:relcl":
         return []
     antecedent = next((argument for argument in arguments if tree.parent(clause) in argument.positions), None)
-    pronoun = next((child for child in tree.children(clause) if "PronType=Rel" in tree.words[child].feats), None)
+    pronoun = next(
+        (child for child in tree.children(clause) if "PronType=Rel" in tree.words[child].feats), None
+    )
     if antecedent is None or pronoun is None or pronoun == verb:
         return []
     start = pronoun - 1 if pronoun - 1 in tree.children(pronoun, "case") and pronoun - 1 != verb else pronoun
-    span = antecedent.model_copy(update={"role": f"R-{antecedent.role}", "start": start, "end": pronoun + 1, "head": pronoun})
+    span = antecedent.model_copy(
+        update={"role": f"R-{antecedent.role}", "start": start, "end": pronoun + 1, "head": pronoun}
+    )
     return [] if antecedent.role.startswith("C-") or any(map(span.overlaps, arguments)) else [span]

@@ -32,7 +32,9 @@ def viterbi(scores: Scores) -> list[TaggedSpan]:
     return spans[::-1]
 
 
-def decode(scores: Scores, predicate: int, forbidden: Collection[int], once: Collection[int]) -> list[TaggedSpan]:
+def decode(
+    scores: Scores, predicate: int, forbidden: Collection[int], once: Collection[int]
+) -> list[TaggedSpan]:
     """No span covers the predicate or has a forbidden role, and a role in `once` has at most one span."""
     scores = scores.copy()
     scores[predicate, 0], scores[predicate, 1:] = 0, -np.inf

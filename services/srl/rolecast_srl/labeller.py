@@ -52,7 +52,9 @@ class Labeller:
         with self._encoder.turn():
             return [
                 self._label(request, reading, vectors[TOP]) if reading.tokens else Labelling(frames=())
-                for request, reading, vectors in zip(batch, readings, self._encoder.vectors(readings), strict=True)
+                for request, reading, vectors in zip(
+                    batch, readings, self._encoder.vectors(readings), strict=True
+                )
             ]
 
     def _label(self, request: LabelRequest, reading: Reading, tokens: Tensor) -> Labelling:
@@ -61,7 +63,11 @@ class Labeller:
         own = {
             position
             for position, likelihood, part in zip(reading.positions, likelihoods, reading.parts, strict=True)
-            if (likelihood > _PREDICATE_THRESHOLD and not part if request.predicates is None else position in request.predicates)
+            if (
+                likelihood > _PREDICATE_THRESHOLD and not part
+                if request.predicates is None
+                else position in request.predicates
+            )
         }
         senses = []
         for row, position in enumerate(reading.positions):
@@ -76,7 +82,9 @@ class Labeller:
             analysis = self._analysis(sense, scores, reading, tree, detailed=request.proposals is not None)
             analyses.setdefault(sense.row, []).append(analysis)
         opinions = [
-            Opinion(predicate=reading.positions[row], probability=round(likelihoods[row], 3), analyses=tuple(each))
+            Opinion(
+                predicate=reading.positions[row], probability=round(likelihoods[row], 3), analyses=tuple(each)
+            )
             for row, each in analyses.items()
         ]
         return Labelling(
@@ -84,7 +92,9 @@ class Labeller:
             opinions=() if request.proposals is None else tuple(opinions),
         )
 
-    def _rolesets(self, request: LabelRequest, position: int, vector: Tensor, proposed: list[str]) -> dict[str, float]:
+    def _rolesets(
+        self, request: LabelRequest, position: int, vector: Tensor, proposed: list[str]
+    ) -> dict[str, float]:
         """The likeliest roleset, then each proposed one, with their probabilities."""
         word = request.words[position]
         counts = candidates(word, request.words, self._lang, self._encoder.folder.lexicon)
@@ -108,7 +118,9 @@ class Labeller:
             scores.extend(self._heads.tag_scores(words, lengths, *columns).log_softmax(-1).cpu().numpy())
         return scores
 
-    def _analysis(self, sense: _Sense, scores: Scores, reading: Reading, tree: Tree, detailed: bool) -> Analysis:
+    def _analysis(
+        self, sense: _Sense, scores: Scores, reading: Reading, tree: Tree, detailed: bool
+    ) -> Analysis:
         odds = np.exp(scores[:, 1::2]) + np.exp(scores[:, 2::2])
         forbidden = [at for at, role in enumerate(self._roles) if not allows(sense.roleset, role)]
         odds[:, forbidden] = 0
@@ -119,10 +131,18 @@ class Labeller:
             positions = reading.positions[firsts[start] : firsts[end]]
             head = tree.highest(positions)
             confidence = round(float(odds[firsts[start] + positions.index(head), role]), 3)
-            span = RoleSpan(role=self._roles[role], start=positions[0], end=positions[-1] + 1, head=head, confidence=confidence)
+            span = RoleSpan(
+                role=self._roles[role],
+                start=positions[0],
+                end=positions[-1] + 1,
+                head=head,
+                confidence=confidence,
+            )
             arguments.append(span)
         evoker = Evoker(
-            predicate=reading.positions[sense.row], roleset=sense.roleset, confidence=round(sense.is_predicate, 3)
+            predicate=reading.positions[sense.row],
+            roleset=sense.roleset,
+            confidence=round(sense.is_predicate, 3),
         )
         roles: dict[int, dict[str, float]] = {}
         for row, role in np.argwhere(odds > _SLIGHT).tolist() if detailed else ():

@@ -53,7 +53,9 @@ def _default(home: Path) -> TranslationModel:
     except Exception as error:
         if not _is_refusal(error):
             raise
-        logger.warning("The hub refuses %s, so Rolecast will use %s. This is kept in %s.", PREFERRED, FALLBACK, choice)
+        logger.warning(
+            "The hub refuses %s, so Rolecast will use %s. This is kept in %s.", PREFERRED, FALLBACK, choice
+        )
         model = _converted(FALLBACK, home)
     choice.write_text(model.name + "\n")
     return model

@@ -56,7 +56,9 @@ class Translator:
         return translations
 
     def _tokens(self, text: str) -> list[str]:
-        return list(self._tokenizer.convert_ids_to_tokens(self._tokenizer.encode(text, split_special_tokens=True)))
+        return list(
+            self._tokenizer.convert_ids_to_tokens(self._tokenizer.encode(text, split_special_tokens=True))
+        )
 
     def _spellable(self, text: str) -> str:
         """A character that the model has no token for loses its accent, or else is left out."""
@@ -75,12 +77,18 @@ class Translator:
             yield from iter(lambda: "".join(islice(characters, _LONGEST_INPUT // 2)), "")
         else:
             middle = len(words) // 2
-            cut = min(range(1, len(words)), key=lambda at: abs(at - middle) - middle * 0.6 * (words[at - 1][-1] in ",;:"))
+            cut = min(
+                range(1, len(words)),
+                key=lambda at: abs(at - middle) - middle * 0.6 * (words[at - 1][-1] in ",;:"),
+            )
             yield from self._clauses(words[:cut])
             yield from self._clauses(words[cut:])
 
     def _translate(self, clauses: list[str]) -> dict[str, Translation]:
-        sources = sorted(((self._tokens(self._prompt + clause), clause) for clause in clauses), key=lambda each: len(each[0]))
+        sources = sorted(
+            ((self._tokens(self._prompt + clause), clause) for clause in clauses),
+            key=lambda each: len(each[0]),
+        )
         translations = {}
         for start in range(0, len(sources), _BATCH_SENTENCES):
             group = sources[start : start + _BATCH_SENTENCES]
