@@ -13,22 +13,25 @@ from rolecast_pipeline.tracing import Stages
 if TYPE_CHECKING:
     from rolecast_encoder.shared import SharedEncoder
 
+Wrapper = Callable[[StageName, Stage[Any, Any]], Stage[Any, Any]]
+"""Puts something around each stage, such as a queue."""
+
 _LOADING = threading.Lock()
 
 
-def build_pipeline(settings: Settings) -> Pipeline:
-    return Pipeline(build_stages(settings), settings.max_document_chars)
+def build_pipeline(settings: Settings, wrap: Wrapper = lambda name, stage: stage) -> Pipeline:
+    return Pipeline(build_stages(settings, wrap), settings.max_document_chars)
 
 
-def build_stages(settings: Settings) -> Stages:
+def build_stages(settings: Settings, wrap: Wrapper = lambda name, stage: stage) -> Stages:
     """Returns at once: a stage with a URL is called over HTTP, and any other loads on first use."""
 
     def stage(name: StageName) -> Stage[Any, Any]:
         if settings.url_of(name):
             from rolecast_core.service.remote import RemoteStage
 
-            return RemoteStage(name, settings)
-        return _Lazy(partial(load_stage, name, settings))
+            return wrap(name, RemoteStage(name, settings))
+        return wrap(name, _Lazy(partial(load_stage, name, settings)))
 
     return Stages(
         parser=stage("parser"),

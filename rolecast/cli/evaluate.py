@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
-
 from rolecast_core.document import Lang, Method
 from rolecast_core.settings import Settings
 

@@ -5,27 +5,10 @@ An argument is right when it has the reference's role and each side's head lies 
 
 from collections.abc import Iterator, Sequence
 
-from rolecast.evaluation.counts import Counts
-from rolecast.training.corpora import OffsetArgument, OffsetDocument, OffsetFrame, Offsets
 from rolecast_core.document import Document
+from rolecast_core.offsets import OffsetArgument, OffsetDocument, OffsetFrame, Offsets, as_offsets
 
-
-def as_offsets(document: Document) -> tuple[OffsetFrame, ...]:
-    return tuple(
-        OffsetFrame(
-            predicate=(frame.predicate.start, frame.predicate.end),
-            light_verb=(frame.light_verb.start, frame.light_verb.end) if frame.light_verb else None,
-            roleset=frame.roleset,
-            arguments=tuple(
-                OffsetArgument(
-                    role=each.role, span=(each.start, each.end), head=(each.head.start, each.head.end)
-                )
-                for each in frame.arguments
-            ),
-        )
-        for sentence in document.sentences
-        for frame in sentence.frames
-    )
+from rolecast.evaluation.counts import Counts
 
 
 def pair_frames(

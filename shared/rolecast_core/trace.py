@@ -42,7 +42,7 @@ class Decision(Frozen):
 class Step(Frozen):
     """One edit of a frame. With both `removed` and `added`, it changes an argument."""
 
-    stage: Literal["fcfa", "repair", "check", "model"]
+    stage: Literal["fcfa", "repair", "check", "model", "correction"]
     rule: str
     reason: str
     evoker: Evoker | None = None
@@ -121,3 +121,5 @@ class SentenceEdit(Frozen):
     english: str | None = None
     links: tuple[tuple[int, int], ...] | None = None
     """Every link, as an English and a French position. They replace the aligner's and are not repaired."""
+    frames: tuple[SpanFrame, ...] | None = None
+    """The English frames, in place of the labeller's."""

@@ -10,6 +10,7 @@ from rolecast_core.errors import BadInput, EmptyText, ModelError, RolecastError,
 from rolecast_core.spans import locate
 from rolecast_core.stages import Parse, ParseRequest, Stage
 from rolecast_core.trace import Explanation, SentenceEdit, SentenceTrace, repaired_links
+
 from rolecast_pipeline.pairing import pair_sentences
 from rolecast_pipeline.tracing import Parsed, Stages, label_directly, project
 
@@ -104,7 +105,7 @@ class Pipeline:
             for at, words in enumerate(parse.sentences):
                 edit = edits.get(at, SentenceEdit())
                 english = (edit.english or "").strip() or given.get(at)
-                sentences.append(Parsed(words, SentenceEdit(english=english, links=edit.links)))
+                sentences.append(Parsed(words, edit.model_copy(update={"english": english})))
         traces = (
             trace
             for start in range(0, len(sentences), _BATCH_SENTENCES)
@@ -156,7 +157,7 @@ class Pipeline:
             options,
             models={kind: name for stage in used for kind, name in stage.models.items()},
             flags=parse.flags,
-            sentences=tuple(_sentence(trace, record.text) for trace in traces),
+            sentences=tuple(sentence_of(trace, record.text) for trace in traces),
         )
         return Explanation(document=document, sentences=traces)
 
@@ -190,7 +191,7 @@ def _document(record: Record, options: Options, **result: Any) -> Document:
     )
 
 
-def _sentence(trace: SentenceTrace, text: str) -> Sentence:
+def sentence_of(trace: SentenceTrace, text: str) -> Sentence:
     english, side = trace.translation.text if trace.translation else None, None
     if english and trace.english_words:
         frames = (each.english for each in trace.predicates if each.english)

@@ -19,6 +19,7 @@ from rolecast_core.stages import (
     TranslationRequest,
 )
 from rolecast_core.trace import SentenceEdit, SentenceTrace, Translation, supplied
+
 from rolecast_pipeline.pairing import clean_text
 
 _FAULTS = {"empty": "is empty", "loop": "repeats itself", "cut-off": "is cut off"}
@@ -112,7 +113,7 @@ def _project(
             method=method,
             french=sentence.words,
             english=words,
-            frames=labelling.frames,
+            frames=labelling.frames if sentence.edit.frames is None else sentence.edit.frames,
             links=_edited_links(alignment, sentence, len(words)),
             trust_links=sentence.edit.links is not None,
         )

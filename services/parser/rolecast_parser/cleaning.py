@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 
 import regex
-
 from rolecast_core.document import Lang
+
 from rolecast_parser.tables import can_be_verb, known_words
 from rolecast_parser.tokens import Token
 

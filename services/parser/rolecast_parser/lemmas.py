@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from rolecast_core.document import Lang
+
 from rolecast_parser.tables import dictionary_forms, looked_up, table
 
 _PARTS = {

@@ -3,6 +3,7 @@
 from rolecast_core.document import Divergence
 from rolecast_core.rolesets import NUMBERED_ROLES
 from rolecast_core.spans import SpanFrame
+
 from rolecast_projector.french import clause_head, is_dative_clitic, is_verb, light_verb_of
 from rolecast_projector.pair import Pair
 

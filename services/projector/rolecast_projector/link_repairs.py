@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from rolecast_core.document import Link
 from rolecast_core.spans import SpanFrame
 from rolecast_core.trace import LinkStep
+
 from rolecast_projector.pair import Pair
 
 _FUNCTION_TAGS = frozenset({"DET", "ADP", "CCONJ", "SCONJ", "PUNCT"})

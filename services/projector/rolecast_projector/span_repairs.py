@@ -3,6 +3,7 @@
 from rolecast_core.rolesets import NUMBERED_ROLES, allows, base_role
 from rolecast_core.spans import RoleSpan
 from rolecast_core.tree import Tree
+
 from rolecast_projector.draft import Draft
 from rolecast_projector.french import NEGATORS, clause_head
 from rolecast_projector.pair import Pair
