@@ -1,0 +1,47 @@
+"""A chunk is the unit of work: some distinct texts, labelled and stored together.
+
+A chunk that is interrupted, by the death of a stage or of whoever held it, is split into single texts.
+A single text that is interrupted goes on trial: it is labelled while nothing else is, so that it cannot be
+blamed for another's crash. It fails when two trials end in a crash.
+"""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+INTERRUPTIONS_BEFORE_TRIAL = 2
+INTERRUPTIONS_BEFORE_FAILURE = 4
+
+_CHUNK_CHARACTERS = 20_000
+
+
+class Chunk(NamedTuple):
+    number: int
+    """Never used twice in a job, so a late answer cannot be taken for another chunk's."""
+    interruptions: int
+
+    @property
+    def on_trial(self) -> bool:
+        return self.interruptions >= INTERRUPTIONS_BEFORE_TRIAL
+
+
+def grouped(sizes: Iterable[tuple[int, int]], most: int) -> Iterator[list[int]]:
+    """Groups texts, given by number and size, into chunks that take about as long as one another."""
+    group: list[int] = []
+    characters = 0
+    for text, size in sizes:
+        group.append(text)
+        characters += size
+        if len(group) == most or characters >= _CHUNK_CHARACTERS:
+            yield group
+            group, characters = [], 0
+    if group:
+        yield group
+
+
+def add_chunks(database: sqlite3.Connection, groups: Iterable[list[int]], interruptions: int = 0) -> None:
+    database.executemany(
+        "INSERT INTO chunks (texts, interruptions) VALUES (?, ?)",
+        ((json.dumps(group), interruptions) for group in groups),
+    )

@@ -1,0 +1,45 @@
+"""What passes between the coordinator and whoever labels a chunk."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from rolecast_core.document import Document, Frozen, Options, Record
+
+
+class Ticket(Frozen):
+    """Names a chunk. It is all that the queue carries."""
+
+    job: str
+    chunk: int
+
+
+class Lease(Frozen):
+    options: Options
+    records: tuple[Record, ...]
+    on_trial: bool
+    seconds: float
+    """It lapses unless it is renewed within this time."""
+
+
+class Setback(Frozen):
+    """Why a chunk comes back unfinished."""
+
+    reason: str | None = None
+    crashed: bool = False
+    """Whether something died on it, in which case its documents may be the cause."""
+
+
+class ChunkSource(Protocol):
+    """Each call may be repeated, and raises StoreUnavailable when it should be."""
+
+    def claim(self, ticket: Ticket) -> Lease | None:
+        """None if the chunk is finished, cancelled, in other hands, or must wait for a trial."""
+
+    def begin(self, ticket: Ticket) -> bool:
+        """Says that the documents are about to reach the stages. False if the lease has lapsed."""
+
+    def renew(self, ticket: Ticket) -> None: ...
+
+    def finish(self, ticket: Ticket, documents: Sequence[Document]) -> None: ...
+
+    def release(self, ticket: Ticket, setback: Setback) -> None: ...

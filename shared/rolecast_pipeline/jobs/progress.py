@@ -1,0 +1,88 @@
+"""How far a job is, and how fast it goes."""
+
+import math
+from typing import Self
+
+from rolecast_core.document import Frozen
+from rolecast_core.job import JobState
+
+_RECENT_SECONDS = 120
+
+
+class Progress(Frozen):
+    """Times are in seconds since the epoch."""
+
+    total: int
+    distinct: int
+    texts_left: int
+    done: int = 0
+    failed: int = 0
+    created: float
+    started: float | None = None
+    ended: float | None = None
+    cancelled: bool = False
+    moved: float | None = None
+    """When it last began or finished something. None while it waits for its first turn."""
+    seconds: float = 0
+    recent_texts: float = 0
+    recent_seconds: float = 0
+
+    @property
+    def state(self) -> JobState:
+        if self.ended is None:
+            return "queued" if self.moved is None else "running"
+        if self.cancelled:
+            return "cancelled"
+        return "done" if self.done else "failed"
+
+    @property
+    def rate(self) -> float | None:
+        if self.ended is not None:
+            return (self.done + self.failed) / self.seconds if self.seconds else None
+        if not self.recent_seconds:
+            return None
+        return self.recent_texts / self.recent_seconds * self.total / self.distinct
+
+    @property
+    def seconds_left(self) -> float | None:
+        """Counted in texts, since their copies cost nothing."""
+        if self.ended is not None or not self.recent_texts:
+            return None
+        return self.texts_left * self.recent_seconds / self.recent_texts
+
+    def begun(self, now: float) -> Self:
+        return self.model_copy(update={"started": self.started or now, "moved": self.moved or now})
+
+    def advanced(self, now: float, *, texts: int, done: int, failed: int) -> Self:
+        elapsed = max(now - (self.moved or now), 0)
+        # Older work fades, and an outage counts for little, so the estimate follows the workers that there are.
+        recent = min(elapsed, _RECENT_SECONDS)
+        kept = math.exp(-recent / _RECENT_SECONDS)
+        return self.model_copy(
+            update={
+                "texts_left": self.texts_left - texts,
+                "done": self.done + done,
+                "failed": self.failed + failed,
+                "ended": now if texts == self.texts_left else None,
+                "moved": now,
+                "seconds": self.seconds + elapsed,
+                "recent_texts": self.recent_texts * kept + texts,
+                "recent_seconds": self.recent_seconds * kept + recent,
+            }
+        )
+
+    def stopped(self, now: float) -> Self:
+        return self if self.ended is not None else self.model_copy(update={"ended": now, "cancelled": True})
+
+    def reopened(self, failed_texts: int) -> Self:
+        if not self.texts_left + failed_texts:
+            return self
+        return self.model_copy(
+            update={
+                "texts_left": self.texts_left + failed_texts,
+                "failed": 0,
+                "ended": None,
+                "cancelled": False,
+                "moved": self.moved if self.ended is None else None,
+            }
+        )
