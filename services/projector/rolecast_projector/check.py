@@ -6,6 +6,7 @@ from rolecast_core.stages import Analysis, Opinion
 
 from rolecast_projector.draft import Draft
 from rolecast_projector.pair import Pair
+from rolecast_projector.span_repairs import drop_lone_relative_pronouns
 
 # How many times likelier a label becomes because the English has it too. Chosen on the dev split.
 PREDICATE_ODDS = 8.0
@@ -30,9 +31,10 @@ def check_frame(draft: Draft, opinion: Opinion | None, pair: Pair) -> None:
     reason = f"The French labeller gives {word} a probability of {likelihood:.2f} of being a predicate."
     draft.change_evoker("predicate-confirmed", reason, confidence=confidence)
     analysis = _settle_roleset(draft, opinion)
-    for argument in draft.arguments:
-        _weigh_argument(draft, argument, analysis, pair)
+    for argument in _confirm_agreed(draft, analysis, pair):
+        _weigh_disputed(draft, argument, analysis, pair)
     _supply_arguments(draft, analysis, pair)
+    drop_lone_relative_pronouns(draft, pair)
 
 
 def _settle_roleset(draft: Draft, opinion: Opinion) -> Analysis:
@@ -52,60 +54,66 @@ def _settle_roleset(draft: Draft, opinion: Opinion) -> Analysis:
     return own
 
 
-def _weigh_argument(draft: Draft, argument: RoleSpan, analysis: Analysis, pair: Pair) -> None:
-    words = pair.quote(argument.start, argument.end)
-    own = next((each for each in analysis.frame.arguments if argument.head in each.positions), None)
-    odds = analysis.roles.get(argument.head, {})
-    probability = own.confidence if own and own.role == argument.role else odds.get(argument.role, 0.0)
-    # A numbered role from another roleset is no evidence about this one.
-    is_evidence = argument.role not in NUMBERED_ROLES or draft.evoker.roleset == draft.english.evoker.roleset
-    support = ROLE_ODDS if is_evidence else 1.0
-    changes: dict[str, object] = {"confidence": weighed(probability, support)}
-    if own and own.role == argument.role:
-        reason = f"The French labeller agrees on {argument.role}, at {probability:.2f}."
+def _confirm_agreed(draft: Draft, analysis: Analysis, pair: Pair) -> list[RoleSpan]:
+    """Where both give a phrase the same role, the French labeller sets its bounds. Returns the rest."""
+    disputed, confirmed = [], set()
+    for argument in draft.arguments:
+        own = next((each for each in analysis.frame.arguments if argument.head in each.positions), None)
+        if own is None or own.role != argument.role or own in confirmed:
+            disputed.append(argument)
+            continue
+        confirmed.add(own)
+        changes = {
+            "source": argument.source,
+            "confidence": weighed(own.confidence, _support(draft, argument)),
+        }
+        reason = f"The French labeller agrees on {argument.role}, at {own.confidence:.2f}."
         if own.positions != argument.positions:
-            changes |= {"start": own.start, "end": own.end, "head": own.head, "source": "repaired"}
+            changes["source"] = "repaired"
             reason += f" It bounds the phrase as {pair.quote(own.start, own.end)}."
-        agreed = argument.model_copy(update=changes)
-        _make_room(draft, agreed, argument, pair)
-        draft.record("role-confirmed", reason, removed=argument, added=agreed)
+        draft.record("role-confirmed", reason, removed=argument, added=own.model_copy(update=changes))
+    return disputed
+
+
+def _support(draft: Draft, argument: RoleSpan) -> float:
+    """A numbered role from another roleset is no evidence about this one."""
+    is_foreign = argument.role in NUMBERED_ROLES and draft.evoker.roleset != draft.english.evoker.roleset
+    return 1.0 if is_foreign else ROLE_ODDS
+
+
+def _weigh_disputed(draft: Draft, argument: RoleSpan, analysis: Analysis, pair: Pair) -> None:
+    words = pair.quote(argument.start, argument.end)
+    if any(other.overlaps(argument) for other in draft.arguments if other != argument):
+        draft.record(
+            "conflict", f"{words} overlaps a phrase on which both labellers agree.", removed=argument
+        )
         return
-    if argument not in draft.arguments:
-        return
-    rival = own.confidence if own else max(1 - sum(odds.values()), 0.0)
-    twin = next((each for each in analysis.frame.arguments if each.role == argument.role), None)
-    if twin and argument.role in (*NUMBERED_ROLES, "ARGM-NEG"):
-        rival = max(rival, twin.confidence)
+    odds = analysis.roles.get(argument.head, {})
+    probability, support = odds.get(argument.role, 0.0), _support(draft, argument)
+    is_single = argument.role in (*NUMBERED_ROLES, "ARGM-NEG")
+    rivals = [
+        own.confidence
+        for own in analysis.frame.arguments
+        if argument.head in own.positions or (is_single and own.role == argument.role)
+    ]
+    rival = max([1 - sum(odds.values()), *rivals, 0.0])
     scores = f"On {words} the French labeller gives {argument.role} {probability:.2f}, and its own choice {rival:.2f}"
     if probability * support > rival:
-        kept = argument.model_copy(update=changes)
-        draft.record(
-            "role-kept",
-            f"{scores}; with the English behind it, {argument.role} wins.",
-            removed=argument,
-            added=kept,
-        )
+        kept = argument.model_copy(update={"confidence": weighed(probability, support)})
+        reason = f"{scores}; with the English behind it, {argument.role} wins."
+        draft.record("role-kept", reason, removed=argument, added=kept)
     else:
         draft.record("unlikely-role", f"{scores}, so the projected label goes.", removed=argument)
 
 
-def _make_room(draft: Draft, agreed: RoleSpan, original: RoleSpan, pair: Pair) -> None:
-    for other in draft.arguments:
-        if other != original and other.overlaps(agreed):
-            reason = (
-                f"{pair.quote(other.start, other.end)} overlaps {agreed.role}, on which both labellers agree."
-            )
-            draft.record("conflict", reason, removed=other)
-
-
 def _supply_arguments(draft: Draft, analysis: Analysis, pair: Pair) -> None:
     """What the translation or the links lost, the French labeller puts back."""
-    light_verb = analysis.frame.evoker.light_verb
     for own in analysis.frame.arguments:
-        filled = own.role in NUMBERED_ROLES and any(each.role == own.role for each in draft.arguments)
-        if not (filled or draft.verb in own.positions or any(map(own.overlaps, draft.arguments))):
-            reason = f"The French labeller finds {own.role} in {pair.quote(own.start, own.end)}, at {own.confidence:.2f}."
+        is_filled = own.role in NUMBERED_ROLES and any(each.role == own.role for each in draft.arguments)
+        if not (is_filled or any(map(own.overlaps, draft.arguments))):
+            words = pair.quote(own.start, own.end)
+            reason = f"The French labeller finds {own.role} in {words}, at {own.confidence:.2f}."
             draft.record("supplied-role", reason, added=own)
-    for argument in draft.arguments:
-        if draft.verb in argument.positions or light_verb in argument.positions:
-            draft.record("conflict", f"{argument.role} would cover the predicate's verb.", removed=argument)
+    if any(draft.evoker.light_verb in argument.positions for argument in draft.arguments):
+        reason = f"The French labeller puts {pair.quote(draft.verb)} in an argument, so it is no light verb."
+        draft.change_evoker("conflict", reason, light_verb=None)

@@ -1,91 +1,83 @@
 """Names the ways in which a French frame departs from its English."""
 
+from collections.abc import Sequence
+
 from rolecast_core.document import Divergence
 from rolecast_core.rolesets import NUMBERED_ROLES
 from rolecast_core.spans import SpanFrame
 
-from rolecast_projector.french import clause_head, is_dative_clitic, is_verb, light_verb_of
+from rolecast_projector.french import LIGHT_VERBS, clause_head, is_verb, light_verb_of
 from rolecast_projector.pair import Pair
 
 
-def find_divergences(frame: SpanFrame, pair: Pair, english: list[SpanFrame]) -> dict[Divergence, str]:
-    """Each divergence, with the reason for naming it. `english` holds all of the sentence's English frames."""
-    found: dict[Divergence, str | None] = {
-        "light-verb": _light_verb(frame, pair, english),
-        "categorial": _categorial(frame, pair),
-        "structural": _structural(frame, pair),
-    }
-    if found["light-verb"]:
+def find_divergences(frame: SpanFrame, pair: Pair, english: Sequence[SpanFrame]) -> dict[Divergence, str]:
+    """Each divergence, with the reason for naming it. `english` holds all the English frames."""
+    if reason := _light_verb(frame, pair, english):
         # The noun's word class and its preposition are part of that one change.
-        return {"light-verb": found["light-verb"]}
-    return {name: reason for name, reason in found.items() if reason}
+        return {"light-verb": reason}
+    if reason := _categorial(frame, pair):
+        return {"categorial": reason}
+    return {"structural": reason} if (reason := _structural(frame, pair)) else {}
 
 
-def _light_verb(frame: SpanFrame, pair: Pair, english: list[SpanFrame]) -> str | None:
-    predicate, verb = frame.evoker.predicate, frame.evoker.light_verb
-    verb = light_verb_of(pair.french, predicate) if verb is None else verb
-    sources = pair.sources(predicate)
-    in_english = any(
-        each.evoker.light_verb is not None and each.evoker.predicate in sources for each in english
-    )
+def _light_verb(frame: SpanFrame, pair: Pair, english: Sequence[SpanFrame]) -> str | None:
+    """It diverges in "trusts" and "fait confiance", but not in "makes a choice" and "fait un choix"."""
+    french, noun, verb = pair.french, frame.evoker.predicate, frame.evoker.light_verb
     if verb is None:
-        return (
-            f"{pair.quote(predicate)} says alone what English says with a light verb." if in_english else None
+        verb = light_verb_of(french, noun)
+    if verb is None and french.words[noun].lemma in LIGHT_VERBS:
+        # Under plain FCFA, V may have stopped on the light verb.
+        bare = [at for at in french.children(noun, "obj") if light_verb_of(french, at) is not None]
+        if (
+            bare
+            and not french.children(bare[0], "det")
+            and set(pair.sources(bare[0])) <= set(pair.sources(noun))
+        ):
+            noun, verb = bare[0], noun
+    sources = pair.sources(noun)
+    if verb is None:
+        is_light_in_english = any(
+            each.evoker.light_verb is not None and each.evoker.predicate in sources for each in english
         )
-    # "a besoin" for "needs" diverges; "prend une décision" for "makes a decision" does not.
-    has_english_noun = any(pair.english.words[source].upos == "NOUN" for source in sources)
-    if in_english or has_english_noun or not (sources or pair.sources(verb)):
+        is_alone = is_light_in_english and is_verb(french, noun)
+        return f"{pair.quote(noun)} says alone what English says with a light verb." if is_alone else None
+    if any(pair.english.words[at].upos == "NOUN" for at in sources) or not (sources or pair.sources(verb)):
         return None
-    return f"French says it with the light verb {pair.quote(verb)} and the noun {pair.quote(predicate)}."
+    return f"French says it with the light verb {pair.quote(verb)} and the noun {pair.quote(noun)}."
 
 
 def _categorial(frame: SpanFrame, pair: Pair) -> str | None:
     predicate, french, english = frame.evoker.predicate, pair.french, pair.english
-    if french.relation(predicate) == "cop":
-        complement = clause_head(french, predicate)
-        verbs = [at for at in pair.sources(complement) if english.words[at].upos == "VERB"]
-        if verbs and not english.children(verbs[0], "aux:pass", "cop"):
-            return f"The English verb “{english.words[verbs[0]].form}” becomes {pair.quote(complement)} with a copula."
+    meaning = clause_head(french, predicate) if french.relation(predicate) == "cop" else predicate
+    sources = [clause_head(english, at) for at in pair.sources(meaning) or pair.sources(predicate)]
+    verbs = [at for at in sources if english.words[at].upos == "VERB"]
+    if not is_verb(french, meaning):
+        # A passive participle and an adjective are too alike to count.
+        active = next((at for at in verbs if not english.children(at, "aux:pass", "cop")), None)
+        if active is None or frame.evoker.light_verb is not None:
+            return None
+        return f"“{english.words[active].form}” is a verb, and {pair.quote(meaning)} is not."
+    other = next((at for at in sources if english.words[at].upos in ("ADJ", "NOUN", "ADV")), None)
+    if other is None or verbs or french.words[meaning].lemma == "être":
         return None
-    if not is_verb(french, predicate):
-        return (
-            f"An English verb's meaning is in {pair.quote(predicate)}."
-            if any(is_verb(english, at) for at in pair.sources(predicate)) and frame.evoker.light_verb is None
-            else None
-        )
-    meanings = [clause_head(english, at) for at in pair.sources(predicate)]
-    if french.words[predicate].lemma == "être" or any(english.words[at].upos == "VERB" for at in meanings):
-        return None
-    other = next((at for at in meanings if english.words[at].upos in ("ADJ", "NOUN", "ADV")), None)
-    if other is None:
-        return None
-    return (
-        f"“{english.words[other].form}” is no verb, and its meaning is in the verb {pair.quote(predicate)}."
-    )
+    return f"“{english.words[other].form}” is no verb, and its meaning is in the verb {pair.quote(meaning)}."
 
 
 def _structural(frame: SpanFrame, pair: Pair) -> str | None:
     french, english = pair.french, pair.english
     for argument in frame.arguments:
-        if argument.role not in NUMBERED_ROLES:
-            continue
-        head = argument.head
-        has_preposition = bool(french.children(head, "case")) and french.relation(head) in (
-            "obl",
-            "obj",
-            "nmod",
-        )
-        for source in pair.sources(head):
-            word = english.words[source].form
-            is_object = english.relation(source) in ("obj", "iobj") and not english.children(source, "case")
-            if is_object and has_preposition:
-                return f"The direct object “{word}” gains a preposition in {pair.quote(argument.start, argument.end)}."
-            is_oblique = english.relation(source) == "obl" and bool(english.children(source, "case"))
+        head, words = argument.head, pair.quote(argument.start, argument.end)
+        has_preposition = bool(french.children(head, "case"))
+        for source in pair.sources(head) if argument.role in NUMBERED_ROLES else ():
+            word, relation = english.words[source].form, english.relation(source)
+            had_preposition = bool(english.children(source, "case"))
+            if relation in ("obj", "iobj") and not had_preposition and has_preposition:
+                return f"The direct object “{word}” gains a preposition in {words}."
             if (
-                is_oblique
+                relation == "obl"
+                and had_preposition
                 and french.relation(head) == "obj"
                 and not has_preposition
-                and not is_dative_clitic(french, head)
             ):
-                return f"“{word}” loses its preposition, and {pair.quote(argument.start, argument.end)} is a direct object."
+                return f"“{word}” loses its preposition, and {words} is a direct object."
     return None

@@ -5,7 +5,7 @@ from rolecast_core.tree import Tree
 LIGHT_VERBS = frozenset(
     {"faire", "avoir", "prendre", "donner", "mettre", "rendre", "porter", "tenir", "poser", "jouer"}
 )
-NEGATORS = frozenset({"pas", "jamais", "plus", "point", "guère", "nullement"})
+_NEGATORS = frozenset({"pas", "jamais", "plus", "point", "guère", "nullement"})
 _MODALS = frozenset({"pouvoir", "devoir"})
 
 
@@ -13,17 +13,18 @@ def is_verb(tree: Tree, position: int) -> bool:
     return tree.words[position].upos in ("VERB", "AUX")
 
 
+def verb_of(tree: Tree, clause: int) -> int:
+    """A clause's head, or its copula where it has one."""
+    return next(iter(tree.children(clause, "cop")), clause)
+
+
 def helped_verb(tree: Tree, position: int) -> int | None:
     """The verb that an auxiliary or a modal serves: "a menti", "doit partir", "a été ministre"."""
     word, parent = tree.words[position], tree.parent(position)
     if tree.relation(position) == "aux" and word.deprel != "aux:caus" and parent is not None:
-        return next(iter(tree.children(parent, "cop")), parent)
-    if word.lemma in _MODALS:
-        return next(
-            (next(iter(tree.children(child, "cop")), child) for child in tree.children(position, "xcomp")),
-            None,
-        )
-    return None
+        return verb_of(tree, parent)
+    infinitives = tree.children(position, "xcomp") if word.lemma in _MODALS else []
+    return verb_of(tree, infinitives[0]) if infinitives else None
 
 
 def light_verb_of(tree: Tree, noun: int) -> int | None:
@@ -39,5 +40,17 @@ def clause_head(tree: Tree, verb: int) -> int:
     return parent if parent is not None and tree.relation(verb) in ("cop", "aux") else verb
 
 
-def is_dative_clitic(tree: Tree, position: int) -> bool:
-    return tree.words[position].upos == "PRON" and tree.relation(position) in ("iobj", "expl")
+def negator_of(tree: Tree, verb: int) -> int | None:
+    """The "pas" of a verb, or of the modal before it."""
+    clause = clause_head(tree, verb)
+    governor = tree.parent(clause) if tree.relation(clause) == "xcomp" else None
+    heads = [clause] if governor is None else [clause, governor]
+    adverbs = (adverb for head in heads for adverb in tree.children(head, "advmod"))
+    return next((adverb for adverb in adverbs if tree.words[adverb].lemma in _NEGATORS), None)
+
+
+def is_expletive(tree: Tree, position: int) -> bool:
+    word, parent = tree.words[position], tree.parent(position)
+    is_il = word.norm.lower().rpartition("-")[2] == "il"
+    is_impersonal = parent is not None and tree.words[parent].lemma == "falloir"
+    return word.deprel == "expl:pv" or (is_il and (is_impersonal or word.deprel == "expl:subj"))

@@ -6,6 +6,7 @@ from rolecast_core.document import Link
 from rolecast_core.spans import SpanFrame
 from rolecast_core.trace import LinkStep
 
+from rolecast_projector.french import is_verb, verb_of
 from rolecast_projector.pair import Pair
 
 _FUNCTION_TAGS = frozenset({"DET", "ADP", "CCONJ", "SCONJ", "PUNCT"})
@@ -32,21 +33,19 @@ def _stray_function_words(pair: Pair) -> Iterator[LinkStep]:
 
 def _unlinked_predicates(pair: Pair, frames: Sequence[SpanFrame]) -> Iterator[LinkStep]:
     """An unlinked English verb goes to the unlinked French verb that governs its arguments."""
+    french = pair.french
     for frame in frames:
         predicate = frame.evoker.predicate
-        if pair.targets(predicate) or pair.english.words[predicate].upos != "VERB":
+        if pair.targets(predicate) or not is_verb(pair.english, predicate):
             continue
-        governors = [
-            parent
-            for argument in frame.arguments
-            for target in pair.targets(argument.head)
-            if (parent := pair.french.parent(target)) is not None
-            if pair.french.words[parent].upos == "VERB" and not pair.sources(parent)
-        ]
+        parents = (french.parent(target) for each in frame.arguments for target in pair.targets(each.head))
+        verbs = (verb_of(french, parent) for parent in parents if parent is not None)
+        governors = [verb for verb in verbs if is_verb(french, verb) and not pair.sources(verb)]
         if governors:
             verb = max(governors, key=governors.count)
             link = Link(
                 english=predicate, french=verb, score=round(0.5 * governors.count(verb) / len(governors), 3)
             )
-            reason = f"“{pair.english.words[predicate].form}” has no link, and its arguments depend on {pair.quote(verb)}."
+            form = pair.english.words[predicate].form
+            reason = f"“{form}” has no link, and its arguments depend on {pair.quote(verb)}."
             yield LinkStep(rule="unlinked-predicate", reason=reason, link=link, action="added")

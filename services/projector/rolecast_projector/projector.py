@@ -73,7 +73,7 @@ def _check(drafts: Sequence[Draft], labelling: Labelling, pair: Pair) -> list[Pr
 
 def _name_divergences(trace: PredicateTrace, pair: Pair, request: ProjectRequest) -> PredicateTrace:
     frame, steps = trace.frame, list(trace.steps)
-    for name, reason in find_divergences(frame, pair, list(request.frames)).items() if frame else ():
+    for name, reason in find_divergences(frame, pair, request.frames).items() if frame else ():
         assert frame is not None
         evoker = frame.evoker.model_copy(update={"divergences": (*frame.evoker.divergences, name)})
         steps.append(Step(stage=steps[-1].stage, rule=f"{name}-divergence", reason=reason, evoker=evoker))

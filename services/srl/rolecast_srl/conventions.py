@@ -1,11 +1,11 @@
 """Brings a decoded frame into line with its language's scheme."""
 
 from rolecast_core.document import Lang
+from rolecast_core.rolesets import ENGLISH_ONLY_ROLES, base_role
 from rolecast_core.spans import RoleSpan, SpanFrame
 from rolecast_core.tree import Tree
 
 LIGHT_VERB = "ARGM-LVB"
-_ENGLISH_ONLY = (LIGHT_VERB, "ARGM-PRR", "ARGM-ADJ", "ARGM-CXN", "C-ARGM-CXN", "C-V")
 
 
 def finish_frame(frame: SpanFrame, tree: Tree, lang: Lang) -> SpanFrame:
@@ -16,7 +16,7 @@ def finish_frame(frame: SpanFrame, tree: Tree, lang: Lang) -> SpanFrame:
     arguments = [
         argument.model_copy(update={"start": words.start, "end": words.stop})
         for argument in frame.arguments
-        if argument.role not in _ENGLISH_ONLY and not argument.role.startswith("R-")
+        if base_role(argument.role) not in ENGLISH_ONLY_ROLES and not argument.role.startswith("R-")
         if (words := tree.without_outer_punctuation(argument.positions))
     ]
     arguments += _relative_pronoun(arguments, evoker.predicate if light_verb is None else light_verb, tree)
