@@ -97,7 +97,7 @@ def _weigh_disputed(draft: Draft, argument: RoleSpan, analysis: Analysis, pair: 
         if argument.head in own.positions or (is_single and own.role == argument.role)
     ]
     rival = max([1 - sum(odds.values()), *rivals, 0.0])
-    scores = f"On {words} the French labeller gives {argument.role} {probability:.2f}, and its own choice {rival:.2f}"
+    scores = f"On {words} the French labeller gives {argument.role} {probability:.2f}, its rival {rival:.2f}"
     if probability * support > rival:
         kept = argument.model_copy(update={"confidence": weighed(probability, support)})
         reason = f"{scores}; with the English behind it, {argument.role} wins."

@@ -1,0 +1,109 @@
+import unicodedata
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rolecast_parser.cleaning import clean
+from rolecast_parser.flags import flags_of
+from rolecast_parser.sentences import LONGEST_SENTENCE, split_sentences
+from rolecast_parser.tokens import tokenize
+
+FRAGMENTS = [*"l'’-.…#@&;:\"« \n\u200b\u0301😡", "qu", "il", "j", "Le", "http://", "amp", "RT", "10", "n't"]
+texts = st.text() | st.lists(st.sampled_from(FRAGMENTS)).map("".join)
+
+
+def sentences(text, lang="fr"):
+    tokens = tokenize(text, lang)
+    ranges = split_sentences(text, tokens, clean(tokens, lang), lang)
+    return [text[tokens[each[0]].start : tokens[each[-1]].end] for each in ranges]
+
+
+def visible(text):
+    return [each for each in text if unicodedata.category(each)[0] in "LNPS"]
+
+
+@given(texts, st.sampled_from(["fr", "en"]))
+def test_tokens_slice_the_text_in_order_and_lose_nothing(text, lang):
+    tokens = tokenize(text, lang)
+
+    assert all(token.form and text[token.start : token.end] == token.form for token in tokens)
+    assert all(one.end <= other.start for one, other in pairwise(tokens))
+    assert (
+        visible("".join(sentences(text, lang)))
+        == visible("".join(each.form for each in tokens))
+        == visible(text)
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "lang", "forms"),
+    [
+        ("Peut-être a-t-il menti", "fr", ["Peut-être", "a", "-t-il", "menti"]),
+        ("Donne-le-moi aujourd’hui", "fr", ["Donne", "-le", "-moi", "aujourd’hui"]),
+        ("qu'un rendez-vous", "fr", ["qu'", "un", "rendez-vous"]),
+        ("jvois Jean, quil dit", "fr", ["j", "vois", "Jean", ",", "qu", "il", "dit"]),
+        ("10 000,50 € pour M. X", "fr", ["10 000,50", "€", "pour", "M.", "X"]),
+        ("(https://example.org/a).", "fr", ["(", "https://example.org/a", ")", "."]),
+        (
+            "It's well-known, don't re-read",
+            "en",
+            ["It", "'s", "well", "-", "known", ",", "do", "n't", "re-read"],
+        ),
+    ],
+)
+def test_tokens_follow_the_treebanks(text, lang, forms):
+    assert [token.form for token in tokenize(text, lang)] == forms
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("@compte_a @compte_b Tu mens #honte", "Tu mens honte"),
+        ("@compte_a ment. #honte #colère", "Compte A ment ."),
+        ("Je vote pour #LaPaix #vote", "Je vote pour La Paix"),
+        ("LA SNCF NOUS MENT", "La SNCF nous ment"),
+        ("c trooop bien pk tu pars", "c'est trop bien pourquoi tu pars"),
+    ],
+)
+def test_the_models_read_words_without_noise(text, read):
+    assert " ".join(filter(None, clean(tokenize(text, "fr"), "fr"))) == read
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["M. Durand parle.", "Il ment !"],
+        ["« Quoi ? » dit-il.", "Rien."],
+        ['"Je pars." #débat', "Il reste 😡", "On verra"],
+        ["Il hésite... et il part."],
+    ],
+)
+def test_sentences_end_where_a_reader_would_stop(parts):
+    assert sentences(" ".join(parts)) == parts
+
+
+def test_a_very_long_sentence_is_cut_at_its_clauses():
+    parts = sentences("le maire de la ville parle, " * 100)
+
+    assert all(part.endswith("parle,") and len(tokenize(part, "fr")) <= LONGEST_SENTENCE for part in parts)
+    assert sum(part.count("parle") for part in parts) == 100
+
+
+@pytest.mark.parametrize(
+    ("text", "flags"),
+    [
+        ("Nous refusons cette loi et nous dem… https://example.org/x", ("truncated",)),
+        ("RT @compte: Nous refusons cette loi https://exa…", ("truncated",)),
+        ("Je ne sais pas…", ()),
+        ("The government is lying to us about the reform.", ("other-language",)),
+        ("El gobierno nos miente sobre la reforma.", ("other-language",)),
+        ("Правительство нам лжёт о реформе.", ("other-language",)),
+        ("ptn jcomprends pas pk il ment mdr", ()),
+        ("Il adore House of Cards et Game of Thrones.", ()),
+    ],
+)
+def test_cut_off_and_foreign_texts_are_flagged(text, flags):
+    tokens = tokenize(text, "fr")
+
+    assert flags_of(tokens, clean(tokens, "fr"), "fr") == flags

@@ -1,0 +1,51 @@
+"""The model-labelled cases, each of which stands for a kind of input."""
+
+import json
+from pathlib import Path
+
+import pytest
+from rolecast_core.document import Options, Record
+
+CASES = Path(__file__).parent.parent / "cases"
+
+
+def cases(name):
+    lines = (CASES / name).read_text(encoding="utf-8").strip().split("\n")
+    return [pytest.param(case, id=case["id"]) for case in map(json.loads, lines)]
+
+
+@pytest.mark.parametrize("case", cases("awkward.jsonl") + cases("divergences.jsonl"))
+def test_a_case_gets_its_frames_in_order(pipeline, case):
+    [document] = pipeline.label([Record(text=case["text"], english=case.get("english"))], Options())
+
+    assert document.error is None
+    frames = iter(frame for sentence in document.sentences for frame in sentence.frames)
+    if not case["frames"]:
+        assert list(frames) == []
+    for wanted in case["frames"]:
+        frame = next((frame for frame in frames if frame.predicate.text == wanted["predicate"]), None)
+        assert frame is not None, f"no frame on {wanted['predicate']}"
+        assert frame.roleset == wanted.get("roleset", frame.roleset)
+        spans = {argument.role: argument.text for argument in frame.arguments}
+        for role, word in wanted["arguments"].items():
+            assert word in spans.get(role, ""), spans
+        if "divergence" in wanted:
+            assert (frame.divergences or ("none",)) == (wanted["divergence"],)
+
+
+@pytest.mark.parametrize(
+    ("french", "english", "predicate", "divergence"),
+    [
+        ("Les enfants ont peur du chien.", "The children fear the dog.", "peur", "light-verb"),
+        ("La ville a besoin de logements.", "The city needs housing.", "besoin", "light-verb"),
+        ("Le soldat obéit au général.", "The soldier obeys the general.", "obéit", "structural"),
+        ("Nous attendons le train.", "We wait for the train.", "attendons", "structural"),
+        ("Ce détail importe.", "This detail is important.", "importe", "categorial"),
+        ("Le conseil prend une décision.", "The council makes a decision.", "décision", None),
+    ],
+)
+def test_other_verbs_have_their_divergence_named(pipeline, french, english, predicate, divergence):
+    [document] = pipeline.label([Record(text=french, english=english)], Options())
+
+    named = {frame.predicate.text: frame.divergences for frame in document.sentences[0].frames}
+    assert named[predicate] == ((divergence,) if divergence else ())

@@ -1,0 +1,25 @@
+"""A random encoder with the real one's depth and tokenizer, small enough to train in seconds."""
+
+import shutil
+
+import torch
+from rolecast_encoder.hub import fetch_encoder
+from transformers import XLMRobertaConfig, XLMRobertaModel
+
+from rolecast.training.recipe import ENCODER, REVISION
+
+
+def tiny_encoder(parent):
+    torch.manual_seed(0)
+    config = XLMRobertaConfig(
+        vocab_size=250_002,
+        hidden_size=32,
+        num_hidden_layers=9,
+        num_attention_heads=2,
+        intermediate_size=32,
+        max_position_embeddings=514,
+    )
+    folder = parent / "encoder"
+    XLMRobertaModel(config).save_pretrained(folder)
+    shutil.copyfile(fetch_encoder(ENCODER, REVISION) / "tokenizer.json", folder / "tokenizer.json")
+    return folder

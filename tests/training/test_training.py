@@ -1,0 +1,117 @@
+import json
+
+import pytest
+from rolecast_core.document import Options, Record
+from rolecast_core.errors import BadInput
+from rolecast_core.settings import Settings
+from rolecast_encoder.folder import WEIGHTS
+from support.tiny_encoder import tiny_encoder
+from typer.testing import CliRunner
+
+from rolecast.assembly import build_pipeline
+from rolecast.cli.main import app
+from rolecast.training.corpora import read_offset_documents
+from rolecast.training.recipe import Recipe, read_corpora
+from rolecast.training.trainer import CHECKPOINT, fit
+
+ENGLISH = (
+    """\
+# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC UP:PRED UP:ARGHEADS UP:ARGSPANS
+"""
+    + 12
+    * """\
+1 We we PRON _ _ 2 nsubj _ _ _ _ _
+2 sell sell VERB _ _ 0 root _ _ sell.01 ARG0:1|ARG1:3 ARG0:1-1|ARG1:3-3
+3 bikes bike NOUN _ _ 2 obj _ _ _ _ _
+
+""".replace(" ", "\t")
+)
+TREEBANK = (
+    12
+    * """\
+1 Il il PRON _ _ 2 nsubj _ _
+2 parle parler VERB _ _ 0 root _ _
+3-4 du _ _ _ _ _ _ _ _
+3 de de ADP _ _ 5 case _ _
+4 le le DET _ _ 5 det _ _
+5 projet projet NOUN _ _ 2 obl _ _
+
+""".replace(" ", "\t")
+)
+FRAME = {
+    "predicate": [3, 8],
+    "roleset": "talk.01",
+    "arguments": [{"role": "ARG0", "span": [0, 2], "head": [0, 2]}],
+}
+FRENCH = 12 * (json.dumps({"id": "1", "text": "Il parle du projet", "frames": [FRAME]}) + "\n")
+
+
+@pytest.fixture(scope="module")
+def recipe(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    for name, content in {"en": ENGLISH, "trees": TREEBANK, "fr": FRENCH}.items():
+        (folder / name).write_text(content, encoding="utf-8")
+    return Recipe(
+        english=(folder / "en",),
+        treebanks=(folder / "trees",),
+        french=(folder / "fr",),
+        encoder=str(tiny_encoder(folder)),
+        revision=None,
+        epochs=6,
+    )
+
+
+def test_the_command_trains_a_folder_that_labels_what_it_learnt(recipe, tmp_path):
+    command = ["train", "--output", tmp_path / "model", "--epochs", 90, "--english", *recipe.english]
+    command = [str(part) for part in (*command, "--treebank", *recipe.treebanks, "--french", *recipe.french)]
+
+    result = CliRunner().invoke(
+        app, command, env={"ROLECAST_ENCODER": recipe.encoder}, catch_exceptions=False
+    )
+
+    assert result.exit_code == 0, result.output
+    settings = Settings(model_dir=tmp_path / "model", parser_url=None, french_srl_url=None)
+    [document] = build_pipeline(settings).label([Record(text="Il parle du projet")], Options(method="direct"))
+    [frame] = document.sentences[0].frames
+    assert (frame.roleset, [(each.role, each.text) for each in frame.arguments]) == (
+        "talk.01",
+        [("ARG0", "Il")],
+    )
+    with pytest.raises(BadInput, match="already holds a finished model"):
+        CliRunner().invoke(app, command, catch_exceptions=False)
+
+
+def test_an_interrupted_run_resumes_to_the_same_weights(recipe, tmp_path):
+    def interrupt(done, total, losses):
+        if done == 2:
+            raise KeyboardInterrupt
+
+    whole, broken, steps = tmp_path / "whole", tmp_path / "broken", []
+    whole.mkdir(), broken.mkdir()
+    corpora = read_corpora(recipe)
+    fit(recipe, corpora, whole, lambda *progress: None)
+    with pytest.raises(KeyboardInterrupt):
+        fit(recipe, corpora, broken, interrupt, checkpoint_seconds=0)
+
+    fit(recipe, corpora, broken, lambda done, *rest: steps.append(done))
+
+    assert steps[0] == 3
+    assert (broken / WEIGHTS).read_bytes() == (whole / WEIGHTS).read_bytes()
+    assert not (broken / CHECKPOINT).exists()
+
+
+def test_the_dev_split_shares_no_text_with_training(tmp_path):
+    lines = [json.dumps({"id": str(at), "text": f"Texte {at % 50}", "frames": []}) for at in range(100)]
+    (tmp_path / "roles.jsonl").write_text("\n".join(lines))
+
+    train, dev = (read_offset_documents(tmp_path / "roles.jsonl", split) for split in ("train", "dev"))
+
+    assert dev and len(train) + len(dev) == 100
+    assert {each.text for each in train}.isdisjoint(each.text for each in dev)
+
+
+def test_a_broken_line_of_a_role_corpus_is_named(tmp_path):
+    (tmp_path / "roles.jsonl").write_text(FRENCH + '\n{"id": "2", "text": "Oui"}\n')
+
+    with pytest.raises(BadInput, match="line 14: frames"):
+        read_offset_documents(tmp_path / "roles.jsonl")

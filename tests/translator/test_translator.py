@@ -1,0 +1,139 @@
+import io
+import json
+
+import httpx
+import pytest
+import sentencepiece
+import torch
+from huggingface_hub.errors import HfHubHTTPError
+from rolecast_core.errors import ModelError
+from rolecast_core.settings import Settings
+from rolecast_core.stages import TranslationRequest
+from rolecast_translator import models
+from rolecast_translator.faults import find_fault
+from rolecast_translator.translator import Translator
+from transformers import MarianConfig, MarianMTModel, MarianTokenizer
+
+from rolecast.assembly import build_stages
+
+PAIRS = {"le chat dort": "the cat sleeps", "nous parlons": "we talk", "il vend son vélo": "he sells his bike"}
+
+
+def translate(translator, *texts):
+    return translator([TranslationRequest(text=text) for text in texts])
+
+
+@pytest.fixture(scope="module")
+def marian(tmp_path_factory):
+    """A tiny Marian model, fitted to three pairs so that int8 rounding cannot flip its choices."""
+    folder, spm = tmp_path_factory.mktemp("marian"), io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter([*PAIRS, *PAIRS.values()]),
+        model_writer=spm,
+        model_type="word",
+        vocab_size=21,
+        minloglevel=2,
+    )
+    pieces = sentencepiece.SentencePieceProcessor(model_proto=spm.getvalue()).id_to_piece(list(range(3, 21)))
+    vocabulary = {piece: at for at, piece in enumerate(["</s>", "<unk>", *pieces, "<pad>"])}
+    (folder / "vocab.json").write_text(json.dumps(vocabulary))
+    for side in ("source", "target"):
+        (folder / f"{side}.spm").write_bytes(spm.getvalue())
+    tokenizer = MarianTokenizer(*(str(folder / name) for name in ("source.spm", "target.spm", "vocab.json")))
+    pad = vocabulary["<pad>"]
+    sizes = {
+        f"{side}_{name}": size
+        for side in ("encoder", "decoder")
+        for name, size in (("layers", 1), ("attention_heads", 2), ("ffn_dim", 32))
+    }
+    torch.manual_seed(0)
+    model = MarianMTModel(
+        MarianConfig(
+            vocab_size=pad + 1,
+            d_model=32,
+            pad_token_id=pad,
+            decoder_start_token_id=pad,
+            scale_embedding=True,
+            dropout=0.0,
+            **sizes,
+        )
+    )
+    batch = tokenizer(list(PAIRS), text_target=list(PAIRS.values()), padding=True, return_tensors="pt")
+    batch["labels"][batch["labels"] == pad] = -100
+    optimiser = torch.optim.Adam(model.parameters(), 0.01)
+    for _ in range(80):
+        optimiser.zero_grad()
+        model(**batch).loss.backward()
+        optimiser.step()
+        # Marian starts decoding from a vector of zeros.
+        model.get_input_embeddings().weight.data[pad] = 0
+    model.eval().save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return folder
+
+
+def test_a_marian_model_translates_as_transformers_does(marian, tmp_path):
+    tokenizer = MarianTokenizer.from_pretrained(marian)
+    ids = MarianMTModel.from_pretrained(marian).generate(
+        **tokenizer(list(PAIRS), padding=True, return_tensors="pt"), num_beams=1, max_new_tokens=10
+    )
+
+    translations = translate(Translator(Settings(translator=str(marian), cache_dir=tmp_path)), *PAIRS)
+
+    assert [each.text for each in translations] == tokenizer.batch_decode(ids, skip_special_tokens=True)
+    assert [(each.text, each.fault) for each in translations] == [(text, None) for text in PAIRS.values()]
+
+
+def hub_answering(status, marian, monkeypatch):
+    def download(name, **options):
+        if name != models.PREFERRED:
+            return marian
+        response = httpx.Response(status, request=httpx.Request("GET", "http://localhost/model"))
+        raise HfHubHTTPError(f"Status {status}", response=response)
+
+    monkeypatch.setattr(models, "snapshot_download", download)
+
+
+def test_a_definite_refusal_chooses_the_second_model_once(marian, tmp_path, monkeypatch, caplog):
+    hub_answering(403, marian, monkeypatch)
+    first = models.prepare_model(Settings(cache_dir=tmp_path))
+    monkeypatch.setattr(models, "snapshot_download", None)
+
+    assert first.name == models.FALLBACK
+    assert models.prepare_model(Settings(cache_dir=tmp_path)) == first
+    assert caplog.text.count("refuses") == 1
+
+
+def test_a_passing_hub_fault_does_not_change_the_model(marian, tmp_path, monkeypatch):
+    hub_answering(503, marian, monkeypatch)
+
+    with pytest.raises(ModelError, match="Status 503"):
+        models.prepare_model(Settings(cache_dir=tmp_path))
+
+
+def test_punctuation_is_not_translated_and_a_long_sentence_is_translated_whole():
+    long = (
+        "Le chat dort dans la maison, "
+        + "le maire de la ville parle aux habitants, " * 9
+        + "et le chien mange."
+    )
+
+    dash, whole = translate(build_stages(Settings()).translator, "- !", long)
+
+    assert (dash.text, dash.fault) == ("", "empty")
+    assert "cat" in whole.text and "dog" in whole.text
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "finished", "fault"),
+    [
+        ("Il ment.", "He lies.", True, None),
+        ("Il ment.", "...", True, "empty"),
+        ("Il ment.", "He lies and", False, "cut-off"),
+        ("Il ment et il sait très bien que nous le savons.", "He lies.", True, "cut-off"),
+        ("Il ment.", "he is lying " * 5, True, "loop"),
+        ("on va gagner " * 5, "we will win " * 5, True, None),
+    ],
+)
+def test_faulty_translations_are_noticed(source, translation, finished, fault):
+    assert find_fault(source, translation, finished) == fault
