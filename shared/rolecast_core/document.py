@@ -149,3 +149,9 @@ class Document(Frozen):
     error: Failure | None = None
     conllu: str | None = None
     """The record's own CoNLL-U block. The `json` and `jsonl` formats leave it out."""
+
+    def _repr_html_(self) -> str:
+        """How Jupyter draws it."""
+        from rolecast_core.explanation.html import roles_html  # The client needs no Jinja2.
+
+        return roles_html(self)

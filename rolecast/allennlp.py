@@ -1,0 +1,82 @@
+"""Stands in for AllenNLP's semantic role predictor: change the import, and keep the code."""
+
+import json
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from typing import Any
+
+from rolecast.assembly import build_pipeline
+from rolecast_core.allennlp import describe, language_of, prediction
+from rolecast_core.document import Document, GivenWord, Lang, Method, Options, Record
+from rolecast_core.errors import BadInput, EmptyText
+from rolecast_core.service.errors import error_from
+from rolecast_core.settings import Settings
+
+JsonDict = dict[str, Any]
+
+
+class Predictor:
+    """Each sentence is labelled in its own language, French or English, unless `lang` is given."""
+
+    make_srl_string = staticmethod(describe)
+
+    def __init__(self, *, lang: Lang | None = None, method: Method = "projection") -> None:
+        self._lang = lang
+        self._method = method
+        self._pipeline = build_pipeline(Settings())
+
+    @classmethod
+    def from_path(
+        cls, *_archive: object, lang: Lang | None = None, method: Method = "projection", **_loading: object
+    ) -> "Predictor":
+        """The archive is never opened and `cuda_device` is not read: Rolecast's settings decide both."""
+        return cls(lang=lang, method=method)
+
+    def predict(self, sentence: str) -> JsonDict:
+        return self.predict_json({"sentence": sentence})
+
+    def predict_json(self, inputs: Mapping[str, Any]) -> JsonDict:
+        return self.predict_batch_json([inputs])[0]
+
+    def predict_batch_json(self, inputs: Sequence[Mapping[str, Any]]) -> list[JsonDict]:
+        return self._predict([Record(text=each["sentence"]) for each in inputs])
+
+    def predict_tokenized(self, tokenized_sentence: Sequence[str]) -> JsonDict:
+        """The answer has exactly these words."""
+        if not all(token.strip() for token in tokenized_sentence):
+            raise BadInput("A token is empty or only white space. Leave such tokens out.")
+        starts = accumulate((len(token) + 1 for token in tokenized_sentence), initial=0)
+        words = tuple(
+            GivenWord(form=token, start=start, end=start + len(token))
+            for token, start in zip(tokenized_sentence, starts, strict=False)
+        )
+        return self._predict([Record(text=" ".join(tokenized_sentence), words=words)])[0]
+
+    def load_line(self, line: str) -> JsonDict:
+        inputs: JsonDict = json.loads(line)
+        return inputs
+
+    def dump_line(self, outputs: JsonDict) -> str:
+        return json.dumps(outputs) + "\n"
+
+    def _predict(self, records: Sequence[Record]) -> list[JsonDict]:
+        langs = [self._lang or language_of(record.text) for record in records]
+        labelled = {
+            lang: self._pipeline.stream(
+                [record for record, own in zip(records, langs, strict=True) if own == lang],
+                Options(lang=lang, method=self._method),
+            )
+            for lang in set(langs)
+        }
+        return [_answer(next(labelled[lang])) for lang in langs]
+
+
+SemanticRoleLabelerPredictor = Predictor
+load_predictor = Predictor.from_path
+
+
+def _answer(document: Document) -> JsonDict:
+    """AllenNLP answered an empty sentence with empty lists."""
+    if document.error and document.error.code != EmptyText.code:
+        raise error_from(document.error.code, document.error.detail)
+    return prediction(document, document.sentences).model_dump()

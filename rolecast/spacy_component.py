@@ -1,0 +1,110 @@
+"""`nlp.add_pipe("rolecast")`: frames on a spaCy Doc.
+
+Everything is kept in one span group, which DocBin saves by default, and `doc._.frames` is a view of it.
+"""
+
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span, SpanGroup
+from spacy.util import minibatch
+
+from rolecast_core.document import Argument, Document, Lang, Method, Options, Predicate, Record, Source
+from rolecast_core.errors import EmptyText
+
+if TYPE_CHECKING:
+    from rolecast_pipeline.pipeline import Pipeline
+
+SPANS_KEY = "rolecast"
+_PREDICATE, _LIGHT_VERB = "V", "LV"
+
+
+@dataclass(frozen=True)
+class SpacyFrame:
+    predicate: Span
+    light_verb: Span | None
+    roleset: str | None
+    arguments: tuple[Span, ...]
+    """Each has its role as `label_`."""
+    source: Source
+    confidence: float
+
+
+class RolecastComponent:
+    def __init__(self, options: Options) -> None:
+        self.options = options
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        for batch in minibatch(docs, batch_size):
+            documents = self._pipeline.stream([Record(text=doc.text) for doc in batch], self.options)
+            for doc, document in zip(batch, documents, strict=True):
+                doc.spans[SPANS_KEY] = _span_group(doc, document)
+                if document.error and document.error.code != EmptyText.code:
+                    warnings.warn(f"Rolecast could not label a Doc. {document.error.detail}", stacklevel=2)
+                yield doc
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy for another process builds its own pipeline."""
+        return type(self), (self.options,)
+
+    @cached_property
+    def _pipeline(self) -> "Pipeline":
+        # spaCy imports this module for every `nlp` that it makes, whether or not that one uses Rolecast.
+        from rolecast.assembly import build_pipeline
+        from rolecast_core.settings import Settings
+
+        return build_pipeline(Settings())
+
+
+@Language.factory(
+    "rolecast", default_config={"lang": None, "method": "projection"}, assigns=["doc.spans", "doc._.frames"]
+)
+def make_component(nlp: Language, name: str, lang: Lang | None, method: Method) -> RolecastComponent:
+    return RolecastComponent(Options(lang=lang or ("en" if nlp.lang == "en" else "fr"), method=method))
+
+
+def frames_of(doc: Doc) -> list[SpacyFrame]:
+    group = doc.spans.get(SPANS_KEY)
+    if not group:
+        return []
+    spans = list(group)
+    starts = [at for at, span in enumerate(spans) if span.label_ == _PREDICATE]
+    return [
+        SpacyFrame(
+            predicate=spans[start],
+            light_verb=next((span for span in spans[start:end] if span.label_ == _LIGHT_VERB), None),
+            roleset=spans[start].kb_id_ or None,
+            arguments=tuple(span for span in spans[start + 1 : end] if span.label_ != _LIGHT_VERB),
+            **facts,
+        )
+        for start, end, facts in zip(starts, [*starts[1:], len(spans)], group.attrs["frames"], strict=True)
+    ]
+
+
+def _span_group(doc: Doc, document: Document) -> SpanGroup:
+    """Each predicate, followed by its light verb and its arguments."""
+
+    def span(part: Predicate | Argument, label: str, roleset: str | None) -> Span:
+        # spaCy may cut the text into other tokens than Rolecast does.
+        return doc.char_span(part.start, part.end, label, kb_id=roleset or "", alignment_mode="expand")
+
+    frames = [frame for sentence in document.sentences for frame in sentence.frames]
+    spans = []
+    for frame in frames:
+        spans.append(span(frame.predicate, _PREDICATE, frame.roleset))
+        if frame.light_verb:
+            spans.append(span(frame.light_verb, _LIGHT_VERB, frame.roleset))
+        spans.extend(span(argument, argument.role, frame.roleset) for argument in frame.arguments)
+    facts = document.model_dump(mode="json", include={"method", "models", "flags", "error"})
+    facts["frames"] = [{"source": frame.source, "confidence": frame.confidence} for frame in frames]
+    return SpanGroup(doc, name=SPANS_KEY, attrs=facts, spans=spans)
+
+
+Doc.set_extension("frames", getter=frames_of, force=True)

@@ -1,0 +1,33 @@
+"""POST /v1/allennlp/predict."""
+
+from fastapi import APIRouter
+from pydantic import ConfigDict, Field
+
+from rolecast_core.allennlp import Prediction, language_of, prediction
+from rolecast_core.document import Frozen, Lang, Method, Options, Record
+from rolecast_core.service.problems import problems
+from rolecast_gateway.dependencies import LABELLING_ERRORS, PipelineDep
+from rolecast_gateway.text_input import label_one
+
+router = APIRouter(tags=["Labelling"])
+
+
+class SentenceInput(Frozen):
+    """Other fields are ignored, as they were by AllenNLP."""
+
+    model_config = ConfigDict(json_schema_extra={"examples": [{"sentence": "Nous soutenons votre projet."}]})
+
+    sentence: str = Field(json_schema_extra={"minLength": 1})
+    lang: Lang | None = Field(None, description="Told from the sentence unless given.")
+    method: Method = Options().method
+
+
+@router.post(
+    "/v1/allennlp/predict",
+    summary="Label one sentence as AllenNLP's predictor did",
+    responses=problems(*LABELLING_ERRORS),
+)
+def predict(body: SentenceInput, pipeline: PipelineDep) -> Prediction:
+    options = Options(lang=body.lang or language_of(body.sentence), method=body.method)
+    document = label_one(pipeline, Record(text=body.sentence), options)
+    return prediction(document, document.sentences)

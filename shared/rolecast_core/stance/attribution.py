@@ -1,0 +1,80 @@
+"""What the user knows and the text does not say: who wrote it, and which names are one."""
+
+import unicodedata
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+from pydantic import Field, field_validator
+
+from rolecast_core.document import Frozen
+from rolecast_core.errors import BadInput
+
+USUAL_AUTHOR_FIELDS = ("author", "auteur", "screen_name", "user.screen_name", "username", "author.username")
+
+
+class UnknownAuthorField(BadInput):
+    code = "unknown-author-field"
+
+
+def name_key(spelling: str) -> str:
+    """The same for "Les Verts", "#LesVerts" and "@les_verts"."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", spelling).casefold()))
+
+
+class Attribution(Frozen):
+    """It changes how results are written, never how they are labelled."""
+
+    author_field: str | None = Field(
+        None, description="The field of `meta` that names the author. A usual one is found without it."
+    )
+    aliases: dict[str, tuple[str, ...]] = Field({}, description="Each entity with its other spellings.")
+
+    @field_validator("aliases")
+    @classmethod
+    def _is_unambiguous(cls, aliases: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+        index_aliases(aliases)
+        return aliases
+
+    @cached_property
+    def entities(self) -> dict[str, str]:
+        """By the `name_key` of each spelling."""
+        return index_aliases(self.aliases)
+
+    def lists(self, name: str) -> bool:
+        return name_key(name) in self.entities
+
+    def entity(self, name: str) -> str:
+        """The alias table's entity for a name, or else the name without its @ or #."""
+        return self.entities.get(name_key(name)) or name.lstrip("@#")
+
+    def author(self, meta: Mapping[str, Any]) -> str | None:
+        fields = dict(_fields(meta))
+        wanted = (self.author_field.strip().casefold(),) if self.author_field else USUAL_AUTHOR_FIELDS
+        names = (str(fields[field]).strip() for field in wanted if fields.get(field) is not None)
+        return next((self.entity(name) for name in names if name), None)
+
+    def check(self, meta: Mapping[str, Any]) -> None:
+        """A mistyped field would leave every opinion without its holder, so it is refused."""
+        fields = dict(_fields(meta))
+        if self.author_field and self.author_field.strip().casefold() not in fields:
+            found = f"Its other fields are: {', '.join(fields)}." if fields else "It has no other field."
+            raise UnknownAuthorField(f"The input has no author field named {self.author_field!r}. {found}")
+
+
+def index_aliases(aliases: Mapping[str, tuple[str, ...]]) -> dict[str, str]:
+    entities: dict[str, str] = {}
+    for entity, spellings in aliases.items():
+        for spelling in (entity, *spellings):
+            if (key := name_key(spelling)) and entities.setdefault(key, entity) != entity:
+                raise ValueError(f"{spelling!r} is an alias of both {entities[key]!r} and {entity!r}.")
+    return entities
+
+
+def _fields(meta: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in meta.items():
+        path = prefix + name.strip().casefold()
+        if isinstance(value, Mapping):
+            yield from _fields(value, f"{path}.")
+        else:
+            yield path, value

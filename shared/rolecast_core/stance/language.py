@@ -1,0 +1,50 @@
+"""All that the rules need to know about a language."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rolecast_core.stance.clause import Clause
+
+Words = frozenset[str]
+
+
+def word_set(words: str) -> Words:
+    return frozenset(words.split())
+
+
+@dataclass(frozen=True)
+class Language:
+    """Verbs are lemmas, and other words are spellings in lower case. Each modal cue maps to its English."""
+
+    is_negated: Callable[["Clause"], bool]
+
+    auxiliaries: Words
+    """Verbs that lend tense or modality to the next one, and form one clause with it."""
+    group_words: Words
+    """Besides adverbs, what may stand between those verbs."""
+    modals: Mapping[str, str]
+    """Auxiliaries, and verbs and adjectives that govern a clause."""
+    modal_adverbs: Mapping[str, str]
+    """They may be two words long."""
+    respellings: Mapping[str, str]
+    """The dictionary's spelling of a cue that people type otherwise."""
+    conditional: re.Pattern[str] | None
+    """Forms that are in the conditional mood, whatever the tagger says."""
+
+    complementisers: Words
+    contrast: Words
+    """Conjunctions whose clause escapes an earlier negation."""
+    whether: Words
+    question_openers: tuple[str, ...]
+    is_inverted: Callable[["Clause"], bool]
+    """Whether the subject follows the verb as it does in a question."""
+
+    first_person: Words
+    titles: Words
+    speech_verbs: Words
+    according_to: tuple[str, ...]
+    addressing: Words
+    """Prepositions that end a speaker's name, before the audience or the place."""

@@ -1,0 +1,67 @@
+"""French cues. Negation takes a page of its own."""
+
+import re
+
+from rolecast_core.stance.clause import Clause
+from rolecast_core.stance.language import Language, word_set
+from rolecast_core.stance.languages.french_negation import NE, NEGATORS, QUE, is_negated
+
+_CLITICS = word_set("me m' te t' se s' le la les l' lui leur y en nous vous")
+_ONLY_SUBJECTS = word_set("je tu il ils elle elles on ce")
+_MAYBE = ("peut-être", "peut-etre", "peutêtre", "peutetre", "ptet", "ptetre", "ptêtre", "ptete", "ptèt")
+
+
+def _is_inverted(clause: Clause) -> bool:
+    reading, verb = clause.reading, clause.verbs[0]
+    enclitic = reading.spelling(verb + 1)
+    if not enclitic.startswith("-"):
+        return False
+    # "Levez-vous" is an order.
+    is_order = "Mood=Imp" in reading.words[verb].feats or reading.tree.relation(verb + 1) != "nsubj"
+    is_subject = enclitic.rpartition("-")[2] in _ONLY_SUBJECTS or not is_order
+    # "Dit-il" and "peut-être ment-il" ask nothing.
+    before = map(reading.spelling, reading.before(verb))
+    is_stylistic = not {"aussi", "ainsi", "doute", "peine", "encore", *_MAYBE}.isdisjoint(before)
+    is_aside = reading.lemma(clause.verb) in FRENCH.speech_verbs and clause.boundary(verb) is not None
+    return is_subject and not is_stylistic and not is_aside
+
+
+FRENCH = Language(
+    is_negated=is_negated,
+    auxiliaries=word_set("avoir être aller venir pouvoir devoir"),
+    group_words=NE | NEGATORS | _CLITICS | {"tout", "tous", "même", "donc", *_MAYBE},
+    modals={
+        "devoir": "must",
+        "falloir": "must",
+        "pouvoir": "can",
+        "possible": "possible",
+        "impossible": "impossible",
+        "probable": "probable",
+        "nécessaire": "necessary",
+    },
+    modal_adverbs={
+        **dict.fromkeys((*_MAYBE, "possiblement", "éventuellement"), "maybe"),
+        **dict.fromkeys(("probablement", "vraisemblablement", "sans doute"), "probably"),
+        **dict.fromkeys(("certainement", "sûrement", "surement"), "certainly"),
+        "forcément": "necessarily",
+        "apparemment": "apparently",
+    },
+    respellings={**dict.fromkeys(_MAYBE, "peut-être"), "surement": "sûrement"},
+    conditional=re.compile(r"(?:er|aur|devr|pourr|faudr|voudr|vaudr|iendr|verr)(?:ais|ait|ions|iez|aient)$"),
+    complementisers=QUE,
+    contrast=word_set("mais"),
+    whether=word_set("si s'"),
+    question_openers=("pourquoi", "comment", "combien", "est -ce", "est ce", "qu' est -ce", "qu' est ce"),
+    is_inverted=_is_inverted,
+    first_person=word_set("je j' j me m' moi nous"),
+    titles=word_set("m m. mr mme mlle monsieur madame dr dr. pr me"),
+    speech_verbs=word_set(
+        "dire déclarer affirmer assurer annoncer expliquer ajouter répondre lancer estimer écrire tweeter"
+        " juger demander promettre dénoncer accuser rappeler souligner préciser insister conclure confier"
+        " avouer reconnaître répéter marteler prévenir avertir regretter déplorer crier scander indiquer"
+        " poursuivre rétorquer répliquer commenter réagir plaider résumer tacler qualifier sortir"
+        " exclamer indigner interroger"
+    ),
+    according_to=("selon", "d' après"),
+    addressing=word_set("à au aux sur dans lors face contre chez devant hier"),
+)
