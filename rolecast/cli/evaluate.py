@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
+
 from rolecast_core.document import Lang, Method
 from rolecast_core.settings import Settings
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
+
 from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
 
@@ -28,11 +29,11 @@ def train(
 ) -> None:
     """Train the adapters and every head. Run the same command again to resume."""
     import torch
-    from rolecast_encoder.folder import WEIGHTS
 
     from rolecast.training.lexicons import write_lexicon
     from rolecast.training.recipe import Recipe, read_corpora
     from rolecast.training.trainer import CHECKPOINT, fit
+    from rolecast_encoder.folder import WEIGHTS
 
     if (output / WEIGHTS).exists() and not (output / CHECKPOINT).exists():
         raise BadInput(f"{output} already holds a finished model. Choose another --output.")

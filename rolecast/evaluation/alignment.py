@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from rolecast.evaluation.counts import percent
 from rolecast_core.document import GivenWord, Lang, Link
 from rolecast_core.errors import BadInput
 from rolecast_core.stages import ParseRequest
-
-from rolecast.evaluation.counts import percent
 
 
 @dataclass(frozen=True)

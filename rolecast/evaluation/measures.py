@@ -6,12 +6,6 @@ from typing import TypeVar
 
 from rich.console import Console
 from rich.progress import track
-from rolecast_core.document import Document, Lang, Method, Options, Record
-from rolecast_core.errors import BadInput
-from rolecast_core.offsets import OffsetDocument
-from rolecast_core.settings import Settings
-from rolecast_core.stages import AlignRequest, LabelRequest
-from rolecast_pipeline.pipeline import BATCH_DOCUMENTS
 
 from rolecast.assembly import build_pipeline, build_stages
 from rolecast.evaluation.alignment import alignment_scores, read_aligned_pairs
@@ -19,6 +13,12 @@ from rolecast.evaluation.counts import Counts, f1_interval
 from rolecast.evaluation.roles import score_document, score_fillers, score_rolesets
 from rolecast.evaluation.treebanks import as_offset_document, score_spans, score_syntax, words_only
 from rolecast.training.corpora import Split, read_offset_documents, read_treebank
+from rolecast_core.document import Document, Lang, Method, Options, Record
+from rolecast_core.errors import BadInput
+from rolecast_core.offsets import OffsetDocument
+from rolecast_core.settings import Settings
+from rolecast_core.stages import AlignRequest, LabelRequest
+from rolecast_pipeline.pipeline import BATCH_DOCUMENTS
 
 Figures = dict[str, float]
 Item = TypeVar("Item")

@@ -5,10 +5,9 @@ An argument is right when it has the reference's role and each side's head lies 
 
 from collections.abc import Iterator, Sequence
 
+from rolecast.evaluation.counts import Counts
 from rolecast_core.document import Document
 from rolecast_core.offsets import OffsetArgument, OffsetDocument, OffsetFrame, Offsets, as_offsets
-
-from rolecast.evaluation.counts import Counts
 
 
 def pair_frames(

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
+from rolecast.evaluation.counts import Counts
+from rolecast.training.corpora import GoldSentence
 from rolecast_core.document import GivenWord, Word
 from rolecast_core.offsets import OffsetArgument, OffsetDocument, OffsetFrame
 from rolecast_core.spans import SpanFrame
 from rolecast_core.stages import ParseRequest
-
-from rolecast.evaluation.counts import Counts
-from rolecast.training.corpora import GoldSentence
 
 
 def words_only(sentence: GoldSentence) -> ParseRequest:

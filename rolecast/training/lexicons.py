@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from rolecast.training.recipe import Corpus
 from rolecast_core.document import Lang
 from rolecast_core.errors import BadInput
 from rolecast_core.rolesets import rolesets
@@ -14,8 +15,6 @@ from rolecast_parser.lemmas import lemmatize, lexicon_key
 from rolecast_parser.tables import can_be_verb, dictionary_forms, table
 from rolecast_parser.tokens import tokenize
 from rolecast_srl.senses import english_candidates
-
-from rolecast.training.recipe import Corpus
 
 Counts = dict[str, Counter[str]]
 

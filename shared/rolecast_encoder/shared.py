@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 import torch
-from rolecast_core.errors import ModelError
-from rolecast_core.settings import Settings
 from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
+from rolecast_core.errors import ModelError
+from rolecast_core.settings import Settings
 from rolecast_encoder.adapters import attach_adapters, merge_adapters
 from rolecast_encoder.encoder import WINDOW, Encoder, Pieces
 from rolecast_encoder.folder import WEIGHTS, ModelFolder

@@ -10,7 +10,6 @@ from rolecast_core.errors import BadInput, EmptyText, ModelError, RolecastError,
 from rolecast_core.spans import locate
 from rolecast_core.stages import Parse, ParseRequest, Stage
 from rolecast_core.trace import Explanation, SentenceEdit, SentenceTrace, repaired_links
-
 from rolecast_pipeline.pairing import pair_sentences
 from rolecast_pipeline.tracing import Parsed, Stages, label_directly, project
 

@@ -19,7 +19,6 @@ from rolecast_core.stages import (
     TranslationRequest,
 )
 from rolecast_core.trace import SentenceEdit, SentenceTrace, Translation, supplied
-
 from rolecast_pipeline.pairing import clean_text
 
 _FAULTS = {"empty": "is empty", "loop": "repeats itself", "cut-off": "is cut off"}

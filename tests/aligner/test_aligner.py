@@ -1,6 +1,7 @@
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
+
 from rolecast_aligner.matching import chosen_pairs, link_scores
 from rolecast_core.document import Options, Record
 

@@ -2,6 +2,7 @@ import json
 import shutil
 
 import pytest
+
 from rolecast_core.errors import ModelError
 from rolecast_core.settings import Settings
 from rolecast_encoder.folder import MANIFEST, SHIPPED, WEIGHTS, ModelFolder

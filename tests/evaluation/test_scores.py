@@ -1,12 +1,12 @@
 import json
 
 import pytest
-from rolecast_core.offsets import OffsetArgument, OffsetFrame
 from typer.testing import CliRunner
 
 from rolecast.cli.main import app
 from rolecast.evaluation.counts import Counts, f1_interval
 from rolecast.evaluation.roles import score_frames
+from rolecast_core.offsets import OffsetArgument, OffsetFrame
 
 
 def frame(*arguments, predicate=(5, 14), light_verb=None):
@@ -62,7 +62,8 @@ def test_french_roles_and_fillers_are_scored_from_a_file(tmp_path):
 
 
 def test_trees_and_english_roles_are_scored_from_a_treebank(tmp_path):
-    header = "# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC UP:PRED UP:ARGHEADS UP:ARGSPANS\n"
+    header = "# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC "
+    header += "UP:PRED UP:ARGHEADS UP:ARGSPANS\n"
     rows = """1 We we PRON _ _ 2 nsubj _ _ _ _ _
 2 sell sell VERB _ _ 0 root _ _ sell.01 ARG0:1|ARG1:4 ARG0:1-1|ARG1:4-4
 3 old old ADJ _ _ 2 amod _ _ _ _ _

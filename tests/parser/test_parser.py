@@ -1,6 +1,7 @@
 import re
 
 import pytest
+
 from rolecast_core.document import GivenWord, Options, Record
 
 DIRECT = Options(method="direct")

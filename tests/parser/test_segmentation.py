@@ -4,6 +4,7 @@ from itertools import pairwise
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from rolecast_parser.cleaning import clean
 from rolecast_parser.flags import flags_of
 from rolecast_parser.sentences import LONGEST_SENTENCE, split_sentences

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+
 from rolecast_core.document import Options, Record
 
 CASES = Path(__file__).parent.parent / "cases"

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from rolecast_core.document import Options, Record
 from rolecast_pipeline.pairing import clean_text, pair_sentences
 

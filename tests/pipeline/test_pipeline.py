@@ -1,14 +1,14 @@
 from dataclasses import replace
 
 import pytest
+
+from rolecast.assembly import build_stages
 from rolecast_core.document import Failure, Options, Record
 from rolecast_core.errors import ModelError, StageUnavailable
 from rolecast_core.rolesets import NUMBERED_ROLES, allows
 from rolecast_core.settings import Settings
 from rolecast_core.trace import SentenceEdit, Translation
 from rolecast_pipeline.pipeline import Pipeline
-
-from rolecast.assembly import build_stages
 
 SUPPORT = "Nous soutenons votre projet."
 

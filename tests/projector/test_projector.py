@@ -1,10 +1,11 @@
 """The projector is pure, so these tests build its input: words as `form/UPOS/head/relation[/lemma]`."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from rolecast_core.document import Link, Word
 from rolecast_core.rolesets import NUMBERED_ROLES, allows
 from rolecast_core.spans import Evoker, RoleSpan, SpanFrame
@@ -193,7 +194,7 @@ def sentences(draw):
 @st.composite
 def frames(draw, size, predicate):
     cuts = sorted({0, size, predicate, predicate + 1, *draw(st.sets(st.integers(0, size)))})
-    free = [(start, end, start) for start, end in zip(cuts, cuts[1:], strict=False) if start != predicate]
+    free = [(start, end, start) for start, end in pairwise(cuts) if start != predicate]
     roles = draw(st.permutations(["ARG0", "ARG1", "ARGM_NEG", "ARGM_TMP", "R_ARG0", "C_ARG1"]))
     return frame(
         predicate, draw(st.sampled_from(["sell.01", "go.02"])), **dict(zip(roles, free, strict=False))

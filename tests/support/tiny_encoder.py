@@ -3,10 +3,10 @@
 import shutil
 
 import torch
-from rolecast_encoder.hub import fetch_encoder
 from transformers import XLMRobertaConfig, XLMRobertaModel
 
 from rolecast.training.recipe import ENCODER, REVISION
+from rolecast_encoder.hub import fetch_encoder
 
 
 def tiny_encoder(parent):

@@ -1,11 +1,6 @@
 import json
 
 import pytest
-from rolecast_core.document import Options, Record
-from rolecast_core.errors import BadInput
-from rolecast_core.settings import Settings
-from rolecast_encoder.folder import WEIGHTS
-from support.tiny_encoder import tiny_encoder
 from typer.testing import CliRunner
 
 from rolecast.assembly import build_pipeline
@@ -13,6 +8,11 @@ from rolecast.cli.main import app
 from rolecast.training.corpora import read_offset_documents
 from rolecast.training.recipe import Recipe, read_corpora
 from rolecast.training.trainer import CHECKPOINT, fit
+from rolecast_core.document import Options, Record
+from rolecast_core.errors import BadInput
+from rolecast_core.settings import Settings
+from rolecast_encoder.folder import WEIGHTS
+from support.tiny_encoder import tiny_encoder
 
 ENGLISH = (
     """\

@@ -6,15 +6,15 @@ import pytest
 import sentencepiece
 import torch
 from huggingface_hub.errors import HfHubHTTPError
+from transformers import MarianConfig, MarianMTModel, MarianTokenizer
+
+from rolecast.assembly import build_stages
 from rolecast_core.errors import ModelError
 from rolecast_core.settings import Settings
 from rolecast_core.stages import TranslationRequest
 from rolecast_translator import models
 from rolecast_translator.faults import find_fault
 from rolecast_translator.translator import Translator
-from transformers import MarianConfig, MarianMTModel, MarianTokenizer
-
-from rolecast.assembly import build_stages
 
 PAIRS = {"le chat dort": "the cat sleeps", "nous parlons": "we talk", "il vend son vélo": "he sells his bike"}
 

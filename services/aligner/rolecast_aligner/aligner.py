@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
-from rolecast_core.document import Link, Rival
-from rolecast_core.stages import Alignment, AlignRequest
-from rolecast_encoder.shared import ALIGNING, SharedEncoder
-from rolecast_encoder.words import Reading
 from torch import Tensor
 from torch.nn.functional import normalize
 
 from rolecast_aligner.matching import chosen_pairs, link_scores
+from rolecast_core.document import Link, Rival
+from rolecast_core.stages import Alignment, AlignRequest
+from rolecast_encoder.shared import ALIGNING, SharedEncoder
+from rolecast_encoder.words import Reading
 
 
 class Aligner:

@@ -2,11 +2,11 @@
 
 import html
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import regex
-from rolecast_core.document import Lang
 
+from rolecast_core.document import Lang
 from rolecast_parser.tables import can_be_verb, known_words
 from rolecast_parser.tokens import Token
 
@@ -52,7 +52,11 @@ def clean(tokens: Sequence[Token], lang: Lang) -> list[str]:
             _spell_out(word, after) if token.kind == "word" else word
             for token, word, after in zip(tokens, spelled, following, strict=False)
         ]
-    noise = {*_leading_noise(tokens, spelled, lang), *_trailing_noise(tokens, spelled, lang)}
+    noise = {
+        *_leading_noise(tokens, spelled, lang),
+        *_topic_tags(tokens, spelled, lang),
+        *_trailing_noise(tokens, spelled, lang),
+    }
     return ["" if position in noise else word for position, word in enumerate(spelled)]
 
 
@@ -115,6 +119,19 @@ def _leading_noise(tokens: Sequence[Token], words: Sequence[str], lang: Lang) ->
         if not following[:1].isupper() and following not in _CLAUSE_OPENERS[lang]:
             end -= 1
     return range(end)
+
+
+def _topic_tags(tokens: Sequence[Token], words: Sequence[str], lang: Lang) -> Iterator[int]:
+    """Hashtags that stand between sentences, as in "#budget Nous refusons"."""
+    run: list[int] = []
+    is_between = True
+    for position, (token, word) in enumerate(zip(tokens, words, strict=True)):
+        if token.kind == "hashtag" and is_between:
+            run.append(position)
+        elif word:
+            if word in '"«' or (word[0].isupper() and word.lower() in _CLAUSE_OPENERS[lang]):
+                yield from run
+            run, is_between = [], word[0] in ".!?…" or (is_between and word in '"»')
 
 
 def _trailing_noise(tokens: Sequence[Token], words: Sequence[str], lang: Lang) -> list[int]:

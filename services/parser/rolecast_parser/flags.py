@@ -5,8 +5,8 @@ from functools import cache
 
 import regex
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
-from rolecast_core.document import Flag, Lang
 
+from rolecast_core.document import Flag, Lang
 from rolecast_parser.tables import known_words
 from rolecast_parser.tokens import Token
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from rolecast_core.document import Lang
-
 from rolecast_parser.tables import dictionary_forms, looked_up, table
 
 _PARTS = {

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
+from torch import Tensor
+
 from rolecast_core.document import Flag, GivenWord, Lang, Word
 from rolecast_core.errors import BadInput, TooLarge
 from rolecast_core.stages import LONGEST_GIVEN_SENTENCE, Parse, ParseRequest
 from rolecast_encoder.shared import TOP, SharedEncoder
 from rolecast_encoder.words import Reading
-from torch import Tensor
-
 from rolecast_parser.arborescence import best_tree, find_cycle
 from rolecast_parser.cleaning import clean
 from rolecast_parser.contractions import words_of

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from rolecast_core.document import Lang
-
 from rolecast_parser.cleaning import FUNCTION_WORDS
 from rolecast_parser.tokens import Token
 

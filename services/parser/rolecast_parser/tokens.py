@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 import regex
-from rolecast_core.document import Lang
 
+from rolecast_core.document import Lang
 from rolecast_parser.tables import can_be_verb, known_words
 
 Kind = Literal["link", "emoji", "mention", "hashtag", "word", "other"]

@@ -3,7 +3,6 @@
 from rolecast_core.rolesets import NUMBERED_ROLES, allows, base_role
 from rolecast_core.spans import RoleSpan
 from rolecast_core.stages import Analysis, Opinion
-
 from rolecast_projector.draft import Draft
 from rolecast_projector.pair import Pair
 from rolecast_projector.span_repairs import drop_lone_relative_pronouns

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from rolecast_core.document import Divergence
 from rolecast_core.rolesets import NUMBERED_ROLES
 from rolecast_core.spans import SpanFrame
-
 from rolecast_projector.french import LIGHT_VERBS, clause_head, is_verb, light_verb_of
 from rolecast_projector.pair import Pair
 

@@ -5,7 +5,6 @@ from itertools import groupby
 
 from rolecast_core.spans import RoleSpan, SpanFrame
 from rolecast_core.trace import Decision
-
 from rolecast_projector.draft import Draft
 from rolecast_projector.pair import Pair
 

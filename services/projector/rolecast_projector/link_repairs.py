@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from rolecast_core.document import Link
 from rolecast_core.spans import SpanFrame
 from rolecast_core.trace import LinkStep
-
 from rolecast_projector.french import is_verb, verb_of
 from rolecast_projector.pair import Pair
 

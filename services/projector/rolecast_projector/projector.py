@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from rolecast_core.stages import Labelling, Projection, ProjectRequest
 from rolecast_core.trace import PredicateTrace, Step, apply, repaired_links, supplied
 from rolecast_core.tree import Tree
-
 from rolecast_projector.check import check_frame
 from rolecast_projector.divergences import find_divergences
 from rolecast_projector.draft import Draft

@@ -3,7 +3,6 @@
 from rolecast_core.rolesets import ENGLISH_ONLY_ROLES, NUMBERED_ROLES, allows, base_role
 from rolecast_core.spans import RoleSpan
 from rolecast_core.tree import Tree
-
 from rolecast_projector.draft import Draft
 from rolecast_projector.french import clause_head, is_expletive, negator_of
 from rolecast_projector.pair import Pair

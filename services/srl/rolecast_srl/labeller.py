@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
+from torch import Tensor
+
 from rolecast_core.document import Lang
 from rolecast_core.rolesets import NUMBERED_ROLES, allows, rolesets
 from rolecast_core.spans import Evoker, RoleSpan, SpanFrame
@@ -12,8 +14,6 @@ from rolecast_core.stages import Analysis, Labelling, LabelRequest, Opinion
 from rolecast_core.tree import Tree
 from rolecast_encoder.shared import TOP, SharedEncoder
 from rolecast_encoder.words import Reading
-from torch import Tensor
-
 from rolecast_srl.conventions import finish_frame
 from rolecast_srl.decoding import Scores, decode
 from rolecast_srl.network import RoleHeads

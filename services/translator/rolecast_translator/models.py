@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 from huggingface_hub import snapshot_download
 from huggingface_hub.errors import HfHubHTTPError
+
 from rolecast_core.errors import ModelError
 from rolecast_core.settings import Settings
 

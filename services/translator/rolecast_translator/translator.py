@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import ctranslate2
+from transformers import AutoTokenizer
+
 from rolecast_core.errors import ModelError
 from rolecast_core.settings import Settings
 from rolecast_core.stages import TranslationRequest
 from rolecast_core.trace import Translation
-from transformers import AutoTokenizer
-
 from rolecast_translator.faults import find_fault
 from rolecast_translator.models import prepare_model
 
