@@ -1,0 +1,147 @@
+"""The functions of the Python API. Models load on first use, and settings come from the environment."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from rolecast.assembly import build_pipeline
+from rolecast.files import finished_file
+from rolecast_core.document import Document, Lang, Method, Options, Record
+from rolecast_core.errors import BadInput, EmptyText, RolecastError, TooLarge
+from rolecast_core.formats import labelled
+from rolecast_core.formats.read_options import InputFormat, ReadOptions
+from rolecast_core.formats.reading import read_records
+from rolecast_core.formats.registry import FormatName, format_for, output_format
+from rolecast_core.settings import Settings
+from rolecast_core.stance.attribution import Attribution
+from rolecast_core.trace import Explanation
+
+AnyPath = str | PathLike[str]
+Aliases = Mapping[str, Sequence[str]]
+
+_pipeline = cache(build_pipeline)
+
+
+def label(
+    text: str, *, english: str | None = None, lang: Lang = "fr", method: Method = "projection"
+) -> Document:
+    """Label one text. Raises a RolecastError if it cannot be labelled."""
+    return explain(text, english=english, lang=lang, method=method).document
+
+
+def explain(
+    text: str, *, english: str | None = None, lang: Lang = "fr", method: Method = "projection"
+) -> Explanation:
+    """Label one text, and keep every step that led to each label."""
+    [explanation] = _pipeline(Settings()).explain(
+        [Record(text=text, english=english)], _options(lang, method)
+    )
+    succeeded(explanation.document)
+    return explanation
+
+
+def stream(
+    texts: Iterable[str | Record | Mapping[str, Any]], *, lang: Lang = "fr", method: Method = "projection"
+) -> Iterator[Document]:
+    """Label many texts lazily, in batches and in order. One that fails is a document with an `error`.
+
+    A mapping has `text`, and may have `id` and `english`. Its other keys come back in `meta`.
+    """
+    if isinstance(texts, str | Mapping) or hasattr(texts, "columns"):
+        raise BadInput(
+            'stream() takes many texts. Use label() for one, and to_dict("records") on a data frame.'
+        )
+    records = (_record(each, position) for position, each in enumerate(texts, start=1))
+    return _pipeline(Settings()).stream(records, _options(lang, method))
+
+
+def read(
+    path: AnyPath,
+    *,
+    text_field: str | None = None,
+    id_field: str | None = None,
+    encoding: str | None = None,
+    input_format: InputFormat | None = None,
+) -> Iterator[Record]:
+    """Read a corpus lazily, for `stream`. A broken row is a record with an `error`."""
+    options = ReadOptions(
+        text_field=text_field, id_field=id_field, encoding=encoding, input_format=input_format
+    )
+    return read_records(Path(path), options, max_bytes=Settings().max_upload_bytes)
+
+
+def read_labelled(
+    path: AnyPath, *, treebank: AnyPath | None = None, lang: Lang = "fr", encoding: str | None = None
+) -> Iterator[Document]:
+    """Read the roles of our conllu or conllup, or of Universal Propositions with its `treebank`."""
+    return labelled.read_labelled(Path(path), Path(treebank) if treebank else None, lang, encoding)
+
+
+def write(
+    documents: Document | Iterable[Document],
+    path: AnyPath,
+    format: FormatName | None = None,
+    *,
+    author_field: str | None = None,
+    aliases: Aliases | None = None,
+) -> None:
+    """Write a file that appears once it is whole. With no format, the suffix chooses."""
+    pieces = _pieces(documents, format_for(format, Path(path)).name, author_field, aliases)
+    with finished_file(Path(path)) as file:
+        file.writelines(piece.encode() for piece in pieces)
+
+
+def dumps(
+    documents: Document | Iterable[Document],
+    format: FormatName = "conllu",
+    *,
+    author_field: str | None = None,
+    aliases: Aliases | None = None,
+) -> str:
+    """One document or several, in any output format."""
+    return "".join(_pieces(documents, format, author_field, aliases))
+
+
+def succeeded(document: Document) -> Document:
+    """The document, or else its failure as an exception."""
+    if document.error is None:
+        return document
+    kinds = {kind.code: kind for kind in (BadInput, EmptyText, TooLarge)}
+    raise kinds.get(document.error.code, RolecastError)(document.error.detail)
+
+
+def _options(lang: Lang, method: Method) -> Options:
+    try:
+        return Options(lang=lang, method=method)
+    except ValidationError as error:
+        raise BadInput(" ".join(f"{each['loc'][0]}: {each['msg']}." for each in error.errors())) from None
+
+
+def _record(item: object, position: int) -> Record:
+    if isinstance(item, Record):
+        return item if "id" in item.model_fields_set else item.model_copy(update={"id": str(position)})
+    meta = dict(item) if isinstance(item, Mapping) else {"text": item}
+    id_, text, english = meta.pop("id", None), meta.pop("text", None), meta.pop("english", None)
+    # pandas gives NaN for an empty cell.
+    fault = BadInput(f"The text of item {position} is {type(text).__name__}, not a string.")
+    return Record(
+        id=str(position if id_ is None else id_),
+        text=text if isinstance(text, str) else "",
+        english=english if isinstance(english, str) else None,
+        meta={str(name): value for name, value in meta.items()},
+        error=None if isinstance(text, str) else fault.failure,
+    )
+
+
+def _pieces(
+    documents: Document | Iterable[Document], name: str, author_field: str | None, aliases: Aliases | None
+) -> Iterable[str]:
+    writer = output_format(name)
+    attribution = Attribution.model_validate({"author_field": author_field, "aliases": aliases or {}})
+    if isinstance(documents, Document):
+        return [writer.write_one(documents, attribution)]
+    return writer.write(documents, attribution)

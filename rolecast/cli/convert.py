@@ -1,0 +1,34 @@
+"""`rolecast convert`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rolecast.cli import inputs
+from rolecast.cli.output import output_path, write_pieces
+from rolecast.cli.tally import Tally
+from rolecast_core.formats.registry import format_for
+
+
+def convert(
+    file: Annotated[Path, typer.Argument(help="Our conllu or conllup, or a file of Universal Propositions.")],
+    treebank: Annotated[
+        Path | None, typer.Option(help="The CoNLL-U file with the words, if FILE has only the roles.")
+    ] = None,
+    lang: inputs.LangOption = "fr",
+    encoding: inputs.EncodingOption = None,
+    format_name: inputs.FormatOption = None,
+    output: inputs.OutputOption = None,
+    author_field: inputs.AuthorFieldOption = None,
+    aliases: inputs.AliasesOption = None,
+) -> None:
+    """Write the roles that a CoNLL-U file already has in another format. No model runs."""
+    from rolecast_core.formats.labelled import read_labelled
+
+    path, tally = output_path(output, file, treebank, aliases), Tally()
+    documents = tally.count(read_labelled(file, treebank, lang, encoding))
+    write_pieces(
+        format_for(format_name, path).write(documents, inputs.attribution_of(author_field, aliases)), path
+    )
+    tally.close("Converted")

@@ -1,0 +1,97 @@
+"""`rolecast label`."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+from rolecast.cli import inputs
+from rolecast.cli.output import PROGRESS_SUFFIX, STANDARD_STREAM, output_path, write_pieces
+from rolecast.cli.tally import Tally, progress_bar
+from rolecast.files import beside, is_device
+from rolecast_core.document import Options, Record
+from rolecast_core.formats.read_options import ReadOptions
+from rolecast_core.formats.registry import format_for
+from rolecast_core.stance.attribution import Attribution
+
+if TYPE_CHECKING:
+    from rolecast.saved_labels import SavedLabels
+
+
+def label(
+    file: inputs.FileArgument = None,
+    text: inputs.TextOption = None,
+    english: inputs.EnglishOption = None,
+    lang: inputs.LangOption = "fr",
+    method: inputs.MethodOption = "projection",
+    text_field: inputs.TextFieldOption = None,
+    id_field: inputs.IdFieldOption = None,
+    encoding: inputs.EncodingOption = None,
+    input_format: inputs.InputFormatOption = None,
+    format_name: inputs.FormatOption = None,
+    output: inputs.OutputOption = None,
+    author_field: inputs.AuthorFieldOption = None,
+    aliases: inputs.AliasesOption = None,
+) -> None:
+    """Label a text or a corpus. With --output, a run that was stopped goes on when it is run again."""
+    from rolecast.api import succeeded
+    from rolecast.assembly import build_pipeline
+    from rolecast.saved_labels import saved_labels
+    from rolecast_core.settings import Settings
+
+    settings, options = Settings(), Options(lang=lang, method=method)
+    reading = ReadOptions(
+        text_field=text_field, id_field=id_field, encoding=encoding, input_format=input_format
+    )
+    path = output_path(output, file, aliases)
+    writer, attribution = (
+        format_for(format_name, path),
+        inputs.attribution_of(author_field, aliases, encoding),
+    )
+    pipeline = build_pipeline(settings)
+
+    def records() -> Iterator[Record]:
+        return _with_author(inputs.input_records(file, text, english, reading, settings), attribution)
+
+    if text is not None:
+        [document] = pipeline.label(list(records()), options)
+        write_pieces([writer.write_one(succeeded(document), attribution)], path)
+        return
+
+    # Reading a file through first finds a fault on its last line now, and not hours from now.
+    total = sum(1 for _ in records()) if _can_be_read_twice(file) else None
+    progress_file = beside(path, PROGRESS_SUFFIX) if path and not is_device(path) else None
+    tally = Tally()
+    with saved_labels(progress_file, pipeline, options) as saved:
+        _take_up(saved)
+        with progress_bar(
+            saved.stream(records()), total, shown=bool(path) or not sys.stdout.isatty()
+        ) as documents:
+            write_pieces(writer.write(tally.count(documents), attribution), path)
+    tally.close("Labelled")
+
+
+def _can_be_read_twice(file: Path | None) -> bool:
+    return (
+        file is not None and file != STANDARD_STREAM and not is_device(file) and file.parent != Path("/dev")
+    )
+
+
+def _with_author(records: Iterable[Record], attribution: Attribution) -> Iterator[Record]:
+    is_checked = False
+    for record in records:
+        if not is_checked and record.error is None:
+            attribution.check(record.meta)
+            is_checked = True
+        yield record
+
+
+def _take_up(saved: "SavedLabels") -> None:
+    if count := len(saved):
+        saved.drop_if_stale()
+        resuming = f"Resuming: {count:,} texts are already labelled."
+        typer.echo(
+            resuming if len(saved) else "Starting again: the options or the models have changed.", err=True
+        )

@@ -1,0 +1,91 @@
+"""The `rolecast` command. Results go to standard output, and everything else to standard error."""
+
+import logging
+import sys
+from importlib.metadata import version
+from typing import Annotated, NoReturn
+
+import typer
+from pydantic import ValidationError
+
+from rolecast.cli import evaluate, models
+from rolecast.cli.explain import explain
+from rolecast.cli.convert import convert
+from rolecast.cli.label import label
+from rolecast.cli.serve import serve
+from rolecast.cli.train import train
+from rolecast.cli.worker import worker
+from rolecast_core.errors import RolecastError
+from rolecast_core.service.logs import JsonFormatter, log_with
+
+logger = logging.getLogger(__name__)
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+app.command()(label)
+app.command()(convert)
+app.command()(explain)
+app.command()(serve)
+app.command()(worker)
+app.command()(train)
+app.add_typer(models.app, name="models")
+app.add_typer(evaluate.app, name="evaluate")
+
+
+@app.callback(invoke_without_command=True)
+def _rolecast(
+    context: typer.Context,
+    show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Who did what to whom in French text, in English PropBank roles, and why."""
+    if show_version or context.invoked_subcommand is None:
+        typer.echo(version("rolecast") if show_version else context.get_help())
+        raise typer.Exit
+
+
+class _Notices(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return record.getMessage()
+
+
+def main() -> None:
+    log_with(_Notices())
+    try:
+        sys.exit(app(standalone_mode=False))
+    except typer.TyperException as error:
+        context = getattr(error, "ctx", None)
+        hint = f" See `{context.command_path} --help`." if context else ""
+        _fail(error.format_message() + hint if error.format_message() else "", error.exit_code)
+    except typer.Abort:
+        _fail("Aborted.")
+    except Exception as error:
+        _fail(_cause(error))
+
+
+def _cause(error: Exception) -> str:
+    from pydantic_settings import SettingsError
+
+    match error:
+        case RolecastError():
+            return str(error)
+        case OSError():
+            return f"{error.filename}: {error.strerror}." if error.filename else str(error.strerror or error)
+        case ValidationError() if error.title.endswith("Settings"):
+            return " ".join(_bad_setting(fault["loc"], fault["msg"]) for fault in error.errors())
+        case SettingsError():
+            return f"A ROLECAST_ setting cannot be read: {error}: {error.__cause__}"
+        case ModuleNotFoundError():
+            return f"This command needs the package {error.name}, which is not installed."
+    return f"Failed with {type(error).__name__}: {error}"
+
+
+def _bad_setting(place: tuple[int | str, ...], message: str) -> str:
+    names = [f"ROLECAST_{name}".upper() for name in place[:1]] + [str(name) for name in place[1:]]
+    return f"{'.'.join(names) or 'The settings'}: {message.removeprefix('Value error, ').rstrip('.')}."
+
+
+def _fail(message: str, status: int = 1) -> NoReturn:
+    if any(isinstance(handler.formatter, JsonFormatter) for handler in logging.getLogger().handlers):
+        logger.error(message)
+    elif message:
+        typer.echo(f"rolecast: {' '.join(message.split())}", err=True)
+    sys.exit(status)

@@ -1,0 +1,47 @@
+"""Where a command's results go: standard output, or a file that is never one of its inputs."""
+
+import os
+import sys
+from collections.abc import Iterable
+from contextlib import nullcontext, suppress
+from pathlib import Path
+from stat import S_ISREG
+
+from rolecast.files import beside, check_writable, finished_file
+from rolecast_core.errors import BadInput
+
+STANDARD_STREAM = Path("-")
+PROGRESS_SUFFIX = ".progress"
+
+
+def output_path(output: Path | None, *inputs: Path | None) -> Path | None:
+    """None stands for standard output. Refuses to write over an input, under any of its names."""
+    path = None if output == STANDARD_STREAM else output
+    if path:
+        check_writable(path)
+    written = [path, beside(path, ".partial"), beside(path, PROGRESS_SUFFIX)] if path else [1]
+    read: list[Path | int] = [0, *(each for each in inputs if each)]
+    if _identities(written) & _identities(read):
+        raise BadInput(
+            f"Writing to {path or 'standard output'} would overwrite the input. Choose another file."
+        )
+    return path
+
+
+def write_pieces(pieces: Iterable[str], path: Path | None) -> None:
+    with finished_file(path) if path else nullcontext(sys.stdout.buffer) as file:
+        for piece in pieces:
+            file.write(piece.encode())
+            if not path:
+                file.flush()
+
+
+def _identities(files: Iterable[Path | int]) -> set[tuple[int, int]]:
+    """Of those paths and descriptors that are ordinary files."""
+    found = set()
+    for file in files:
+        with suppress(OSError):
+            status = os.stat(file)  # noqa: PTH116 (it may be a descriptor)
+            if S_ISREG(status.st_mode):
+                found.add((status.st_dev, status.st_ino))
+    return found

@@ -1,0 +1,68 @@
+"""Counts documents as they pass, under a progress bar, and says at the end what failed."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import typer
+
+from rolecast_core.document import Document
+
+_SHOWN_FAILURES = 5
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.total = 0
+        self._failures: Counter[str] = Counter()
+        self._first_failures: list[str] = []
+
+    def count(self, documents: Iterable[Document]) -> Iterator[Document]:
+        for document in documents:
+            self.total += 1
+            if document.error:
+                self._failures[document.error.code] += 1
+                if len(self._first_failures) < _SHOWN_FAILURES:
+                    self._first_failures.append(f"id {document.id[:60]!r}: {document.error.detail}")
+            yield document
+
+    def close(self, verb: str) -> None:
+        """Some failures are a result like any other, but a run with nothing else has failed."""
+        failed = self._failures.total()
+        summary = f"{verb} {self.total - failed:,} of {self.total:,} document{'s' * (self.total != 1)}."
+        if failed:
+            codes = ", ".join(f"{count:,} {code}" for code, count in self._failures.most_common())
+            summary += f" {failed:,} failed ({codes}){', the first of them' * (failed > _SHOWN_FAILURES)}:"
+        typer.echo("\n  ".join([summary, *self._first_failures]), err=True)
+        if failed == self.total:
+            raise typer.Exit(1)
+
+
+@contextmanager
+def progress_bar(
+    documents: Iterable[Document], total: int | None, shown: bool
+) -> Iterator[Iterable[Document]]:
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        *progress.Progress.get_default_columns(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+    )
+    # A batch can take a minute, so the rate is taken over many.
+    with progress.Progress(
+        *columns,
+        console=Console(stderr=True),
+        redirect_stdout=False,
+        speed_estimate_period=600,
+        disable=not shown,
+    ) as bar:
+        task = bar.add_task("Labelling", total=total)
+
+        def advancing() -> Iterator[Document]:
+            for document in documents:
+                bar.advance(task)
+                yield document
+
+        yield advancing()

@@ -1,0 +1,99 @@
+"""The labels of a run, kept on disk by text: a repeated text is labelled once, and a stopped run goes on."""
+
+import hashlib
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+from rolecast_core.document import Document, Options, Record
+from rolecast_core.errors import RolecastError
+from rolecast_pipeline.pipeline import Pipeline, batched
+
+_RELEASE = version("rolecast")
+_FORMAT_VERSION = 1
+_SCHEMA = f"""
+    PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = NORMAL;
+    CREATE TABLE IF NOT EXISTS labels (key BLOB PRIMARY KEY, document BLOB);
+    CREATE TABLE IF NOT EXISTS witnesses (run TEXT PRIMARY KEY, record TEXT);
+    PRAGMA user_version = {_FORMAT_VERSION};
+"""
+_LABELLED_FROM = {"text", "english", "words"}
+_CARRIED = ("id", "meta", "conllu")
+
+
+class ProgressError(RolecastError):
+    code = "progress-error"
+
+
+class SavedLabels:
+    """Labels are found by what they were made from, so an input that changed never gets another text's."""
+
+    def __init__(self, database: sqlite3.Connection, pipeline: Pipeline, options: Options) -> None:
+        self._database = database
+        self._pipeline = pipeline
+        self._options = options
+
+    def __len__(self) -> int:
+        return int(self._database.execute("SELECT count(*) FROM labels").fetchone()[0])
+
+    def drop_if_stale(self) -> None:
+        """Stages name their models only as they answer, so one saved text for each set of models is asked again."""
+        for run, saved in self._database.execute("SELECT run, record FROM witnesses").fetchall():
+            [document] = self._pipeline.label([Record.model_validate_json(saved)], self._options)
+            if self._run(document) != run:
+                self._database.executescript("BEGIN; DELETE FROM labels; DELETE FROM witnesses; COMMIT;")
+                return
+
+    def stream(self, records: Iterable[Record]) -> Iterator[Document]:
+        for batch in batched(records):
+            keys = [_key(record) for record in batch]
+            documents = {key: document for key in set(keys) if (document := self._saved(key))}
+            new = {key: record for key, record in zip(keys, batch, strict=True) if key not in documents}
+            documents |= zip(new, self._pipeline.label(list(new.values()), self._options), strict=True)
+            with self._database:
+                for key, record in new.items():
+                    self._save(key, record, documents[key])
+            for key, record in zip(keys, batch, strict=True):
+                yield documents[key].model_copy(update={name: getattr(record, name) for name in _CARRIED})
+
+    def _saved(self, key: bytes) -> Document | None:
+        row = self._database.execute("SELECT document FROM labels WHERE key = ?", (key,)).fetchone()
+        return Document.model_validate_json(zlib.decompress(row[0])) if row else None
+
+    def _save(self, key: bytes, record: Record, document: Document) -> None:
+        """A failure is not kept: the next run tries it again."""
+        if document.error is None:
+            stored = zlib.compress(document.model_dump_json(exclude={"meta", "conllu"}).encode(), level=1)
+            self._database.execute("INSERT INTO labels VALUES (?, ?)", (key, stored))
+            witness = self._run(document), record.model_dump_json(include=_LABELLED_FROM)
+            self._database.execute("INSERT OR IGNORE INTO witnesses VALUES (?, ?)", witness)
+
+    def _run(self, document: Document) -> str:
+        return json.dumps([_RELEASE, self._options.model_dump(), document.models], sort_keys=True)
+
+
+@contextmanager
+def saved_labels(path: Path | None, pipeline: Pipeline, options: Options) -> Iterator[SavedLabels]:
+    """The file is locked while in use, and removed once the block ends well. With no path it is temporary."""
+    try:
+        with closing(sqlite3.connect(path or "", timeout=0)) as database:
+            database.execute("PRAGMA locking_mode = EXCLUSIVE")
+            if database.execute("PRAGMA user_version").fetchone()[0] > _FORMAT_VERSION:
+                raise ProgressError(f"{path} is from a newer Rolecast. Upgrade, or delete it to start again.")
+            database.executescript(_SCHEMA)
+            yield SavedLabels(database, pipeline, options)
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            raise ProgressError(f"Another run is writing the same output: it holds {path}.") from error
+        raise ProgressError(f"Cannot keep the progress in {path or 'a temporary file'}: {error}.") from error
+    if path:
+        path.unlink(missing_ok=True)
+
+
+def _key(record: Record) -> bytes:
+    return hashlib.sha256(json.dumps(record.model_dump(include={*_LABELLED_FROM, "error"})).encode()).digest()

@@ -1,0 +1,1 @@
+"""The files that Rolecast reads and writes."""

@@ -1,0 +1,122 @@
+"""JSON Lines, a JSON array, or indented objects one after another, a value at a time."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from rolecast_core.formats.errors import CutShort, UnreadableFile
+from rolecast_core.formats.rows import Row, Table, flatten
+from rolecast_core.formats.source import LONGEST_ROW, ROW_TOO_LONG, Line, first_pieces, look_ahead
+
+DEEPEST_NESTING = 64
+_TOO_DEEP = f"the JSON is nested deeper than the limit of {DEEPEST_NESTING} levels"
+_STRUCTURE = re.compile(r'["\\\[\]{},]')
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def json_values(head: Sequence[Line], lines: Iterable[Line]) -> Iterator[Line]:
+    """The text of each value, with the line where it starts."""
+    opening = next((line.text.strip() for line in head if line.text.strip()), "")
+    if opening.startswith("[") or opening == "{":
+        return _delimited_values(lines, in_array=opening != "{")
+    return (line for line in first_pieces(lines) if line.text.strip())
+
+
+def json_table(values: Iterable[Line]) -> Table:
+    head, rows = look_ahead(map(parse_row, values), lambda row: len(row.raw))
+    names = tuple({name: None for row in head for name in flatten(row.fields)})
+    if not names and head:
+        raise UnreadableFile(f"{head[0].place}: {head[0].fault or 'the object has no fields'}.")
+    return Table(names, rows)
+
+
+def parse_row(value: Line) -> Row:
+    fields, fault = _parse(value)
+    return Row(f"Line {value.number}", fields, value.text, fault)
+
+
+def _parse(line: Line) -> tuple[dict[str, Any], str | None]:
+    if line.too_long:
+        return {}, ROW_TOO_LONG
+    try:
+        text = line.text.strip().removesuffix(",")
+        value = json.loads(text, strict=False, parse_constant=lambda _: None, parse_float=_finite)
+    except RecursionError:
+        return {}, _TOO_DEEP
+    except ValueError as error:
+        cause = (
+            error.msg.removesuffix(" at")
+            if isinstance(error, json.JSONDecodeError)
+            else "a number is too long"
+        )
+        return {}, f"the row is not valid JSON ({cause})"
+    fields = {"text": value} if isinstance(value, str) else value
+    if not isinstance(fields, dict):
+        return {}, "the row is neither a JSON object nor a string"
+    if fault := _fault(fields):
+        return {name: each for name, each in fields.items() if not _fault({name: each})}, fault
+    return fields, None
+
+
+def _finite(literal: str) -> float | str:
+    return number if math.isfinite(number := float(literal)) else literal
+
+
+def _fault(fields: dict[str, Any]) -> str | None:
+    """What JSON allows, but no result could be written with."""
+    level: list[Any] = [fields]
+    for _ in range(DEEPEST_NESTING + 1):
+        if any(isinstance(value, str) and _SURROGATE.search(value) for value in level):
+            return "the row holds half of a surrogate pair, which is not Unicode text"
+        containers = [value for value in level if isinstance(value, dict | list)]
+        if not containers:
+            return None
+        level = [
+            inner
+            for each in containers
+            for inner in ((*each, *each.values()) if isinstance(each, dict) else each)
+        ]
+    return _TOO_DEEP
+
+
+def _delimited_values(lines: Iterable[Line], in_array: bool) -> Iterator[Line]:
+    """Cuts at the brackets and commas outside strings, so a fault inside one value leaves the others whole."""
+    outside = int(in_array)
+    depth, in_string, escaped = 0, False, -1
+    pieces: list[str] = []
+    size, first_line = 0, None
+    for line in lines:
+        start = 0
+        for mark in _STRUCTURE.finditer(line.text):
+            character, at = mark[0], mark.start()
+            if at == escaped:
+                continue
+            if character == '"':
+                in_string = not in_string
+            elif character == "\\":
+                escaped = at + 1
+            elif not in_string:
+                before = depth
+                depth += (character in "[{") - (character in "]}")
+                if not 0 <= depth <= DEEPEST_NESTING * 10:
+                    raise UnreadableFile(
+                        f"Line {line.number}: {_TOO_DEEP if depth > 0 else 'a bracket is astray'}."
+                    )
+                closes_value = before > depth == outside
+                if closes_value or min(before, depth) < outside or (character == "," and depth == outside):
+                    text = "".join([*pieces, line.text[start : at + closes_value]])
+                    if text.strip():
+                        yield Line(first_line or line.number, text.strip())
+                    pieces, size, first_line, start = [], 0, None, at + 1
+        escaped = 0 if escaped == len(line.text) else -1
+        if first_line or line.text[start:].strip():
+            first_line = first_line or line.number
+            pieces.append(line.text[start:])
+            size += len(pieces[-1])
+        if size >= LONGEST_ROW:
+            raise UnreadableFile(f"Line {first_line}: {ROW_TOO_LONG}, or a quote or a bracket is left open.")
+    if depth or first_line:
+        where = f"the value on line {first_line}" if first_line else "the array"
+        raise CutShort(f"The JSON ends before {where} is closed: a quote or a bracket is missing.")
