@@ -53,10 +53,12 @@ class Coordinator:
         return self.obstacle or self._setbacks.get(job_id)
 
     def take_charge(self, *, holders_may_live: bool) -> None:
-        """Picks up the chunks that were in hand when the last coordinator stopped."""
+        """Picks up the chunks that were in hand when the last coordinator stopped, once."""
+        if self._in_charge:
+            return
         until = self._clock() + (self._settings.lease_seconds if holders_may_live else -1)
         for job in self._active():
-            with suppress(JobNotFound):
+            with suppress(JobNotFound, StoreUnavailable):
                 for chunk in job.begun():
                     self._held[Ticket(job=job.id, chunk=chunk.number)] = _Held(
                         until, chunk.on_trial, begun=True
@@ -75,7 +77,7 @@ class Coordinator:
         for job in sorted(self._active(), key=lambda job: self._last_turn.get(job.id, -math.inf)):
             if self._clock() < self._paused_until.get(job.id, -math.inf):
                 continue
-            with suppress(JobNotFound):
+            with suppress(JobNotFound, StoreUnavailable):
                 chunks = job.pending(each + sum(ticket.job == job.id for ticket in taken))
                 tickets = [Ticket(job=job.id, chunk=chunk.number) for chunk in chunks]
                 if chunks and chunks[0].on_trial:
@@ -84,30 +86,32 @@ class Coordinator:
         return offers
 
     def claim(self, ticket: Ticket) -> Lease | None:
-        lease = None
         with self._answering(ticket):
             job = self._store.open(ticket.job)
             records = tuple(job.records(ticket.chunk))
+            seconds = self._settings.lease_seconds
             with self._lock:
                 chunk = job.chunk(ticket.chunk)
                 if not chunk or ticket in self._held:
                     return None
                 if any(chunk.on_trial or other.on_trial for other in self._held.values()):
                     return None
-                seconds = self._settings.lease_seconds
                 self._held[ticket] = _Held(self._clock() + seconds, chunk.on_trial, begun=False)
                 self._last_turn[job.id] = self._clock()
-            lease = Lease(
-                options=job.request.options, records=records, on_trial=chunk.on_trial, seconds=seconds
+            return Lease(
+                options=job.request.options,
+                records=records,
+                on_trial=chunk.on_trial,
+                seconds=seconds,
+                request_id=job.request.request_id or job.id,
             )
-        return lease
+        return None
 
     def begin(self, ticket: Ticket) -> bool:
         with self._answering(ticket):
             if held := self._held.get(ticket):
                 self._store.open(ticket.job).begin(ticket.chunk)
                 held.begun = True
-                self._setbacks.pop(ticket.job, None)
         return ticket in self._held
 
     def renew(self, ticket: Ticket) -> None:
@@ -123,8 +127,7 @@ class Coordinator:
     def release(self, ticket: Ticket, setback: Setback) -> None:
         with self._answering(ticket):
             if setback.reason:
-                self._setbacks[ticket.job] = setback.reason
-                self._paused_until[ticket.job] = self._clock() + self._settings.retry_seconds
+                self._pause(ticket.job, setback.reason)
             job = self._store.open(ticket.job)
             if setback.crashed:
                 job.interrupt(ticket.chunk, setback.reason or "The process that was labelling it died.")
@@ -141,9 +144,13 @@ class Coordinator:
         except JobNotFound:
             self._forget(ticket)
         except StoreUnavailable as error:
-            self._setbacks[ticket.job] = str(error)
+            self._pause(ticket.job, str(error))
             raise
         self.changed.set()
+
+    def _pause(self, job_id: str, reason: str) -> None:
+        self._setbacks[job_id] = reason
+        self._paused_until[job_id] = self._clock() + self._settings.retry_seconds
 
     def _forget(self, ticket: Ticket) -> None:
         with self._lock:

@@ -48,5 +48,5 @@ class StorageFull(StoreUnavailable):
     code = "storage-full"
     status = 507
 
-    def __init__(self) -> None:
-        super().__init__("The disk that holds the jobs (ROLECAST_DATA_DIR) is full. Free some space.")
+    def __init__(self, content: str = "the jobs (ROLECAST_DATA_DIR)") -> None:
+        super().__init__(f"The disk that holds {content} is full. Free some space.")

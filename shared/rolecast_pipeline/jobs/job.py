@@ -37,7 +37,8 @@ class JobRequest(Frozen):
     deliver: tuple[str, ...] = ()
     idempotency_key: str | None = None
     fingerprint: str | None = None
-    """Of the file and the way to read it, to tell a repeated request from a reused key."""
+    """Of the file and its options, to tell a repeated request from a reused key."""
+    request_id: str | None = None
 
 
 class Envelope(Frozen):
@@ -97,7 +98,7 @@ class Job:
                 yield position, document
 
     def finished_since(self, after: int, limit: int) -> list[Finished]:
-        """In the order that they were stored. A retried document comes again, under a later sequence number."""
+        """In the order of storing. A retried document comes again, under a later sequence number."""
         rows = self._rows(f"{_FINISHED} WHERE sequence > ? ORDER BY sequence LIMIT ?", after, limit)
         return [_finished(*row) for row in rows]
 

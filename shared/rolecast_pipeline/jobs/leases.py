@@ -19,6 +19,13 @@ class Lease(Frozen):
     on_trial: bool
     seconds: float
     """It lapses unless it is renewed within this time."""
+    request_id: str
+    """Of the request that submitted the job, for the logs of every service to carry."""
+
+
+class Results(Frozen):
+    documents: tuple[Document, ...]
+    """One for each record of the lease, in order."""
 
 
 class Setback(Frozen):

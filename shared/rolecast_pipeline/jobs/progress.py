@@ -55,7 +55,7 @@ class Progress(Frozen):
 
     def advanced(self, now: float, *, texts: int, done: int, failed: int) -> Self:
         elapsed = max(now - (self.moved or now), 0)
-        # Older work fades, and an outage counts for little, so the estimate follows the workers that there are.
+        # Older work fades, and an outage counts for little, so the estimate follows the present workers.
         recent = min(elapsed, _RECENT_SECONDS)
         kept = math.exp(-recent / _RECENT_SECONDS)
         return self.model_copy(

@@ -1,4 +1,4 @@
-"""The jobs on disk, a folder each. A folder appears and disappears by one rename, so none is ever half there."""
+"""The jobs on disk, a folder each. A folder comes and goes by one rename, so none is ever half there."""
 
 import logging
 import os
@@ -106,7 +106,7 @@ class JobStore:
         survey = self.survey()
         for job, _ in survey:
             if request.idempotency_key and job.request.idempotency_key == request.idempotency_key:
-                if job.request != request.model_copy(update={"name": job.request.name}):
+                if job.request.fingerprint != request.fingerprint:
                     raise KeyReused(
                         f"This Idempotency-Key made job {job.id}, from another file or other options."
                     )

@@ -1,0 +1,24 @@
+"""`rolecast worker`."""
+
+from typing import Annotated
+
+import typer
+
+
+def worker(
+    check: Annotated[
+        bool, typer.Option("--check", help="Do no work: exit with 0 if a worker on this host is alive.")
+    ] = False,
+) -> None:
+    """Label the chunks of corpus jobs that the gateway queues in Redis."""
+    from rolecast.assembly import build_pipeline
+    from rolecast_core.service.logs import log_as_json
+    from rolecast_core.settings import Settings
+    from rolecast_pipeline.jobs.settings import JobSettings
+    from rolecast_worker.worker import check_worker, run_worker
+
+    if check:
+        check_worker(JobSettings())
+    else:
+        log_as_json("worker")
+        run_worker(build_pipeline(Settings()), JobSettings())

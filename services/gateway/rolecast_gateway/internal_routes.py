@@ -1,0 +1,45 @@
+"""Where workers fetch chunks and post results. Only the internal port serves these."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends
+
+from rolecast_core.service.limits import takes_upload
+from rolecast_gateway.job_dependencies import CoordinatorDep
+from rolecast_pipeline.jobs.leases import Lease, Results, Setback, Ticket
+
+router = APIRouter(prefix="/internal/jobs/{job}/chunks/{chunk}")
+
+
+async def _ticket(job: str, chunk: int) -> Ticket:
+    return Ticket(job=job, chunk=chunk)
+
+
+TicketDep = Annotated[Ticket, Depends(_ticket)]
+
+
+@router.post("/claim")
+def claim(ticket: TicketDep, coordinator: CoordinatorDep) -> Lease | None:
+    return coordinator.claim(ticket)
+
+
+@router.post("/begin")
+def begin(ticket: TicketDep, coordinator: CoordinatorDep) -> bool:
+    return coordinator.begin(ticket)
+
+
+@router.post("/renew")
+async def renew(ticket: TicketDep, coordinator: CoordinatorDep) -> None:
+    # Not in a thread: a lease must not lapse because the threads are all taken.
+    coordinator.renew(ticket)
+
+
+@router.post("/finish")
+@takes_upload
+def finish(ticket: TicketDep, results: Results, coordinator: CoordinatorDep) -> None:
+    coordinator.finish(ticket, results.documents)
+
+
+@router.post("/release")
+def release(ticket: TicketDep, setback: Setback, coordinator: CoordinatorDep) -> None:
+    coordinator.release(ticket, setback)

@@ -1,0 +1,107 @@
+"""Turns an upload into a stored job."""
+
+import hashlib
+from collections.abc import Callable, Coroutine, Iterable, Iterator
+from typing import Any
+
+from fastapi import Request, Response, UploadFile
+from fastapi.routing import APIRoute
+from pydantic import BaseModel, ConfigDict, Field
+
+from rolecast_core.document import Lang, Method, Options, Record
+from rolecast_core.errors import TooLarge
+from rolecast_core.formats.read_options import InputFormat, ReadOptions
+from rolecast_core.formats.reading import read_records
+from rolecast_core.service.errors import UnsupportedMediaType
+from rolecast_core.service.limits import media_type
+from rolecast_core.service.logs import request_id
+from rolecast_core.settings import Settings
+from rolecast_core.stance.alias_file import read_aliases
+from rolecast_core.stance.attribution import Attribution
+from rolecast_pipeline.jobs.errors import StorageFull
+from rolecast_pipeline.jobs.job import Job, JobRequest
+from rolecast_pipeline.jobs.store import JobStore
+
+
+class Submission(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    file: UploadFile = Field(description="CSV, TSV, xlsx, JSON Lines, JSON, text or CoNLL-U, also gzipped.")
+    lang: Lang = "fr"
+    method: Method = "projection"
+    text_field: str | None = Field(
+        None, description="The column of the text. A usual one is found without it."
+    )
+    id_field: str | None = Field(None, description="The column of the id. A usual one is found without it.")
+    encoding: str | None = Field(None, description="The file's encoding, unless it is UTF-8.")
+    input_format: InputFormat | None = Field(None, description="For a file whose name does not tell.")
+    author_field: str | None = Field(None, description="The column that names the author.")
+    aliases: UploadFile | None = Field(None, description="A table of entities and their other spellings.")
+    deliver: list[str] = Field([], description="The names of destinations that get the results.")
+
+
+class UploadRoute(APIRoute):
+    """Reads the form before FastAPI does, which would allow a gigabyte of fields and hide a full disk."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_upload(request: Request) -> Response:
+            if media_type(request.headers) != "multipart/form-data":
+                raise UnsupportedMediaType("Send the corpus as multipart/form-data, in a part named `file`.")
+            try:
+                await request.form(max_files=2, max_fields=64, max_part_size=16_384)
+            except OSError as error:
+                raise StorageFull("uploads while they are read (TMPDIR)") from error
+            return await handle(request)
+
+        return handle_upload
+
+
+def create_job(store: JobStore, form: Submission, key: str | None, settings: Settings) -> Job:
+    attribution = Attribution(author_field=form.author_field or None, aliases=_aliases(form, settings))
+    reading = ReadOptions(
+        text_field=form.text_field or None,
+        id_field=form.id_field or None,
+        encoding=form.encoding or None,
+        input_format=form.input_format,
+    )
+    request = JobRequest(
+        name=form.file.filename or "",
+        options=Options(lang=form.lang, method=form.method),
+        attribution=attribution,
+        deliver=tuple(dict.fromkeys(filter(None, form.deliver))),
+        idempotency_key=key,
+    )
+    fingerprint = _fingerprint(form.file, reading, request) if key else None
+    request = request.model_copy(update={"fingerprint": fingerprint, "request_id": request_id()})
+    records = read_records(form.file.file, reading, name=request.name, max_bytes=settings.max_upload_bytes)
+    return store.create(_with_author(records, attribution), request)
+
+
+def _aliases(form: Submission, settings: Settings) -> dict[str, tuple[str, ...]]:
+    if not form.aliases:
+        return {}
+    if (form.aliases.size or 0) > settings.max_request_bytes:
+        raise TooLarge(
+            f"The alias table is over the limit of {settings.max_request_bytes:,} bytes "
+            "(ROLECAST_MAX_REQUEST_BYTES)."
+        )
+    return read_aliases(form.aliases.file, form.aliases.filename or "", form.encoding or None)
+
+
+def _fingerprint(upload: UploadFile, reading: ReadOptions, request: JobRequest) -> str:
+    digest = hashlib.sha256((reading.model_dump_json() + request.model_dump_json(exclude={"name"})).encode())
+    while block := upload.file.read(1 << 20):
+        digest.update(block)
+    upload.file.seek(0)
+    return digest.hexdigest()
+
+
+def _with_author(records: Iterable[Record], attribution: Attribution) -> Iterator[Record]:
+    checked = False
+    for record in records:
+        if not (checked or record.error):
+            attribution.check(record.meta)
+            checked = True
+        yield record
