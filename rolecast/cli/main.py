@@ -8,8 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 from pydantic import ValidationError
 
-from rolecast.cli import evaluate, models
-from rolecast.cli.explain import explain
+from rolecast.cli import evaluate, jobs, models
 from rolecast.cli.convert import convert
 from rolecast.cli.label import label
 from rolecast.cli.serve import serve
@@ -23,10 +22,10 @@ logger = logging.getLogger(__name__)
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(label)
 app.command()(convert)
-app.command()(explain)
 app.command()(serve)
 app.command()(worker)
 app.command()(train)
+app.add_typer(jobs.app, name="jobs")
 app.add_typer(models.app, name="models")
 app.add_typer(evaluate.app, name="evaluate")
 

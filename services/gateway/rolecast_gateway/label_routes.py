@@ -1,0 +1,48 @@
+"""POST /v1/label."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Response
+from pydantic import Field
+
+from rolecast_core.document import Record
+from rolecast_core.formats.registry import FORMATS, FormatName
+from rolecast_core.service.problems import problems
+from rolecast_core.stance.attribution import Attribution, UnknownAuthorField
+from rolecast_gateway.dependencies import LABELLING_ERRORS, PipelineDep
+from rolecast_gateway.text_input import TextInput, TextRoute, label_one
+
+router = APIRouter(tags=["Labelling"], route_class=TextRoute)
+
+_FORMAT_LIST = "\n".join(f"- `{name}`: {each.description}" for name, each in FORMATS.items())
+_MEDIA_TYPES: dict[str, Any] = {each.media_type.partition(";")[0]: {} for each in FORMATS.values()}
+
+
+class LabelInput(Attribution, TextInput):
+    """A text, and what to write beside its labels."""
+
+    id: str | int = Field("1", description="Comes back as a string.")
+    meta: dict[str, Any] = Field({}, description="Comes back untouched.")
+
+    @property
+    def record(self) -> Record:
+        return Record(id=str(self.id), text=self.text, english=self.english, meta=self.meta)
+
+
+@router.post(
+    "/v1/label",
+    summary="Label one text",
+    response_class=Response,
+    responses={
+        200: {"description": "The labelled text, in the format asked for.", "content": _MEDIA_TYPES},
+        **problems(UnknownAuthorField, *LABELLING_ERRORS),
+    },
+)
+def label(
+    body: LabelInput,
+    pipeline: PipelineDep,
+    name: Annotated[FormatName, Query(alias="format", description=_FORMAT_LIST)] = "conllu",
+) -> Response:
+    body.check(body.meta)
+    document = label_one(pipeline, body.record, body.options)
+    return Response(FORMATS[name].write_one(document, body), media_type=FORMATS[name].media_type)

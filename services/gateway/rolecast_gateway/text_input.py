@@ -1,0 +1,117 @@
+"""One text in a request, as JSON or as a plain body."""
+
+import json
+from collections.abc import Callable, Coroutine
+from email.message import Message as MimeHeaders
+from typing import Any, get_args
+
+from fastapi import Request, Response
+from fastapi.routing import APIRoute
+from pydantic import ConfigDict, Field
+from starlette.datastructures import MutableHeaders
+from starlette.types import Message
+
+from rolecast_core.document import Document, Frozen, Lang, Method, Options, Record
+from rolecast_core.service.errors import UnreadableBody, UnsupportedMediaType, error_from
+from rolecast_core.service.limits import media_type
+from rolecast_pipeline.pipeline import Pipeline
+
+_EXAMPLE = "Nous soutenons votre projet."
+_QUERY_OPTIONS = {"lang": get_args(Lang), "method": get_args(Method)}
+# An empty text is refused by the pipeline, with a code of its own, so this only documents the rule.
+_TEXT_SCHEMA: dict[str, Any] = {"minLength": 1, "examples": [_EXAMPLE]}
+
+
+class TextInput(Frozen):
+    model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [{"text": _EXAMPLE}]})
+
+    text: str = Field(description="One document, of any number of sentences.", json_schema_extra=_TEXT_SCHEMA)
+    english: str | None = Field(None, description="Your own translation. With it, the translator is skipped.")
+    lang: Lang = Options().lang
+    method: Method = Options().method
+
+    @property
+    def record(self) -> Record:
+        return Record(text=self.text, english=self.english)
+
+    @property
+    def options(self) -> Options:
+        return Options(lang=self.lang, method=self.method)
+
+
+def raise_failure(document: Document) -> None:
+    if document.error:
+        raise error_from(document.error.code, document.error.detail)
+
+
+def label_one(pipeline: Pipeline, record: Record, options: Options) -> Document:
+    [document] = pipeline.label([record], options)
+    raise_failure(document)
+    return document
+
+
+class TextRoute(APIRoute):
+    """For a route whose body is a TextInput: it also takes the bare text, and options in the query."""
+
+    def __init__(self, path: str, endpoint: Callable[..., Any], **route: Any) -> None:
+        route["openapi_extra"] = (route.get("openapi_extra") or {}) | {
+            "requestBody": {"content": {"text/plain": {"schema": {"type": "string", **_TEXT_SCHEMA}}}},
+            "parameters": [
+                {
+                    "name": name,
+                    "in": "query",
+                    "description": "Used when the body does not give it.",
+                    "schema": {"type": "string", "enum": list(values)},
+                }
+                for name, values in _QUERY_OPTIONS.items()
+            ],
+        }
+        super().__init__(path, endpoint, **route)
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle_json = super().get_route_handler()
+
+        async def handle(request: Request) -> Response:
+            fields = await _fields(request)
+            if isinstance(fields, dict):
+                fields = _query_options(request) | fields
+            return await handle_json(_with_json(request, fields))
+
+        return handle
+
+
+async def _fields(request: Request) -> Any:
+    kind = media_type(request.headers)
+    if kind == "text/plain":
+        return {"text": _decoded(await request.body(), request.headers["content-type"])}
+    if kind == "application/json":
+        return await request.json() if await request.body() else {}
+    raise UnsupportedMediaType(
+        f"The Content-Type is {kind or 'missing'}. Send text/plain or application/json "
+        "(with curl, -H 'Content-Type: text/plain')."
+    )
+
+
+def _query_options(request: Request) -> dict[str, Any]:
+    given = {name: request.query_params.getlist(name) for name in _QUERY_OPTIONS}
+    return {name: values[0] if len(values) == 1 else values for name, values in given.items() if values}
+
+
+def _decoded(body: bytes, content_type: str) -> str:
+    headers = MimeHeaders()
+    headers["Content-Type"] = content_type
+    charset = headers.get_content_charset("utf-8")
+    try:
+        return body.decode(charset)
+    except (ValueError, LookupError) as error:
+        raise UnreadableBody(
+            f"The body is not {charset} text. Name its encoding, as in 'text/plain; charset=windows-1252'."
+        ) from error
+
+
+def _with_json(request: Request, fields: Any) -> Request:
+    async def receive() -> Message:
+        return {"type": "http.request", "body": json.dumps(fields).encode()}
+
+    MutableHeaders(scope=request.scope)["content-type"] = "application/json"
+    return Request(request.scope, receive)

@@ -1,0 +1,1 @@
+"""What every Rolecast server shares, and the scaffold that turns any stage into one."""

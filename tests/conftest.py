@@ -1,0 +1,117 @@
+"""Fixtures for every test. With the six ROLECAST_<STAGE>_URL set, they load no model."""
+
+import os
+import threading
+from contextlib import contextmanager
+
+import pytest
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from rolecast.assembly import build_pipeline
+from rolecast_core.settings import Settings
+from rolecast_core.stages import CONTRACTS
+from support.processes import Processes
+from support.stage_host import stage_apps, url_variable
+
+hypothesis_settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+hypothesis_settings.load_profile("seeded")
+
+_KEPT = {*map(url_variable, CONTRACTS), "ROLECAST_CACHE_DIR", "ROLECAST_THREADS", "ROLECAST_DEVICE"}
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_settings(tmp_path_factory):
+    """No test may reach the developer's own jobs, Redis or destinations."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in {name for name in os.environ if name.startswith("ROLECAST_")} - _KEPT:
+            patch.delenv(name)
+        patch.setenv("ROLECAST_DATA_DIR", str(tmp_path_factory.mktemp("data")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _own_data_dir(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("ROLECAST_DATA_DIR", str(tmp_path_factory.mktemp("data")))
+
+
+@pytest.fixture(scope="session")
+def model_settings(_own_settings):
+    """Loaded stages are cached by their settings, so pass these to `load_stage` to share them."""
+    return Settings()
+
+
+@pytest.fixture(scope="session")
+def pipeline(model_settings):
+    return build_pipeline(model_settings)
+
+
+@pytest.fixture(scope="session")
+def stage_env(model_settings):
+    """The URLs of real stage services, with which a subprocess needs no torch."""
+    from rolecast_core.service.server import serve
+
+    given = {url_variable(name): model_settings.url_of(name) for name in CONTRACTS}
+    if all(given.values()):
+        return given
+    apps = stage_apps([0] * len(CONTRACTS), model_settings)
+    urls = [f"http://127.0.0.1:{listener.getsockname()[1]}" for listener in apps]
+    threading.Thread(target=serve, args=(apps,), daemon=True).start()
+    return dict(zip(given, urls, strict=True))
+
+
+@pytest.fixture
+def remote_stages(stage_env, monkeypatch):
+    for name, url in stage_env.items():
+        monkeypatch.setenv(name, url)
+
+
+@pytest.fixture
+def open_gateway(request, monkeypatch):
+    @contextmanager
+    def open_with(pipeline=None, **variables):
+        from fastapi.testclient import TestClient
+
+        from rolecast_gateway.app import create_app
+
+        pipeline = pipeline or request.getfixturevalue("pipeline")
+        for name, value in variables.items():
+            monkeypatch.setenv(name, str(value))
+        with TestClient(create_app(pipeline, Settings()), base_url="http://localhost") as client:
+            yield client
+
+    return open_with
+
+
+@pytest.fixture
+def gateway(pipeline, open_gateway):
+    with open_gateway(pipeline) as client:
+        yield client
+
+
+@pytest.fixture
+def processes(tmp_path_factory):
+    with Processes(tmp_path_factory.mktemp("processes")) as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def _redis_server(tmp_path_factory):
+    with Processes(tmp_path_factory.mktemp("redis")) as started:
+        yield started.redis()
+
+
+@pytest.fixture
+def redis_url(_redis_server):
+    from redis import Redis
+
+    with Redis.from_url(_redis_server.url) as connection:
+        connection.flushall()
+    return _redis_server.url
