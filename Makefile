@@ -1,0 +1,54 @@
+PYTHON ?= python3
+HOST ?= 127.0.0.1
+PORT ?= 8000
+# cpu or cuda. Empty: cuda where there is a GPU.
+TORCH ?=
+
+BIN := .venv/bin
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --no-deps
+export PATH := $(PATH):$(CURDIR)/.tools/bin
+export PIP_DISABLE_PIP_VERSION_CHECK := 1
+
+.PHONY: run install models lint test test-system locks
+
+run: models
+	@echo "Starting on http://$(HOST):$(PORT). Open it in a browser, or try:"
+	@echo "  curl $(HOST):$(PORT)/v1/label -H 'Content-Type: text/plain' -d 'Nous soutenons votre projet.'"
+	@exec $(BIN)/rolecast serve --host $(HOST) --port $(PORT)
+
+install: .venv/installed
+
+models: install
+	$(BIN)/rolecast models pull
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+test: lint models
+	scripts/install-tools.sh redis-server
+	$(BIN)/pytest --ignore tests/system
+
+test-system: .venv/installed-dev models
+	scripts/install-tools.sh redis-server chromium docker-compose
+	$(BIN)/pytest tests/system
+
+locks: .venv/installed-dev
+	scripts/lock.sh $(UPGRADE)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Rolecast needs Python 3.11 or later: run make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml locks/rolecast.txt | $(BIN)/pip
+	@echo "Installing into .venv. The first time, this takes a few minutes."
+	scripts/install-torch.sh $(BIN)/python $(TORCH)
+	$(PIP_INSTALL) -r locks/rolecast.txt
+	$(PIP_INSTALL) --no-build-isolation --editable .
+	@touch $@
+
+.venv/installed-dev: .venv/installed locks/dev.txt
+	$(PIP_INSTALL) -r locks/dev.txt
+	@touch $@

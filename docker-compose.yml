@@ -1,0 +1,137 @@
+# `docker compose up` serves http://127.0.0.1:8000. docs/deployment.md has the overrides.
+name: rolecast
+
+x-service: &service
+  restart: unless-stopped
+  init: true
+  stop_grace_period: 30s
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  logging:
+    driver: json-file
+    options: { max-size: 20m, max-file: "5" }
+
+x-readiness: &readiness
+  test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/readyz', timeout=20)"]
+  interval: 10s
+  timeout: 30s
+  retries: 3
+  # It covers the first download of the models.
+  start_period: 30m
+
+x-internal-environment: &internal-environment
+  ROLECAST_SERVICE_SECRET: ${ROLECAST_SERVICE_SECRET:-}
+  ROLECAST_MAX_PENDING_REQUESTS: ${ROLECAST_MAX_PENDING_REQUESTS:-}
+  ROLECAST_ALLOWED_HOSTS: parser translator english-srl french-srl aligner projector
+
+x-pipeline-environment: &pipeline-environment
+  <<: *internal-environment
+  ROLECAST_PARSER_URL: http://parser:8000
+  ROLECAST_TRANSLATOR_URL: http://translator:8000
+  ROLECAST_ENGLISH_SRL_URL: http://english-srl:8000
+  ROLECAST_FRENCH_SRL_URL: http://french-srl:8000
+  ROLECAST_ALIGNER_URL: http://aligner:8000
+  ROLECAST_PROJECTOR_URL: http://projector:8000
+  ROLECAST_REDIS_URL: redis://redis:6379
+  ROLECAST_MAX_DOCUMENT_CHARS: ${ROLECAST_MAX_DOCUMENT_CHARS:-}
+  ROLECAST_STAGE_WAIT_SECONDS: ${ROLECAST_STAGE_WAIT_SECONDS:-}
+  ROLECAST_STAGE_TIMEOUT_SECONDS: ${ROLECAST_STAGE_TIMEOUT_SECONDS:-}
+  ROLECAST_LEASE_SECONDS: ${ROLECAST_LEASE_SECONDS:-}
+
+x-model-service: &model-service
+  <<: *service
+  build: { context: ., dockerfile: deploy/Dockerfile, target: models }
+  healthcheck: *readiness
+  environment:
+    <<: *internal-environment
+    # One volume for all five. The first to need a model locks it while it downloads.
+    HF_HOME: /models/hub
+    ROLECAST_CACHE_DIR: /models/converted
+    HF_TOKEN: ${HF_TOKEN:-}
+    ROLECAST_ENCODER: ${ROLECAST_ENCODER:-}
+    ROLECAST_MODEL_DIR: ${ROLECAST_MODEL_DIR:-}
+    ROLECAST_TRANSLATOR: ${ROLECAST_TRANSLATOR:-}
+    ROLECAST_THREADS: ${ROLECAST_THREADS:-}
+  volumes: ["models:/models"]
+
+services:
+  gateway:
+    <<: *service
+    build: { context: ., dockerfile: deploy/Dockerfile, target: gateway }
+    ports:
+      # The gateway is told this same address, and demands ROLECAST_API_KEY for any but the loopback.
+      - host_ip: &published-on ${ROLECAST_PUBLISH_HOST:-127.0.0.1}
+        published: ${ROLECAST_PUBLISH_PORT:-8000}
+        target: 8000
+    command: [rolecast, serve, --host, 0.0.0.0, --port, "8000", --internal-port, "8001", --published-on, *published-on]
+    environment:
+      <<: *pipeline-environment
+      ROLECAST_API_KEY: ${ROLECAST_API_KEY:-}
+      ROLECAST_ALLOWED_HOSTS: gateway ${ROLECAST_ALLOWED_HOSTS:-}
+      ROLECAST_DATA_DIR: /data
+      ROLECAST_DESTINATIONS: ${ROLECAST_DESTINATIONS:-}
+      ROLECAST_MAX_REQUEST_BYTES: ${ROLECAST_MAX_REQUEST_BYTES:-}
+      ROLECAST_MAX_UPLOAD_BYTES: ${ROLECAST_MAX_UPLOAD_BYTES:-}
+      ROLECAST_MAX_ACTIVE_JOBS: ${ROLECAST_MAX_ACTIVE_JOBS:-}
+      ROLECAST_CHUNK_DOCUMENTS: ${ROLECAST_CHUNK_DOCUMENTS:-}
+    volumes: ["data:/data"]
+    healthcheck: *readiness
+    depends_on: { redis: { condition: service_healthy } }
+
+  parser:
+    <<: *model-service
+    command: [rolecast, serve, parser, --host, 0.0.0.0, --port, "8000", --published-on, none]
+
+  translator:
+    <<: *model-service
+    command: [rolecast, serve, translator, --host, 0.0.0.0, --port, "8000", --published-on, none]
+
+  english-srl:
+    <<: *model-service
+    command: [rolecast, serve, english-srl, --host, 0.0.0.0, --port, "8000", --published-on, none]
+
+  french-srl:
+    <<: *model-service
+    command: [rolecast, serve, french-srl, --host, 0.0.0.0, --port, "8000", --published-on, none]
+
+  aligner:
+    <<: *model-service
+    command: [rolecast, serve, aligner, --host, 0.0.0.0, --port, "8000", --published-on, none]
+
+  projector:
+    <<: *service
+    build: { context: ., dockerfile: deploy/Dockerfile, target: projector }
+    command: [rolecast, serve, projector, --host, 0.0.0.0, --port, "8000", --published-on, none]
+    environment: *internal-environment
+    healthcheck: { <<: *readiness, start_period: 1m }
+
+  worker:
+    <<: *service
+    build: { context: ., dockerfile: deploy/Dockerfile, target: worker }
+    command: [rolecast, worker]
+    environment:
+      <<: *pipeline-environment
+      ROLECAST_INTERNAL_URL: http://gateway:8001
+    healthcheck:
+      test: [CMD, rolecast, worker, --check]
+      interval: 30s
+      timeout: 30s
+      start_period: 1m
+    depends_on: { redis: { condition: service_healthy } }
+
+  redis:
+    <<: *service
+    image: redis:7.4-alpine
+    user: redis
+    command: [redis-server, /etc/redis.conf, --bind, 0.0.0.0, --port, "6379", --protected-mode, "no"]
+    volumes: ["redis:/data", "./deploy/redis.conf:/etc/redis.conf:ro"]
+    healthcheck:
+      test: [CMD, redis-cli, -e, -p, "6379", ping]
+      interval: 5s
+      timeout: 5s
+      start_period: 1m
+
+volumes:
+  data:
+  models:
+  redis:
