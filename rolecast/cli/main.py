@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from rolecast.cli import evaluate, jobs, models
 from rolecast.cli.convert import convert
+from rolecast.cli.explain import explain
 from rolecast.cli.label import label
 from rolecast.cli.serve import serve
 from rolecast.cli.train import train
@@ -21,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(label)
+app.command()(explain)
 app.command()(convert)
 app.command()(serve)
 app.command()(worker)

@@ -1,0 +1,83 @@
+"""`rolecast explain`."""
+
+from itertools import chain, islice
+from typing import Annotated, Literal
+
+import typer
+
+from rolecast.cli.inputs import (
+    EncodingOption,
+    EnglishOption,
+    FileArgument,
+    IdFieldOption,
+    InputFormatOption,
+    LangOption,
+    MethodOption,
+    OutputOption,
+    TextFieldOption,
+    TextOption,
+    input_records,
+)
+from rolecast.cli.output import output_path, write_pieces
+from rolecast_core.document import Options
+from rolecast_core.errors import BadInput
+from rolecast_core.formats.read_options import ReadOptions
+
+Form = Literal["text", "html", "json"]
+_SUFFIXES: dict[str, Form] = {".html": "html", ".htm": "html", ".json": "json", ".jsonl": "json"}
+
+
+def explain(
+    file: FileArgument = None,
+    text: TextOption = None,
+    english: EnglishOption = None,
+    lang: LangOption = "fr",
+    method: MethodOption = "projection",
+    form: Annotated[
+        Form | None,
+        typer.Option(
+            "--format",
+            help="By default text, or what --output's suffix names. json has a document a line.",
+            rich_help_panel="Writing",
+        ),
+    ] = None,
+    output: OutputOption = None,
+    text_field: TextFieldOption = None,
+    id_field: IdFieldOption = None,
+    encoding: EncodingOption = None,
+    input_format: InputFormatOption = None,
+) -> None:
+    """Show why every word got its label, or none."""
+    from rich.console import Console
+
+    from rolecast.assembly import build_pipeline
+    from rolecast_core.explanation.account import account_of
+    from rolecast_core.explanation.html import html_pieces
+    from rolecast_core.explanation.text import plain_text, text_lines
+    from rolecast_core.settings import Settings
+    from rolecast_pipeline.pipeline import batched
+
+    settings, path = Settings(), output_path(output, file)
+    reading = ReadOptions(
+        text_field=text_field, id_field=id_field, encoding=encoding, input_format=input_format
+    )
+    batches = batched(input_records(file, text, english, reading, settings))
+    pipeline, options = build_pipeline(settings), Options(lang=lang, method=method)
+    explanations = (explanation for batch in batches for explanation in pipeline.explain(batch, options))
+    # Nothing is written until the input has proved readable.
+    first = list(islice(explanations, 1))
+    if text is not None and (failure := first[0].document.error):
+        raise BadInput(failure.detail)
+    accounts = map(account_of, chain(first, explanations))
+
+    form = form or _SUFFIXES.get(path.suffix.lower() if path else "", "text")
+    console = Console(soft_wrap=True)
+    if form == "html":
+        write_pieces(html_pieces(accounts), path)
+    elif form == "json":
+        write_pieces((account.model_dump_json() + "\n" for account in accounts), path)
+    elif path or not console.is_terminal:
+        write_pieces(map(plain_text, accounts), path)
+    else:
+        for account in accounts:
+            console.print(*text_lines(account), sep="\n")

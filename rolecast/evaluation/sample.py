@@ -1,0 +1,70 @@
+"""Scores the model against people's blind labels, and those people against each other."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import combinations
+
+from rolecast.evaluation.counts import Counts, f1_interval
+from rolecast.evaluation.roles import score_document, score_frames
+from rolecast_core.offsets import OffsetDocument
+from rolecast_pipeline.review.samples import Sample, Samples
+
+
+@dataclass(frozen=True)
+class Score:
+    documents: int
+    precision: float
+    recall: float
+    f1: float
+    interval: tuple[float, float] | None
+    """95%, for the F1. One document gives none."""
+
+
+@dataclass(frozen=True)
+class Agreement:
+    people: tuple[str, str]
+    score: Score
+    """The second person's arguments against the first's, on the documents that both labelled."""
+
+
+@dataclass(frozen=True)
+class SampleReport:
+    model: Score | None
+    """Against everyone's labels together. None until somebody has labelled."""
+    model_by_person: dict[str, Score]
+    agreement: list[Agreement]
+
+
+def evaluate_sample(samples: Samples, sample: Sample) -> SampleReport:
+    references = {
+        name: {item: samples.reference(sample.number, item, name) for item in items}
+        for name, items in sorted(sample.labelled.items())
+    }
+    answers = {item: samples.answer(sample.number, item) for item in set().union(*references.values())}
+    counts = {
+        name: {item: score_document(reference, answers[item]) for item, reference in labelled.items()}
+        for name, labelled in references.items()
+    }
+    # The interval resamples documents, so two people's labels of one document must stay together.
+    pooled = [
+        sum((each[item] for each in counts.values() if item in each), Counts()) for item in sorted(answers)
+    ]
+    return SampleReport(
+        model=_score(pooled) if pooled else None,
+        model_by_person={name: _score(list(each.values())) for name, each in counts.items()},
+        agreement=[
+            Agreement((one, other), _score(shared))
+            for one, other in combinations(references, 2)
+            if (shared := _compare(references[one], references[other]))
+        ],
+    )
+
+
+def _compare(one: Mapping[int, OffsetDocument], other: Mapping[int, OffsetDocument]) -> list[Counts]:
+    return [score_frames(one[item].frames, other[item].frames) for item in sorted(one.keys() & other.keys())]
+
+
+def _score(documents: list[Counts]) -> Score:
+    total = sum(documents, Counts())
+    interval = f1_interval(documents) if len(documents) > 1 else None
+    return Score(len(documents), total.precision, total.recall, total.f1, interval)

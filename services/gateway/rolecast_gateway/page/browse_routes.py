@@ -1,0 +1,73 @@
+"""Browsing a job's results, and the counts behind its charts."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated, Literal, get_args
+
+from fastapi import APIRouter, FastAPI, Query
+from pydantic import Field
+
+from rolecast_core.document import Divergence, Frozen
+from rolecast_core.service.problems import problems
+from rolecast_gateway.job_dependencies import JobDep
+from rolecast_pipeline.jobs.errors import JobNotFound
+from rolecast_pipeline.review.corrections import corrected
+from rolecast_pipeline.review.facets import Kind
+from rolecast_pipeline.review.follower import following
+from rolecast_pipeline.review.found import Found, found
+from rolecast_pipeline.review.index import Index, Tally
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    with following(app.state.jobs):
+        yield
+
+
+router = APIRouter(
+    prefix="/v1/jobs/{job_id}", tags=["Browsing"], lifespan=_lifespan, responses=problems(JobNotFound)
+)
+
+_Value = Annotated[str | None, Field(max_length=500)]
+
+
+class Search(Frozen):
+    """A document must have every value that is given."""
+
+    roleset: _Value = None
+    lemma: _Value = None
+    divergence: Divergence | None = None
+    failure: _Value = Field(None, description="An error's code.")
+    ARG0: _Value = Field(None, description="As the charts name it.")
+    ARG1: _Value = None
+    state: Literal["failed", "corrected"] | None = None
+    offset: int = Field(0, ge=0, lt=2**53)
+    limit: int = Field(20, ge=1, le=100)
+
+
+class Results(Frozen):
+    results: tuple[Found, ...]
+    total: int
+    indexing: bool
+    """Whether some finished documents are not yet counted."""
+
+
+@router.get("/documents")
+def browse(job: JobDep, search: Annotated[Search, Query()]) -> Results:
+    """A page of results, least confident first, with corrections laid over them."""
+    index = Index(job)
+    index.catch_up_if_close()
+    wanted = {kind: value for kind in get_args(Kind) if (value := getattr(search, kind))}
+    page, total = index.find(wanted, search.offset, search.limit)
+    answers = {position: answer for position in page if (answer := job.result(position))}
+    documents = zip(answers, corrected(job.folder, answers.items()), strict=True)
+    results = (found(position, page[position], document, wanted) for position, document in documents)
+    return Results(results=tuple(results), total=total, indexing=index.backlog() > 0)
+
+
+@router.get("/counts")
+def count(job: JobDep, limit: Annotated[int, Query(ge=1, le=1000)] = 12) -> dict[Kind, tuple[Tally, ...]]:
+    """The commonest rolesets, lemmas, fillers of ARG0 and ARG1, divergences and failures."""
+    index = Index(job)
+    index.catch_up_if_close()
+    return {kind: index.commonest(kind, limit) for kind in get_args(Kind)}

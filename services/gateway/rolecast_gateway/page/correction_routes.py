@@ -1,0 +1,157 @@
+"""Reviewing one text with a person's edits, and saving, undoing and exporting corrections."""
+
+import json
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, FastAPI, Request
+from fastapi.responses import StreamingResponse
+from pydantic import ConfigDict, Field
+
+from rolecast_core.document import Document, Frozen
+from rolecast_core.service.problems import problems
+from rolecast_gateway.dependencies import LABELLING_ERRORS, PipelineDep
+from rolecast_gateway.job_dependencies import JobDep, StoreDep
+from rolecast_gateway.text_input import TextInput, raise_failure
+from rolecast_pipeline.jobs.errors import JobNotFound
+from rolecast_pipeline.jobs.job import Job
+from rolecast_pipeline.review.corrections import Correction, Corrections, Edit
+from rolecast_pipeline.review.database import review_folder
+from rolecast_pipeline.review.errors import InvalidEdit, NothingThere
+from rolecast_pipeline.review.export import training_lines
+from rolecast_pipeline.review.held_out import held_out
+from rolecast_pipeline.review.index import Index
+from rolecast_pipeline.review.reviewer import Review, Reviewer
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    app.state.reviewer = Reviewer(app.state.pipeline)
+    yield
+
+
+router = APIRouter(prefix="/v1", tags=["Corrections"], lifespan=_lifespan)
+
+_ERRORS = problems(*LABELLING_ERRORS, InvalidEdit, JobNotFound, NothingThere)
+_TYPED_LISTED = 50
+
+
+class JobDocument(Frozen):
+    job: str = Field(max_length=100)
+    position: int = Field(ge=0, lt=2**53, description="In the job's input, from 0.")
+
+
+class ReviewRequest(Frozen):
+    model_config = ConfigDict(
+        extra="forbid",
+        json_schema_extra={
+            "examples": [
+                {
+                    "subject": {"text": "Nous soutenons votre projet."},
+                    "edits": {"0": {"english": "We back your plan."}},
+                }
+            ]
+        },
+    )
+
+    subject: TextInput | JobDocument
+    edits: dict[int, Edit] | None = Field(
+        None, description="By sentence, from 0. Left out, the saved ones are used."
+    )
+
+
+class _JsonLines(StreamingResponse):
+    media_type = "application/x-ndjson"
+
+
+@dataclass(frozen=True)
+class _Desk:
+    """One text, with the model's answer and the place where its corrections are kept."""
+
+    reviewer: Reviewer
+    corrections: Corrections
+    key: str
+    answer: Document
+    job: Job | None = None
+
+    def review(self, edits: dict[int, Edit] | None) -> tuple[Review, Correction]:
+        saved = self.corrections.latest(self.key)
+        return self.reviewer.review(
+            self.answer, (saved.edits if saved else {}) if edits is None else edits, saved
+        )
+
+    def after_change(self) -> Review:
+        if self.job:
+            Index(self.job).refresh(int(self.key), self.answer)
+        return self.review(None)[0]
+
+
+def _desk(body: ReviewRequest, request: Request, store: StoreDep, _: PipelineDep) -> _Desk:
+    reviewer, subject = request.app.state.reviewer, body.subject
+    if isinstance(subject, JobDocument):
+        job = store.open(subject.job)
+        answer = job.result(subject.position)
+        if answer is None:
+            raise NothingThere(f"This job has no result at position {subject.position}.")
+        return _Desk(reviewer, Corrections(job.folder), str(subject.position), answer, job)
+    corrections = Corrections(review_folder(store))
+    key = json.dumps([subject.text, subject.english, subject.lang, subject.method])
+    saved = corrections.latest(key)
+    answer = saved.model if saved else reviewer.explain(subject.record, subject.options).document
+    raise_failure(answer)
+    return _Desk(reviewer, corrections, key, answer)
+
+
+_DeskDep = Annotated[_Desk, Depends(_desk, scope="function")]
+
+
+@router.post("/review", responses=_ERRORS)
+def review(body: ReviewRequest, desk: _DeskDep) -> Review:
+    """Explain a typed text or a job's document with these edits. Nothing is stored."""
+    return desk.review(body.edits)[0]
+
+
+@router.post("/corrections", responses=_ERRORS)
+def save_correction(body: ReviewRequest, desk: _DeskDep) -> Review:
+    """Store these edits and their result beside the model's answer."""
+    shown, correction = desk.review(body.edits)
+    if correction.edits != (shown.saved or {}):
+        desk.corrections.save(desk.key, correction)
+    return desk.after_change()
+
+
+@router.post("/corrections/undo", responses=_ERRORS)
+def undo_correction(desk: _DeskDep) -> Review:
+    """Go back to the correction before the last one, or to the model's answer."""
+    desk.corrections.undo(desk.key)
+    return desk.after_change()
+
+
+@router.get("/corrections/typed")
+def list_typed_corrections(store: StoreDep) -> list[TextInput]:
+    """The typed texts that were corrected last."""
+    keys = map(json.loads, Corrections(review_folder(store)).subjects()[:_TYPED_LISTED])
+    return [
+        TextInput(text=text, english=english, lang=lang, method=method)
+        for text, english, lang, method in keys
+    ]
+
+
+@router.get("/corrections", response_class=_JsonLines)
+def export_corrections(store: StoreDep) -> _JsonLines:
+    """Every corrected French sentence that was never in a sample, for `rolecast train --french`."""
+    folders = [review_folder(store), *(job.folder for job in store.jobs())]
+    return _export([Corrections(folder) for folder in folders], held_out(store))
+
+
+@router.get("/jobs/{job_id}/corrections", response_class=_JsonLines, responses=problems(JobNotFound))
+def export_job_corrections(job: JobDep, store: StoreDep) -> _JsonLines:
+    """The same, for one job."""
+    return _export([Corrections(job.folder)], held_out(store))
+
+
+def _export(stores: Sequence[Corrections], sampled: set[str]) -> _JsonLines:
+    disposition = 'attachment; filename="corrections.jsonl"'
+    return _JsonLines(training_lines(stores, sampled), headers={"Content-Disposition": disposition})

@@ -1,0 +1,66 @@
+"""What the page needs to fill its menus: rolesets, roles, formats and a file's columns."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, UploadFile
+
+from rolecast_core.document import Frozen
+from rolecast_core.explanation.meanings import MODIFIERS
+from rolecast_core.formats.errors import EmptyFile, UnreadableFile, WrongEncoding
+from rolecast_core.formats.read_options import ReadOptions
+from rolecast_core.formats.reading import Columns, list_columns
+from rolecast_core.formats.registry import FORMATS
+from rolecast_core.rolesets import Roleset, lemma_of, rolesets
+from rolecast_core.service.limits import takes_upload
+from rolecast_core.service.problems import problems
+from rolecast_gateway.dependencies import SettingsDep
+
+router = APIRouter(prefix="/v1", tags=["Look-ups"])
+
+_ROLESETS_LISTED = 40
+
+
+class RolesetList(Frozen):
+    rolesets: tuple[Roleset, ...]
+    modifiers: dict[str, str]
+    """The roles that any roleset takes, with their meanings."""
+
+
+class Format(Frozen):
+    name: str
+    suffix: str
+    description: str
+
+
+@router.get("/rolesets")
+def find_rolesets(
+    q: Annotated[
+        str,
+        Query(max_length=100, description="An English lemma, or how a roleset begins.", examples=["support"]),
+    ],
+) -> RolesetList:
+    """Rolesets of the PropBank frame files, the closest first."""
+    wanted = q.strip().lower().replace(" ", "_")
+    found = [
+        each for each in rolesets().values() if each.id.lower().startswith(wanted) or wanted in each.aliases
+    ]
+    found.sort(key=lambda each: (lemma_of(each.id) != wanted, wanted not in each.aliases, each.id))
+    return RolesetList(rolesets=tuple(found[:_ROLESETS_LISTED]), modifiers=MODIFIERS)
+
+
+@router.get("/formats")
+def list_formats() -> list[Format]:
+    """The output formats."""
+    return [
+        Format(name=each.name, suffix=each.suffix, description=each.description) for each in FORMATS.values()
+    ]
+
+
+@router.post("/columns", responses=problems(UnreadableFile, WrongEncoding, EmptyFile))
+@takes_upload
+def find_columns(
+    file: UploadFile, settings: SettingsDep, encoding: Annotated[str | None, Form()] = None
+) -> Columns:
+    """A corpus file's columns, and those that a job would choose. Its start is enough, except for xlsx."""
+    options = ReadOptions(encoding=encoding)
+    return list_columns(file.file, options, name=file.filename or "", max_bytes=settings.max_upload_bytes)

@@ -1,0 +1,62 @@
+"""Drawing a sample of a job, and labelling it blind."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query
+from pydantic import Field, StringConstraints
+
+from rolecast_core.document import Frozen
+from rolecast_core.service.problems import problems
+from rolecast_gateway.job_dependencies import JobDep, StoreDep
+from rolecast_pipeline.jobs.errors import JobNotFound
+from rolecast_pipeline.review.drawing import DrawnFrame
+from rolecast_pipeline.review.errors import InvalidEdit, JobUnfinished, NothingThere
+from rolecast_pipeline.review.samples import BlindItem, Sample, Samples
+
+router = APIRouter(prefix="/v1/jobs/{job_id}/samples", tags=["Samples"])
+
+_Name = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60, pattern=r"^[^\x00-\x1f]+$")
+]
+_Number = Annotated[int, Path(ge=0, lt=2**53)]
+
+
+class Draw(Frozen):
+    size: int = Field(50, ge=1, le=2000)
+    seed: int = Field(1, ge=0, lt=2**53)
+
+
+class Labels(Frozen):
+    name: _Name
+    sentences: tuple[dict[int, DrawnFrame], ...] = Field(
+        description="For each sentence, its frames by predicate."
+    )
+    finished: bool = Field(True, description="An unfinished text is kept, and not scored.")
+
+
+@router.get("", responses=problems(JobNotFound))
+def list_samples(job: JobDep) -> list[Sample]:
+    """A job's samples, and how far each person is."""
+    return Samples(job).all()
+
+
+@router.post("", responses=problems(JobNotFound, JobUnfinished))
+def draw_sample(job: JobDep, body: Draw, store: StoreDep) -> Sample:
+    """Draw distinct texts at random. From then on, they are never exported for training."""
+    return Samples(job).draw(body.size, body.seed, store)
+
+
+@router.get("/{sample}/items/{item}", responses=problems(JobNotFound, NothingThere))
+def read_sample_item(
+    job: JobDep, sample: _Number, item: _Number, name: Annotated[_Name, Query()]
+) -> BlindItem:
+    """A text to label, with this person's own labels and nobody else's."""
+    return Samples(job).blind_item(sample, item, name)
+
+
+@router.put("/{sample}/items/{item}", responses=problems(JobNotFound, NothingThere, InvalidEdit))
+def label_sample_item(job: JobDep, sample: _Number, item: _Number, body: Labels) -> BlindItem:
+    """Store all of a person's labels for a text."""
+    samples = Samples(job)
+    samples.label(sample, item, body.name, body.sentences, body.finished)
+    return samples.blind_item(sample, item, body.name)

@@ -1,0 +1,82 @@
+// Small pieces that several views share.
+
+import { html, redraw } from "../dom.js";
+
+export const METHODS = [
+  ["projection", "projection: best labels"],
+  ["fcfa", "fcfa: as published"],
+  ["direct", "direct: fastest"],
+];
+export const LANGUAGES = [["fr", "French"], ["en", "English"]];
+
+export const count = (number) => number.toLocaleString("en");
+export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const score = (number) => number.toFixed(2);
+
+export const button = (text, onclick, properties = {}) =>
+  html("button", { type: "button", onclick, ...properties }, text);
+
+export const badge = (text, kind = "") => html("span", { class: `badge ${kind}` }, text);
+
+export const field = (text, control) => html("label", { class: "field" }, html("span", {}, text), control);
+
+export const problemNote = (problem) => html("p", { class: "problem", role: "alert" }, problem.message);
+
+export const busyNote = (text) => html("p", { class: "busy", role: "status" }, text);
+
+/** `options` are pairs of a value and its text. */
+export const select = (options, chosen, properties = {}) =>
+  html(
+    "select",
+    properties,
+    options.map(([value, text]) => html("option", { value, selected: value === chosen }, text)),
+  );
+
+export function form(properties, submit, ...children) {
+  const onsubmit = (event) => {
+    event.preventDefault();
+    submit(event.target);
+  };
+  return html("form", { ...properties, onsubmit }, children);
+}
+
+/** Runs an action, and shows in `place` that it is running or why it failed. */
+export async function reporting(place, doing, action) {
+  redraw(place, busyNote(doing));
+  try {
+    await action();
+    redraw(place);
+  } catch (problem) {
+    redraw(place, problemNote(problem));
+  }
+}
+
+/** Opens a modal dialog, which removes itself when it closes. */
+export function dialog(title, ...children) {
+  const onclose = (event) => event.target.remove();
+  const element = html("dialog", { "aria-label": title, onclose }, html("h2", {}, title), children);
+  document.body.append(element);
+  element.showModal();
+  return element;
+}
+
+/** Makes a run of words one stop for Tab. The arrow keys, Home and End move within it. */
+export function oneTabStop(group) {
+  const words = [...group.querySelectorAll("button.word")];
+  const enter = (chosen) => words.forEach((word) => (word.tabIndex = word === chosen ? 0 : -1));
+  enter(words[0]);
+  group.addEventListener("focusin", (event) => enter(event.target));
+  group.addEventListener("keydown", (event) => {
+    const at = words.indexOf(event.target);
+    const moves = { ArrowLeft: at - 1, ArrowUp: at - 1, ArrowRight: at + 1, ArrowDown: at + 1, Home: 0, End: words.length - 1 };
+    if (!(event.key in moves) || event.altKey) return;
+    event.preventDefault();
+    words[moves[event.key]]?.focus();
+  });
+  return group;
+}
+
+/** Calls `step` again and again, for as long as it returns true and the view is shown. */
+export async function poll(signal, step) {
+  while (!signal.aborted && (await step())) await new Promise((resume) => setTimeout(resume, 1000));
+}

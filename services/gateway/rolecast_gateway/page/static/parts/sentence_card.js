@@ -1,0 +1,121 @@
+// One sentence under review: its roles, its translation, its tree and its panels.
+
+import { html } from "../dom.js";
+import { badge, button, field, form } from "./controls.js";
+import { editFrame, newFrame } from "./frame_editor.js";
+import { panel } from "./panel.js";
+import { drawingOf, tiers } from "./tiers.js";
+import { labelled, reasonList, withTip } from "./tip.js";
+import { tree } from "./tree.js";
+
+const MOST_REASONS = 4;
+
+/** The roles that a word has, or else why the nearest predicates gave it none. */
+function wordTip(sentence, at) {
+  const title = html("b", {}, sentence.words[at].form);
+  if (!sentence.predicates.length) return [title, reasonList([sentence.no_predicate[at]])];
+  const holding = sentence.predicates.filter((each) => each.words[at].label);
+  const distance = (each) => Math.abs((each.position ?? Infinity) - at);
+  const nearest = sentence.predicates.toSorted((a, b) => distance(a) - distance(b)).slice(0, MOST_REASONS);
+  return (holding.length ? holding : nearest).map((predicate) => {
+    const { label, reason } = predicate.words[at];
+    const under = ` under ${predicate.frame?.evoker.roleset ?? predicate.heading.replace("--->", "→")}`;
+    const name = `${sentence.words[at].form} — ${label ? labelled(label, predicate.meanings) : "no label"}`;
+    return [html("b", {}, name), html("span", { class: "hint" }, under), reasonList([reason])];
+  });
+}
+
+/** The links that FCFA walked, as pairs of positions. */
+function linksOf(sentence) {
+  const links = new Map(sentence.links.map((link) => [`${link.english}-${link.french}`, link]));
+  for (const { action, link } of sentence.link_steps) {
+    if (action === "added") links.set(`${link.english}-${link.french}`, link);
+    else links.delete(`${link.english}-${link.french}`);
+  }
+  return [...links.values()].map((link) => [link.english, link.french]);
+}
+
+function toggled(links, { english, french }) {
+  const others = links.filter((link) => link[0] !== english || link[1] !== french);
+  return others.length < links.length ? others : [...links, [english, french]];
+}
+
+function firstFreeVerb(words, frames) {
+  const isFree = (word, at) => word.upos === "VERB" && !frames.some((frame) => frame?.evoker.predicate === at);
+  return Math.max(words.findIndex(isFree), 0);
+}
+
+function translation(sentence, key, retranslate) {
+  const { text, fault } = sentence.translation;
+  const onkeydown = (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    event.target.form.requestSubmit();
+  };
+  const input = html("textarea", { rows: 1, lang: "en", maxlength: 5000, "data-key": `${key}-english`, onkeydown }, text);
+  return form(
+    { class: "row translation" },
+    () => retranslate(input.value.trim()),
+    html("div", { class: "grow" }, field("Translation", input)),
+    html("button", { "data-key": `${key}-project` }, "Project again"),
+    fault && badge(`not projected: ${fault}`),
+  );
+}
+
+/**
+ * `edit(change)` calls `change` with this sentence's edit and its current trace, then projects again.
+ * It rejects when the server refuses; `tryEdit` reports that itself. `stateOf(key)` outlives a redraw.
+ */
+export function sentenceCard({ sentence, lang, key, edit, tryEdit, stateOf }) {
+  const frames = sentence.predicates.map((each) => each.frame).filter(Boolean);
+  const open = (title, words, language, name, frame) =>
+    editFrame({ title, words, lang: language, frame, apply: (change) => edit((each) => (each[name] = { ...each[name], ...change })) });
+  const openFrench = (frame) => open("Frame", sentence.words, lang, "frames", frame);
+  const openEnglish = (frame) => open("English frame", sentence.english_words, "en", "english_frames", frame);
+  const actions = {
+    editFrame: (frame) => openFrench(drawingOf(frame)),
+    editEnglish: (frame) => openEnglish(drawingOf(frame)),
+    toggleLink: (link) => tryEdit((each, current) => (each.links = toggled(linksOf(current), link))),
+  };
+  // The links and the English frames name words of the old translation, so they go with it.
+  const retranslate = (english) =>
+    english !== sentence.translation.text &&
+    tryEdit((each) => Object.assign(each, { english: english || null, links: null, english_frames: {} }));
+
+  const state = stateOf(key);
+  const trees = html("div");
+  const showTrees = () =>
+    trees.replaceChildren(
+      state.tree ? tree(sentence.words, "Dependency tree") : "",
+      state.tree && sentence.english_words.length ? tree(sentence.english_words, "Tree of the translation") : "",
+    );
+  const toggleTrees = (event) => {
+    state.tree = !state.tree;
+    event.target.ariaPressed = String(state.tree);
+    showTrees();
+  };
+  showTrees();
+
+  const addEnglish = () => openEnglish(newFrame(firstFreeVerb(sentence.english_words, sentence.predicates.map((each) => each.english))));
+  const card = html(
+    "section",
+    { class: "card" },
+    tiers(sentence.words, frames.map(drawingOf), lang, (at) => ({ "data-key": `${key}-word-${at}`, ...withTip(() => wordTip(sentence, at)) })),
+    !frames.length && html("p", { class: "hint" }, "This sentence has no frame."),
+    sentence.translation && translation(sentence, key, retranslate),
+    sentence.link_reasons.length > 0 && html("div", { class: "story" }, reasonList(sentence.link_reasons)),
+    html(
+      "div",
+      { class: "tools" },
+      button("Dependency tree", toggleTrees, { "aria-pressed": String(!!state.tree), "data-key": `${key}-tree` }),
+      button("Add a predicate", () => openFrench(newFrame(firstFreeVerb(sentence.words, frames))), { "data-key": `${key}-add` }),
+      sentence.english_words.length > 0 && button("Add an English predicate", addEnglish, { "data-key": `${key}-add-english` }),
+    ),
+    trees,
+  );
+  const panels = sentence.predicates.map((predicate) => {
+    const name = `${key}-${predicate.english ? `from-${predicate.english.evoker.predicate}` : `at-${predicate.position}`}`;
+    return panel({ sentence, predicate, lang, key: name, state: stateOf(name), actions });
+  });
+  return [card, panels];
+}

@@ -1,0 +1,36 @@
+// Upload a corpus, and see every job.
+
+import { get } from "../api.js";
+import { html, redraw } from "../dom.js";
+import { poll, problemNote } from "../parts/controls.js";
+import { hasEnded, progress } from "../parts/progress.js";
+import { uploader } from "../parts/upload.js";
+
+const entry = (job) =>
+  html(
+    "li",
+    { class: "card" },
+    html(
+      "div",
+      { class: "row caption" },
+      html("a", { href: `#/jobs/${job.id}`, "data-key": job.id }, job.name || job.id),
+      html("span", { class: "hint" }, `${job.method} · ${new Date(job.created).toLocaleString()}`),
+    ),
+    progress(job),
+  );
+
+export async function corpusView({ root, signal }) {
+  const list = html("div");
+  root.append(html("h1", {}, "Label a corpus"), uploader(signal), list);
+  await poll(signal, async () => {
+    try {
+      const { jobs, total } = await get("v1/jobs");
+      const title = total > jobs.length ? `The last ${jobs.length} of ${total} jobs` : "Jobs";
+      redraw(list, jobs.length > 0 && [html("h2", {}, title), html("ul", { class: "results" }, jobs.map(entry))]);
+      return !jobs.every(hasEnded);
+    } catch (problem) {
+      redraw(list, problemNote(problem));
+      return problem.isOutage;
+    }
+  });
+}

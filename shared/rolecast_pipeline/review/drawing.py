@@ -1,0 +1,77 @@
+"""Frames as a person draws them, and the rules that they must keep."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from pydantic import NonNegativeInt
+
+from rolecast_core.document import Frozen, Word
+from rolecast_core.explanation.meanings import MODIFIERS
+from rolecast_core.rolesets import NUMBERED_ROLES, allows, base_role, rolesets
+from rolecast_core.spans import Evoker, RoleSpan, SpanFrame
+from rolecast_core.tree import Tree
+from rolecast_pipeline.review.errors import InvalidEdit
+
+
+class DrawnArgument(Frozen):
+    role: str
+    start: NonNegativeInt
+    end: NonNegativeInt
+    """One past the last word. Positions count from 0."""
+
+
+class DrawnFrame(Frozen):
+    roleset: str
+    light_verb: NonNegativeInt | None = None
+    arguments: tuple[DrawnArgument, ...] = ()
+
+
+Drawings = Mapping[int, DrawnFrame | None]
+"""By the predicate's position. None removes its frame."""
+
+
+def redrawn(frames: Sequence[SpanFrame], drawings: Drawings, words: Sequence[Word]) -> tuple[SpanFrame, ...]:
+    kept = [frame for frame in frames if frame.evoker.predicate not in drawings]
+    drawn = [_frame(at, drawing, words) for at, drawing in drawings.items() if drawing]
+    return tuple(sorted([*kept, *drawn], key=lambda frame: frame.evoker.predicate))
+
+
+def _frame(predicate: int, drawing: DrawnFrame, words: Sequence[Word]) -> SpanFrame:
+    evoking = [predicate] if drawing.light_verb is None else [predicate, drawing.light_verb]
+    if not all(0 <= at < len(words) for at in evoking):
+        raise InvalidEdit(f"A predicate lies outside the sentence, which has {len(words)} words.")
+    if predicate == drawing.light_verb:
+        raise InvalidEdit("A predicate cannot be its own light verb.")
+    if drawing.roleset not in rolesets():
+        raise InvalidEdit(f"The frame files have no roleset “{drawing.roleset}”.")
+    arguments = sorted(drawing.arguments, key=lambda argument: argument.start)
+    for argument in arguments:
+        _check_argument(argument, drawing, len(words), evoking)
+    for one, other in pairwise(arguments):
+        if other.start < one.end:
+            raise InvalidEdit(f"{one.role} and {other.role} overlap on “{words[other.start].form}”.")
+    tree = Tree(words)
+    return SpanFrame(
+        evoker=Evoker(
+            predicate=predicate, light_verb=drawing.light_verb, roleset=drawing.roleset, source="corrected"
+        ),
+        arguments=tuple(
+            RoleSpan(**dict(each), head=tree.highest(range(each.start, each.end)), source="corrected")
+            for each in arguments
+        ),
+    )
+
+
+def _check_argument(argument: DrawnArgument, drawing: DrawnFrame, length: int, evoking: list[int]) -> None:
+    role = argument.role
+    if base_role(role) not in (*NUMBERED_ROLES, *MODIFIERS):
+        raise InvalidEdit(f"“{role}” is not a role.")
+    if not allows(drawing.roleset, role):
+        defined = ", ".join(rolesets()[drawing.roleset].roles) or "no numbered role"
+        raise InvalidEdit(f"{drawing.roleset} has no {base_role(role)}: it has {defined}.")
+    if role in NUMBERED_ROLES and sum(each.role == role for each in drawing.arguments) > 1:
+        raise InvalidEdit(f"A frame has {role} once. A later piece of it is C-{role}.")
+    if not argument.start < argument.end <= length:
+        raise InvalidEdit(f"{role} must cover at least one word, inside the sentence.")
+    if any(argument.start <= at < argument.end for at in evoking):
+        raise InvalidEdit(f"{role} covers the predicate or its light verb.")
