@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from rolecast_core.delivery import DeliveryStatus
 from rolecast_core.document import Failure, Frozen, Lang, Method
 
 JobState = Literal["queued", "running", "done", "failed", "cancelled"]
@@ -22,6 +23,7 @@ class JobStatus(Frozen):
     method: Method
     author_field: str | None = None
     deliver: tuple[str, ...] = Field((), description="The destinations that get its results.")
+    deliveries: tuple[DeliveryStatus, ...] = Field((), description="How far each of them has come.")
     created: datetime
     started: datetime | None = None
     ended: datetime | None = None

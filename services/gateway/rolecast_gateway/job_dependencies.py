@@ -10,6 +10,7 @@ from fastapi.concurrency import contextmanager_in_threadpool
 from prometheus_client import Gauge
 
 from rolecast_core.job import JobStatus
+from rolecast_pipeline.delivery.status import delivery_status
 from rolecast_pipeline.jobs.coordinator import Coordinator
 from rolecast_pipeline.jobs.job import Job
 from rolecast_pipeline.jobs.runner import running_jobs
@@ -66,4 +67,5 @@ def status_of(job: Job, request: Request) -> JobStatus:
     status = job.status()
     if not status.has_ended and (reason := request.app.state.coordinator.waiting_for(job.id)):
         status = status.model_copy(update={"waiting_for": reason, "rate": None, "seconds_left": None})
-    return status
+    deliveries = (delivery_status(job, status, name, request.app.state.delivery) for name in status.deliver)
+    return status.model_copy(update={"deliveries": tuple(deliveries)})

@@ -8,6 +8,7 @@ from anyio import to_thread
 from fastapi import APIRouter, Form, Header, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
+from rolecast_core.document import Options
 from rolecast_core.errors import BadInput, TooLarge
 from rolecast_core.formats.registry import FORMATS, FormatName
 from rolecast_core.job import FailureList, JobList, JobStatus
@@ -16,6 +17,7 @@ from rolecast_core.service.problems import problems
 from rolecast_gateway.dependencies import SettingsDep
 from rolecast_gateway.job_dependencies import CoordinatorDep, JobDep, StoreDep, run_jobs, status_of
 from rolecast_gateway.job_submission import Submission, UploadRoute, create_job
+from rolecast_pipeline.delivery.errors import NoEnglish, UnknownDestination
 from rolecast_pipeline.jobs.errors import (
     JobNotFound,
     KeyReused,
@@ -65,6 +67,8 @@ async def submit_job(
     """The answer comes once the whole file is read and safe on disk."""
 
     def submit() -> JobStatus:
+        options = Options(lang=form.lang, method=form.method)
+        request.app.state.delivery.check(filter(None, form.deliver), options)
         return status_of(create_job(store, form, idempotency_key or None, settings), request)
 
     status = await to_thread.run_sync(submit, limiter=request.app.state.intake_threads)
@@ -79,7 +83,16 @@ router.add_api_route(
     methods=["POST"],
     status_code=202,
     summary="Submit a corpus",
-    responses=problems(BadInput, KeyReused, TooLarge, TooManyJobs, StoreUnavailable, StorageFull),
+    responses=problems(
+        BadInput,
+        KeyReused,
+        UnknownDestination,
+        NoEnglish,
+        TooLarge,
+        TooManyJobs,
+        StoreUnavailable,
+        StorageFull,
+    ),
     route_class_override=UploadRoute,
 )
 
