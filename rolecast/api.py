@@ -11,11 +11,12 @@ from pydantic import ValidationError
 from rolecast.assembly import build_pipeline
 from rolecast.files import finished_file
 from rolecast_core.document import Document, Lang, Method, Options, Record
-from rolecast_core.errors import BadInput, EmptyText, RolecastError, TooLarge
+from rolecast_core.errors import BadInput
 from rolecast_core.formats import labelled
 from rolecast_core.formats.read_options import InputFormat, ReadOptions
 from rolecast_core.formats.reading import read_records
 from rolecast_core.formats.registry import FormatName, format_for, output_format
+from rolecast_core.service.errors import error_from
 from rolecast_core.settings import Settings
 from rolecast_core.stance.attribution import Attribution
 from rolecast_core.trace import Explanation
@@ -40,7 +41,8 @@ def explain(
     [explanation] = _pipeline(Settings()).explain(
         [Record(text=text, english=english)], _options(lang, method)
     )
-    succeeded(explanation.document)
+    if failure := explanation.document.error:
+        raise error_from(failure.code, failure.detail)
     return explanation
 
 
@@ -104,14 +106,6 @@ def dumps(
 ) -> str:
     """One document or several, in any output format."""
     return "".join(_pieces(documents, format, author_field, aliases))
-
-
-def succeeded(document: Document) -> Document:
-    """The document, or else its failure as an exception."""
-    if document.error is None:
-        return document
-    kinds = {kind.code: kind for kind in (BadInput, EmptyText, TooLarge)}
-    raise kinds.get(document.error.code, RolecastError)(document.error.detail)
 
 
 def _options(lang: Lang, method: Method) -> Options:

@@ -42,7 +42,7 @@ class SavedLabels:
         return int(self._database.execute("SELECT count(*) FROM labels").fetchone()[0])
 
     def drop_if_stale(self) -> None:
-        """Stages name their models only as they answer, so one saved text for each set of models is asked again."""
+        """Only a result names its models, so one text is labelled again for each set that was used."""
         for run, saved in self._database.execute("SELECT run, record FROM witnesses").fetchall():
             [document] = self._pipeline.label([Record.model_validate_json(saved)], self._options)
             if self._run(document) != run:

@@ -36,9 +36,9 @@ def label(
     aliases: inputs.AliasesOption = None,
 ) -> None:
     """Label a text or a corpus. With --output, a run that was stopped goes on when it is run again."""
-    from rolecast.api import succeeded
     from rolecast.assembly import build_pipeline
     from rolecast.saved_labels import saved_labels
+    from rolecast_core.service.errors import error_from
     from rolecast_core.settings import Settings
 
     settings, options = Settings(), Options(lang=lang, method=method)
@@ -57,7 +57,9 @@ def label(
 
     if text is not None:
         [document] = pipeline.label(list(records()), options)
-        write_pieces([writer.write_one(succeeded(document), attribution)], path)
+        if document.error:
+            raise error_from(document.error.code, document.error.detail)
+        write_pieces([writer.write_one(document, attribution)], path)
         return
 
     # Reading a file through first finds a fault on its last line now, and not hours from now.

@@ -80,8 +80,8 @@ def block_records(blocks: Iterable[ReadBlock]) -> Iterator[tuple[ReadBlock, Reco
     for position, read in enumerate(blocks, start=1):
         if "FORM" not in read.columns:
             raise UnreadableFile(
-                "The file has no FORM column: like those of Universal Propositions, it stands off from a "
-                "treebank. Label the treebank, or join the two with `rolecast convert FILE --treebank TREEBANK`."
+                "The file has no words: like those of Universal Propositions, it stands off from a treebank. "
+                "Label the treebank, or join the two with `rolecast convert FILE --treebank TREEBANK`."
             )
         notes = read.block.notes
         if any(comment_key(line).startswith("newdoc") for line in read.block.comments):

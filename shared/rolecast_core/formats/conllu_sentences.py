@@ -147,4 +147,5 @@ def _filled(block: Block, document: Document, sent_id: str) -> Block:
     comments += [] if "sent_id" in notes else [f"# sent_id = {sent_id}"]
     comments += [] if "text" in notes else [f"# text = {document.text}"]
     comments += [] if "text_en" in notes else _english_comment(sentence)
-    return Block(comments + _run_comments(document), block.rows)
+    # With no models, the roles were read from someone else's file, and are not ours to sign.
+    return Block(comments + (_run_comments(document) if document.models else []), block.rows)

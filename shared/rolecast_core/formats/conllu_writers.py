@@ -1,4 +1,4 @@
-"""The three ways of writing roles in CoNLL-U: in MISC, in an eleventh column, and as Universal Propositions."""
+"""Roles in CoNLL-U: in MISC, in an eleventh column, or in the columns of Universal Propositions."""
 
 import re
 from collections.abc import Iterator

@@ -57,7 +57,7 @@ def width_fault(values: Sequence[str], header: Sequence[str]) -> str | None:
     if any(value.strip() for value in values[len(header) :]) or any(
         name.strip() for name in header[len(values) :]
     ):
-        return f"the header has {len(header)} cells and the row has {len(values)}; check its quotes and separators"
+        return f"the header has {len(header)} cells and the row has {len(values)}; check the quotes"
     return None
 
 

@@ -82,11 +82,11 @@ def _fault(fields: dict[str, Any]) -> str | None:
 
 
 def _delimited_values(lines: Iterable[Line], in_array: bool) -> Iterator[Line]:
-    """Cuts at the brackets and commas outside strings, so a fault inside one value leaves the others whole."""
+    """Cuts at brackets and commas outside strings, so a fault in one value leaves the others whole."""
     outside = int(in_array)
     depth, in_string, escaped = 0, False, -1
     pieces: list[str] = []
-    size, first_line = 0, None
+    size, first_line, last_line = 0, None, 1
     for line in lines:
         start = 0
         for mark in _STRUCTURE.finditer(line.text):
@@ -108,7 +108,8 @@ def _delimited_values(lines: Iterable[Line], in_array: bool) -> Iterator[Line]:
                 if closes_value or min(before, depth) < outside or (character == "," and depth == outside):
                     text = "".join([*pieces, line.text[start : at + closes_value]])
                     if text.strip():
-                        yield Line(first_line or line.number, text.strip())
+                        last_line = first_line or line.number
+                        yield Line(last_line, text.strip())
                     pieces, size, first_line, start = [], 0, None, at + 1
         escaped = 0 if escaped == len(line.text) else -1
         if first_line or line.text[start:].strip():
@@ -118,5 +119,6 @@ def _delimited_values(lines: Iterable[Line], in_array: bool) -> Iterator[Line]:
         if size >= LONGEST_ROW:
             raise UnreadableFile(f"Line {first_line}: {ROW_TOO_LONG}, or a quote or a bracket is left open.")
     if depth or first_line:
-        where = f"the value on line {first_line}" if first_line else "the array"
-        raise CutShort(f"The JSON ends before {where} is closed: a quote or a bracket is missing.")
+        raise CutShort(
+            f"The JSON is cut off, or lacks a quote or a bracket, from line {first_line or last_line} on."
+        )

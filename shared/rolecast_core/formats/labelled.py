@@ -64,7 +64,7 @@ def _joined(
         if block is None:
             fault = f"the treebank has no sentence {id_!r}"
         elif _ids(read.block.rows) != _ids(block.rows):
-            fault = "the treebank cuts this sentence into other words; use the release that `source_sent_id` names"
+            fault = "the treebank has other words here; use the release that `source_sent_id` names"
         error = BrokenRow(f"Line {read.line}: {fault}.").failure if fault else record.error
         yield read, record.model_copy(update={"error": error})
 
@@ -138,7 +138,8 @@ def _role_spans(
     spans: list[tuple[str, str]], heads: list[tuple[str, str]], tree: Tree, source: Source
 ) -> tuple[RoleSpan, ...]:
     found = []
-    for role, extent in spans:
+    # Universal Propositions repeats a span that has several heads. It is still one argument.
+    for role, extent in dict.fromkeys(spans):
         first, _, last = extent.partition("-")
         span = range(int(first) - 1, int(last or first))
         if not 0 <= span.start < span.stop <= len(tree.words):

@@ -102,7 +102,7 @@ def list_columns(
 def read_rows(
     source: Source, options: ReadOptions = _DEFAULTS, *, name: str = ""
 ) -> Iterator[tuple[int, list[str]]]:
-    """The line and the cells of each row of any table, a workbook's first sheet included. No header is needed."""
+    """The line and the cells of each row of a table, or of a workbook's first sheet. It needs no header."""
     with _open(source, options, name, None) as opened:
         rows: Iterable[Cells] = next(iter(opened.sheets.values()), ())
         if layout := find_layout(opened.head, options):
@@ -146,7 +146,7 @@ def _text_records(lines: Iterable[Line]) -> Iterator[Record]:
         if line.too_long:
             yield broken_record(str(position), f"Line {line.number}", ROW_TOO_LONG, line.text)
         else:
-            yield Record(id=str(position), text=line.text.removesuffix("\n"))
+            yield Record(id=str(position), text=line.text.rstrip())
 
 
 def _tables(opened: _Opened, options: ReadOptions, only_head: bool = False) -> list[Table]:
