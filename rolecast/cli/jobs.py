@@ -1,0 +1,216 @@
+"""`rolecast jobs`: corpus jobs on a running server."""
+
+import sys
+from collections.abc import Iterable
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rolecast.cli.inputs import (
+    AliasesOption,
+    AuthorFieldOption,
+    EncodingOption,
+    FormatOption,
+    IdFieldOption,
+    InputFormatOption,
+    LangOption,
+    MethodOption,
+    OutputOption,
+    TextFieldOption,
+)
+from rolecast.cli.job_display import failure_line, status_lines, table_lines, watching
+from rolecast.cli.output import STANDARD_STREAM, output_path
+from rolecast.files import finished_file
+from rolecast_core.formats.json_lines import json_line
+from rolecast_core.formats.registry import format_for
+from rolecast_core.job import JobStatus
+
+if TYPE_CHECKING:
+    from rolecast.client import Client
+
+app = typer.Typer(
+    help="Label a corpus on a running server. Its key, if it has one, goes in ROLECAST_API_KEY."
+)
+
+JobArgument = Annotated[str, typer.Argument(metavar="JOB", help="The id that `submit` printed.")]
+UrlOption = Annotated[
+    str | None, typer.Option(help="The server.", show_default="ROLECAST_URL, or http://127.0.0.1:8000")
+]
+WaitOption = Annotated[bool, typer.Option("--wait", help="Show the progress until it has ended.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, an object a line.")]
+PartialOption = Annotated[bool, typer.Option("--partial", help="Take what is finished so far.")]
+
+
+@app.command()
+def submit(
+    file: Annotated[Path, typer.Argument(help="The corpus, or - for standard input.")],
+    lang: LangOption = "fr",
+    method: MethodOption = "projection",
+    text_field: TextFieldOption = None,
+    id_field: IdFieldOption = None,
+    encoding: EncodingOption = None,
+    input_format: InputFormatOption = None,
+    author_field: AuthorFieldOption = None,
+    aliases: AliasesOption = None,
+    deliver: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A destination of the server's. It may be repeated."),
+    ] = None,
+    idempotency_key: Annotated[
+        str | None,
+        typer.Option(help="With the same key and file, you get the same job and not a second one."),
+    ] = None,
+    wait: WaitOption = False,
+    url: UrlOption = None,
+) -> None:
+    """Upload a corpus, and print the id of its job."""
+    with _client(url) as client:
+        job = client.submit(
+            sys.stdin.buffer if file == STANDARD_STREAM else file,
+            lang=lang,
+            method=method,
+            text_field=text_field,
+            id_field=id_field,
+            encoding=encoding,
+            input_format=input_format,
+            author_field=author_field,
+            aliases=aliases,
+            deliver=deliver or (),
+            idempotency_key=idempotency_key,
+        )
+        typer.echo(job.id)
+        _report(client, job, wait)
+
+
+@app.command("list")
+def list_jobs(as_json: JsonOption = False, url: UrlOption = None) -> None:
+    """List the jobs, the newest first."""
+    with _client(url) as client:
+        jobs = client.jobs()
+        _print((job.model_dump_json() for job in jobs) if as_json else table_lines(jobs))
+
+
+@app.command()
+def status(
+    job_id: JobArgument, wait: WaitOption = False, as_json: JsonOption = False, url: UrlOption = None
+) -> None:
+    """Show a job's progress, rate, time left and deliveries."""
+    with _client(url) as client:
+        job = _wait(client, job_id, deliveries=True) if wait else client.job(job_id)
+    _print([job.model_dump_json()] if as_json else status_lines(job))
+    if wait:
+        _exit_unless_done(job)
+
+
+@app.command()
+def results(
+    job_id: JobArgument,
+    format: FormatOption = None,
+    output: OutputOption = None,
+    author_field: AuthorFieldOption = None,
+    wait: WaitOption = False,
+    partial: PartialOption = False,
+    url: UrlOption = None,
+) -> None:
+    """Download the results, in input order. The file appears only when it is whole."""
+    chosen, output = format_for(format, output).name, output_path(output)
+    with _client(url) as client:
+        job = _wait(client, job_id) if wait else client.job(job_id)
+        if job.status not in ("done", "failed") and not partial:
+            advice = "Resume it with `rolecast jobs retry`" if job.has_ended else "Add --wait to wait for it"
+            raise _unfinished(f"Job {job.id} is {job.status}. {advice}")
+        _save(client.export(job_id, chosen, author_field=author_field, partial=partial), output)
+    _print(status_lines(job)[1:], err=True)
+
+
+@app.command()
+def answers(
+    job_id: JobArgument,
+    destination: Annotated[str, typer.Argument(help="A `sentences` destination that the job delivers to.")],
+    output: OutputOption = None,
+    wait: WaitOption = False,
+    partial: PartialOption = False,
+    url: UrlOption = None,
+) -> None:
+    """Download the documents joined to an English-only detector's answers, as JSON Lines."""
+    output = output_path(output)
+    with _client(url) as client:
+        job = _wait(client, job_id, deliveries=True) if wait else client.job(job_id)
+        if not partial and any(
+            each.destination == destination and each.state != "done" for each in job.deliveries
+        ):
+            raise _unfinished(f"{destination} has not answered every sentence yet. Add --wait to wait for it")
+        documents = client.answers(job_id, destination, partial=partial)
+        _save((json_line(each.model_dump(mode="json")).encode() for each in documents), output)
+
+
+@app.command()
+def failures(job_id: JobArgument, as_json: JsonOption = False, url: UrlOption = None) -> None:
+    """List the documents that failed: the id, the code and the reason."""
+    with _client(url) as client:
+        _print(each.model_dump_json() if as_json else failure_line(each) for each in client.failures(job_id))
+
+
+@app.command()
+def retry(job_id: JobArgument, wait: WaitOption = False, url: UrlOption = None) -> None:
+    """Label the failed documents again, and the rest of a cancelled job."""
+    with _client(url) as client:
+        _report(client, client.retry(job_id), wait)
+
+
+@app.command()
+def cancel(job_id: JobArgument, url: UrlOption = None) -> None:
+    """Stop a job. What it has finished is kept."""
+    with _client(url) as client:
+        _print(status_lines(client.cancel(job_id)), err=True)
+
+
+@app.command()
+def delete(job_id: JobArgument, url: UrlOption = None) -> None:
+    """Stop a job, and remove it with its results and corrections."""
+    with _client(url) as client:
+        client.delete(job_id)
+    _print([f"Job {job_id} is deleted."], err=True)
+
+
+def _client(url: str | None) -> "Client":
+    from rolecast.client import Client
+
+    return Client(url)
+
+
+def _unfinished(advice: str) -> Exception:
+    from rolecast.client import Unfinished
+
+    return Unfinished(f"{advice}, or add --partial to take what is finished.")
+
+
+def _wait(client: "Client", job_id: str, deliveries: bool = False) -> JobStatus:
+    with watching() as show:
+        return client.wait(job_id, deliveries=deliveries, on_status=show)
+
+
+def _report(client: "Client", job: JobStatus, wait: bool) -> None:
+    if wait:
+        job = _wait(client, job.id, deliveries=True)
+    _print(status_lines(job), err=True)
+    if wait:
+        _exit_unless_done(job)
+
+
+def _exit_unless_done(job: JobStatus) -> None:
+    if job.status != "done":
+        raise typer.Exit(1)
+
+
+def _save(pieces: Iterable[bytes], output: Path | None) -> None:
+    with finished_file(output) if output else nullcontext(sys.stdout.buffer) as file:
+        file.writelines(pieces)
+        file.flush()
+
+
+def _print(lines: Iterable[str], err: bool = False) -> None:
+    for line in lines:
+        typer.echo(line, err=err)
