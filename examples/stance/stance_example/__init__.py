@@ -1,0 +1,1 @@
+"""A small stance detector downstream of Rolecast. The service knows Rolecast by its messages alone."""

@@ -1,0 +1,51 @@
+"""The fields of Rolecast's messages that this service reads."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, StringConstraints, TypeAdapter
+
+JobId = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]+$")]
+
+
+class Filler(BaseModel, frozen=True):
+    text: str
+    start: int
+    end: int
+    entity: str | None = None
+    pronoun: bool = False
+
+
+class Governor(BaseModel, frozen=True):
+    english_lemma: str | None
+    holder: str | None = None
+    negated: bool = False
+
+
+class Proposition(BaseModel, frozen=True):
+    key: str
+    id: str
+    sentence: str
+    speaker: str | None = None
+    english_lemma: str | None
+    arguments: dict[str, Filler]
+    negated: bool = False
+    english_modality: tuple[str, ...] = ()
+    governor: Governor | None = None
+    question: bool = False
+
+
+class Batch(BaseModel, frozen=True):
+    type: Literal["propositions"]
+    job: JobId
+    propositions: tuple[Proposition, ...]
+
+
+class Notice(BaseModel, frozen=True):
+    type: Literal["job.ended"]
+    job: JobId
+    status: str
+    done: int
+    total: int
+
+
+MESSAGE: TypeAdapter[Batch | Notice] = TypeAdapter(Annotated[Batch | Notice, Field(discriminator="type")])
