@@ -1,0 +1,111 @@
+from urllib.parse import urlsplit
+
+import pytest
+
+from rolecast_core.stages import CONTRACTS
+from support.compose import compose_config, image_locks, image_recipe, resolved
+from support.installs import locked
+
+MODEL_SERVICES = set(CONTRACTS) - {"projector"}
+HOSTS = ("docker-compose.yml", "deploy/compose.hosts.yml")
+SECRETS = {"ROLECAST_SERVICE_SECRET": "stage-secret", "ROLECAST_REDIS_PASSWORD": "redis-secret"}
+
+
+@pytest.fixture(scope="module")
+def services():
+    return resolved(profile="stance")
+
+
+def published(services):
+    return {name: service["ports"] for name, service in services.items() if "ports" in service}
+
+
+def test_up_starts_the_nine_services_and_the_example_needs_its_profile(services):
+    assert set(resolved()) == {"gateway", "worker", "redis", *CONTRACTS} == set(services) - {"stance"}
+
+
+def test_every_service_has_a_health_check_and_restarts(services):
+    for service in services.values():
+        assert service["healthcheck"]["test"][0] == "CMD"
+        assert service["restart"] == "unless-stopped"
+
+
+def test_no_service_runs_as_root(services):
+    for service in services.values():
+        user = service.get("user") or image_recipe(service).rpartition("USER ")[2].split()[0]
+        assert user in ("rolecast", "redis")
+
+
+def test_only_the_model_images_hold_torch(services):
+    with_torch = {
+        name
+        for name, service in services.items()
+        if "build" in service and any("torch" in locked(lock) for lock in image_locks(service))
+    }
+    assert with_torch == MODEL_SERVICES
+
+
+def test_the_model_services_share_one_volume_for_all_that_they_download(services):
+    for name in MODEL_SERVICES:
+        [volume] = services[name]["volumes"]
+        assert (volume["type"], volume["source"]) == ("volume", "models")
+        for variable in ("HF_HOME", "ROLECAST_CACHE_DIR"):
+            assert services[name]["environment"][variable].startswith(f"{volume['target']}/")
+
+
+def test_jobs_and_the_queue_are_in_volumes_and_a_worker_has_none(services):
+    [jobs] = services["gateway"]["volumes"]
+    assert (jobs["type"], jobs["target"]) == (
+        "volume",
+        services["gateway"]["environment"]["ROLECAST_DATA_DIR"],
+    )
+    assert ("volume", "/data") in [(each["type"], each["target"]) for each in services["redis"]["volumes"]]
+    assert "volumes" not in services["worker"]
+
+
+def test_workers_and_stages_have_nothing_that_stops_them_scaling(services):
+    for name in ("worker", *CONTRACTS):
+        assert not {"container_name", "ports", "hostname"} & set(services[name])
+
+
+def test_only_the_gateway_is_published_and_only_on_the_loopback(services):
+    [(name, [port])] = published(services).items()
+    assert (name, port["host_ip"], port["target"]) == ("gateway", "127.0.0.1", 8000)
+
+
+def test_every_service_answers_to_the_name_that_the_others_call_it_by(services):
+    urls = [url for name, url in services["worker"]["environment"].items() if name.endswith("_URL")]
+    hosts = {urlsplit(url).hostname for url in urls} - {"redis"}
+    assert hosts == {"gateway", *CONTRACTS}
+    for host in hosts:
+        assert host in services[host]["environment"]["ROLECAST_ALLOWED_HOSTS"].split()
+
+
+def test_the_gpu_override_gives_a_gpu_to_the_model_services_alone():
+    services = resolved("docker-compose.yml", "deploy/compose.gpu.yml")
+    assert {name for name, service in services.items() if "deploy" in service} == MODEL_SERVICES
+    for name in MODEL_SERVICES:
+        [device] = services[name]["deploy"]["resources"]["reservations"]["devices"]
+        assert device["capabilities"] == ["gpu"]
+        assert image_locks(services[name]) == ["cuda", "models"]
+
+
+def test_the_hosts_override_publishes_the_rest_and_gives_each_its_secret():
+    services = resolved(*HOSTS, **SECRETS)
+    ports = published(services)
+    assert set(ports) == {"gateway", "redis", *CONTRACTS}
+    assert {port["target"]: port["host_ip"] for port in ports["gateway"]} == {
+        8000: "127.0.0.1",
+        8001: "0.0.0.0",
+    }
+    assert services["redis"]["command"][-2:] == ["--requirepass", "redis-secret"]
+    for name in set(services) - {"redis"}:
+        assert services[name]["environment"]["ROLECAST_SERVICE_SECRET"] == "stage-secret"
+
+
+@pytest.mark.parametrize("missing", SECRETS)
+@pytest.mark.parametrize("value", [None, ""])
+def test_the_hosts_override_refuses_to_start_without_a_secret(missing, value):
+    config = compose_config(*HOSTS, **SECRETS | {missing: value})
+    assert config.returncode != 0
+    assert missing in config.stderr
