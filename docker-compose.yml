@@ -70,6 +70,10 @@ services:
       ROLECAST_ALLOWED_HOSTS: gateway ${ROLECAST_ALLOWED_HOSTS:-}
       ROLECAST_DATA_DIR: /data
       ROLECAST_DESTINATIONS: ${ROLECAST_DESTINATIONS:-}
+      ROLECAST_DESTINATIONS__STANCE__URL: ${STANCE_SECRET:+http://stance:8100/deliveries}
+      ROLECAST_DESTINATIONS__STANCE__SECRET: ${STANCE_SECRET:-}
+      ROLECAST_DELIVERY_BACKOFF_SECONDS: ${ROLECAST_DELIVERY_BACKOFF_SECONDS:-}
+      ROLECAST_DELIVERY_MAX_BACKOFF_SECONDS: ${ROLECAST_DELIVERY_MAX_BACKOFF_SECONDS:-}
       ROLECAST_MAX_REQUEST_BYTES: ${ROLECAST_MAX_REQUEST_BYTES:-}
       ROLECAST_MAX_UPLOAD_BYTES: ${ROLECAST_MAX_UPLOAD_BYTES:-}
       ROLECAST_MAX_ACTIVE_JOBS: ${ROLECAST_MAX_ACTIVE_JOBS:-}
@@ -131,7 +135,23 @@ services:
       timeout: 5s
       start_period: 1m
 
+  stance:
+    <<: *service
+    profiles: [stance]
+    build: { context: ., dockerfile: deploy/Dockerfile, target: stance }
+    command: [python, -m, uvicorn, --factory, "stance_example.service:app_from_environment", --host, 0.0.0.0, --port, "8100"]
+    environment:
+      STANCE_SECRET: ${STANCE_SECRET:-}
+      STANCE_DATA_DIR: /data
+    volumes: ["stance:/data"]
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8100/healthz', timeout=20)"]
+      interval: 10s
+      timeout: 30s
+      start_period: 1m
+
 volumes:
+  stance:
   data:
   models:
   redis:

@@ -38,3 +38,8 @@ RUN --mount=from=wheel,source=/wheel,target=/wheel pip install --no-deps /wheel/
 ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility \
     LD_LIBRARY_PATH=/usr/local/lib/python3.11/site-packages/nvidia/cublas/lib
 USER rolecast
+
+FROM base AS stance
+RUN pip install --no-deps -r locks/stance.txt
+COPY examples/stance/stance_example stance_example
+USER rolecast

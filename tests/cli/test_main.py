@@ -53,7 +53,8 @@ EXPOSED = ("--host", "127.0.0.1", "--published-on", "192.0.2.1")
         ),
     ],
 )
-def test_a_mistake_gets_one_line_that_names_the_cause(run, arguments, variables, status, cause):
+def test_a_mistake_gets_one_line_that_names_the_cause(run, monkeypatch, arguments, variables, status, cause):
+    monkeypatch.setattr("rolecast.serving.listen", lambda host, port: pytest.fail("It went on to listen"))
     code, output, errors = run(*arguments, **variables)
     assert (code, output, errors.count("\n")) == (status, "", 1)
     assert cause in errors

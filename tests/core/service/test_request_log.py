@@ -10,10 +10,9 @@ from rolecast_core.service.scaffold import equip
 
 
 @pytest.fixture
-def client(caplog):
+def client(caplog, monkeypatch):
     caplog.set_level("INFO", "rolecast_core")
-    caplog.handler.setFormatter(JsonFormatter("test"))
-    caplog.handler.addFilter(lambda record: record.name.startswith("rolecast"))
+    monkeypatch.setattr(caplog.handler, "formatter", JsonFormatter("test"))
     app = equip(FastAPI())
 
     @app.get("/fail/{word}")
