@@ -72,7 +72,7 @@ class Index:
             self._enter(database, [(position, answer)])
 
     def find(self, wanted: Mapping[Kind, str], offset: int, limit: int) -> tuple[dict[int, float], int]:
-        """A page of positions that have every wanted value, with their confidences, and how many do."""
+        """A page of the positions that have every wanted value, with confidences, and how many do."""
         with self._transaction() as database:
             sizes = {facet: _documents(database, *facet) for facet in wanted.items() or [EVERY_DOCUMENT]}
             # The rarest value leads, so that the others are checked on few documents.
@@ -99,7 +99,7 @@ class Index:
             return tuple(Tally(value=value, count=count) for value, count in rows)
 
     def _enter(self, database: sqlite3.Connection, results: Sequence[tuple[int, Document]]) -> None:
-        """Corrections are read under the index's lock, so one that is saved meanwhile is never written over."""
+        """Corrections are read under the index's lock, so one saved meanwhile is not written over."""
         corrections = Corrections(self._job.folder)
         subjects = set(corrections.subjects())
         for position, answer in results:

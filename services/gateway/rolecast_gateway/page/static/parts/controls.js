@@ -3,9 +3,9 @@
 import { html, redraw } from "../dom.js";
 
 export const METHODS = [
-  ["projection", "projection: best labels"],
-  ["fcfa", "fcfa: as published"],
-  ["direct", "direct: fastest"],
+  ["projection", "projection"],
+  ["fcfa", "fcfa (published)"],
+  ["direct", "direct (fastest)"],
 ];
 export const LANGUAGES = [["fr", "French"], ["en", "English"]];
 

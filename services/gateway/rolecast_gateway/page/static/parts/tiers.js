@@ -1,7 +1,21 @@
-// Roles over the text: a tier for each frame, shared by frames that do not meet.
+// Roles over the text. Where a sentence has several frames, a number ties each role to its predicate.
 
 import { classes, html } from "../dom.js";
 import { oneTabStop } from "./controls.js";
+import { layOut } from "./tier_layout.js";
+
+const page = getComputedStyle(document.documentElement);
+const REM = parseFloat(page.fontSize);
+const ruler = document.createElement("canvas").getContext("2d");
+
+// These two fonts are those of `.tiers .word` and `.bar` in sentence.css.
+const wordWidth = (text) => measured(text, `${1.0625 * REM}px ${page.getPropertyValue("--serif")}`) + 0.45;
+const labelWidth = (text) => measured(text, `700 ${0.65 * REM}px system-ui, sans-serif`) + 0.9;
+
+function measured(text, font) {
+  ruler.font = font;
+  return ruler.measureText(text).width / REM;
+}
 
 /** A frame of the trace, in the plain form that is drawn and edited. */
 export const drawingOf = ({ evoker, arguments: spans }) => ({
@@ -11,51 +25,68 @@ export const drawingOf = ({ evoker, arguments: spans }) => ({
   arguments: spans.map(({ role, start, end }) => ({ role, start, end })),
 });
 
-function spansOf(frame) {
-  const word = (at, role, text) => ({ role, text, start: at, end: at + 1 });
+function spansOf(frame, index, frames) {
+  const word = (at, text) => ({ role: "V", text, start: at, end: at + 1 });
+  const number = frames.length > 1 ? String(index + 1) : "";
   return [
-    word(frame.predicate, "V", frame.roleset || "V"),
-    ...(frame.light_verb === null ? [] : [word(frame.light_verb, "V", "LV")]),
+    word(frame.predicate, frame.roleset || "V"),
+    ...(frame.light_verb === null ? [] : [word(frame.light_verb, "LV")]),
     ...frame.arguments.map((span) => ({ ...span, text: span.role })),
-  ];
+  ].map((span) => ({ ...span, index, number, width: labelWidth(span.text + number) }));
 }
 
-/** For each tier, what stands over each word. Short frames lie nearest the text. */
-function stack(frames, length) {
-  const placed = frames.map(spansOf).map((spans) => ({
-    spans,
-    start: Math.min(...spans.map((span) => span.start)),
-    end: Math.max(...spans.map((span) => span.end)),
-  }));
-  const tiers = [];
-  for (const { spans, start, end } of placed.sort((a, b) => a.end - a.start - (b.end - b.start))) {
-    let tier = tiers.find((each) => !each.slice(start, end).some(Boolean));
-    if (!tier) tiers.push((tier = Array(length).fill(null)));
-    tier.fill("between", start, end);
-    for (const span of spans) tier.fill(span, span.start, span.end);
-  }
-  return tiers;
-}
-
-function bar(span, at) {
-  if (!span?.role) return html("span", { class: classes("bar", span) });
-  const tint = span.role.match(/^(?:[RC]-)?(V|ARG[01M]?)/)?.[1].toLowerCase();
-  const shape = classes("bar role", tint, at === span.start && "first", at === span.end - 1 && "last");
-  return html("span", { class: shape }, at === span.start && span.text);
+function place(element, { x, y, width }) {
+  Object.assign(element.style, { left: `${x}rem`, top: `${y}rem`, width: `${width}rem` });
+  return element;
 }
 
 /** With `interactive`, which gives a word's properties by its position, the words are buttons. */
-export function tiers(words, frames, lang, interactive) {
-  const stacked = stack(frames, words.length);
+export function tiers(words, drawings, lang, interactive) {
+  const frames = drawings.toSorted((a, b) => a.predicate - b.predicate).map(spansOf);
+  const covering = (at) => frames.flat().filter((span) => span.start <= at && at < span.end);
+  // The two words of a contraction, such as "au", are tied.
+  const forms = words.map((word, at) => word.form + (words[at + 1]?.start === word.start ? " ‿" : ""));
+  const marks = html("div", { "aria-hidden": "true" });
+
+  /** Fades every frame but those given. */
+  function spotlight(spans) {
+    for (const mark of marks.children) {
+      mark.classList.toggle("faded", spans.length > 0 && !spans.some((span) => span.index === +mark.dataset.frame));
+    }
+  }
+
   const cells = words.map((word, at) => {
-    const over = stacked.map((tier) => tier[at]);
-    const bars = over.slice(0, over.findLastIndex(Boolean) + 1).reverse();
-    const roles = over.filter((span) => span?.role).map((span) => span.text);
-    const form = html("span", { class: classes("form", word.norm === "" && "noise"), lang }, word.form);
-    const content = [bars.map((span) => bar(span, at)), form];
-    if (!interactive) return html("span", { class: "word" }, content);
-    const name = [word.form, ...roles].join(", ");
-    return html("button", { type: "button", class: "word", "aria-label": name, ...interactive(at) }, content);
+    const name = [word.form, ...covering(at).map((span) => `${span.text} ${span.number}`.trim())].join(", ");
+    const shared = { class: classes("word", word.norm === "" && "noise"), lang };
+    if (!interactive) return html("span", shared, forms[at]);
+    const light = () => spotlight(covering(at).filter((span) => span.role === "V"));
+    const lighting = { onfocusin: light, onmouseover: light, onfocusout: () => spotlight([]) };
+    return html("button", { ...shared, type: "button", "aria-label": name, ...lighting, ...interactive(at) }, forms[at]);
   });
-  return oneTabStop(html("div", { class: "tiers", role: "group", "aria-label": "Roles over the text" }, cells));
+
+  function bar({ span, opens, closes, ...box }) {
+    const tint = span.role.match(/^(?:[RC]-)?(V|ARG[01M]?)/)?.[1].toLowerCase();
+    const { onmousemove, onmouseleave, onclick } = interactive?.(span.start) ?? {};
+    const properties = { class: classes("bar", tint, opens && "opens", closes && "closes"), "data-frame": span.index };
+    const handlers = { onmousemove, onmouseleave, onclick, onmouseover: () => spotlight([span]) };
+    return place(html("span", { ...properties, ...handlers }, span.text, html("sub", {}, span.number)), box);
+  }
+
+  const gauge = html("div");
+  const properties = { class: "tiers", role: "group", "aria-label": "Roles over the text", onmouseout: () => spotlight([]) };
+  const element = html("div", properties, gauge, marks, cells);
+  const widths = forms.map(wordWidth);
+
+  function arrange(pixels) {
+    const layout = layOut(widths, frames, pixels / REM);
+    cells.forEach((cell, at) => place(cell, layout.words[at]));
+    const threads = layout.threads.map((box) => place(html("span", { class: "thread", "data-frame": box.span.index }), box));
+    marks.replaceChildren(...threads, ...layout.bars.map(bar));
+    element.style.height = `${layout.height}rem`;
+  }
+
+  // A first guess gives the element its height at once, so that a redraw does not move the page.
+  arrange(Math.min(innerWidth, 72 * REM) - 3 * REM);
+  new ResizeObserver(() => gauge.clientWidth && arrange(gauge.clientWidth)).observe(gauge);
+  return oneTabStop(element);
 }

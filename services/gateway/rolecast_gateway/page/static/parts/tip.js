@@ -19,9 +19,14 @@ function showTip(element, content) {
   redraw(tip, content);
   tip.hidden = false;
   const box = element.getBoundingClientRect();
-  const left = Math.min(box.left, document.documentElement.clientWidth - tip.offsetWidth - MARGIN);
+  const room = document.documentElement.clientWidth - tip.offsetWidth - MARGIN;
   const above = box.top - tip.offsetHeight - 4;
-  const top = box.bottom + tip.offsetHeight + MARGIN > innerHeight && above > 0 ? above : box.bottom + 4;
+  // Beside a panel's columns, where there is room, it hides none of their words.
+  const beside = element.closest(".pair:not(.alone)")?.getBoundingClientRect().right ?? Infinity;
+  const [left, top] =
+    beside <= room
+      ? [beside, Math.max(Math.min(box.top, innerHeight - tip.offsetHeight - MARGIN), MARGIN)]
+      : [Math.min(box.left, room), box.bottom + tip.offsetHeight + MARGIN > innerHeight && above > 0 ? above : box.bottom + 4];
   tip.style.left = `${Math.max(left, MARGIN) + scrollX}px`;
   tip.style.top = `${top + scrollY}px`;
 }

@@ -47,7 +47,7 @@ export function tree(words, name) {
   return html(
     "figure",
     { class: "tree", tabindex: 0, "aria-label": name },
-    html("figcaption", { class: "hint" }, name),
+    html("figcaption", { class: "hint" }, name, width > Math.min(innerWidth, 1100) && " (scrolls sideways)"),
     svg("svg", { width, height: base + 56, role: "img", "aria-label": inWords.join("; ") }, drawn, labels),
   );
 }
