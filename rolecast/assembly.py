@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rolecast_core.settings import Settings
@@ -46,7 +47,8 @@ def build_stages(settings: Settings, wrap: Wrapper = lambda name, stage: stage) 
 def load_stage(name: StageName, settings: Settings) -> Stage[Any, Any]:
     """Load a stage in this process, once, fetching its models if they are missing."""
     with _LOADING:
-        return _load_stage(name, settings)
+        # Where jobs are kept makes no difference to a model.
+        return _load_stage(name, settings.model_copy(update={"data_dir": Path()}))
 
 
 @cache

@@ -5,10 +5,12 @@ from typing import Annotated, Literal
 
 import typer
 
+from rolecast.cli.evaluate_sample import sample
 from rolecast_core.document import Lang, Method
 from rolecast_core.settings import Settings
 
 app = typer.Typer(help="Score the models against a reference. Figures are in percent.", no_args_is_help=True)
+app.command()(sample)
 
 Reference = Annotated[Path, typer.Argument(exists=True, dir_okay=False)]
 

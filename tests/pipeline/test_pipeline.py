@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -6,16 +7,20 @@ from rolecast.assembly import build_stages
 from rolecast_core.document import Failure, Options, Record
 from rolecast_core.errors import ModelError, StageUnavailable
 from rolecast_core.rolesets import NUMBERED_ROLES, allows
-from rolecast_core.settings import Settings
 from rolecast_core.trace import SentenceEdit, Translation
 from rolecast_pipeline.pipeline import Pipeline
 
 SUPPORT = "Nous soutenons votre projet."
 
 
-def with_fault(stage, fault):
+@pytest.fixture
+def with_fault(model_settings):
+    return partial(faulty_pipeline, model_settings)
+
+
+def faulty_pipeline(settings, stage, fault):
     """The real pipeline, with one stage's answers passed through `fault(request, real_stage)`."""
-    stages = build_stages(Settings())
+    stages = build_stages(settings)
     real = getattr(stages, stage)
 
     class Faulty:
@@ -48,7 +53,7 @@ def test_english_is_labelled_directly(pipeline):
     assert ("sell.01", wanted) in roles(document)
 
 
-def test_a_given_translation_is_paired_by_sentence_and_skips_the_translator():
+def test_a_given_translation_is_paired_by_sentence_and_skips_the_translator(with_fault):
     def refuse(request, real):
         raise AssertionError("translated")
 
@@ -60,7 +65,7 @@ def test_a_given_translation_is_paired_by_sentence_and_skips_the_translator():
 
 
 @pytest.mark.parametrize("fault", ["empty", "loop", "cut-off"])
-def test_the_french_labeller_stands_in_for_a_faulty_translation(fault):
+def test_the_french_labeller_stands_in_for_a_faulty_translation(with_fault, fault):
     pipeline = with_fault("translator", lambda request, real: Translation(text="", fault=fault))
 
     [document] = pipeline.label([Record(text=SUPPORT)], Options())
@@ -71,7 +76,7 @@ def test_the_french_labeller_stands_in_for_a_faulty_translation(fault):
         pipeline.probe()
 
 
-def test_bad_documents_fail_alone_and_in_place():
+def test_bad_documents_fail_alone_and_in_place(with_fault):
     def crash(request, real):
         return 1 / 0 if "poison" in request.text else real([request])[0]
 
@@ -86,7 +91,7 @@ def test_bad_documents_fail_alone_and_in_place():
     assert all(bool(each.error) != bool(each.sentences) and each.model_dump_json() for each in documents)
 
 
-def test_a_stage_that_is_down_blames_no_document():
+def test_a_stage_that_is_down_blames_no_document(with_fault):
     def down(request, real):
         raise StageUnavailable("aligner", "connection refused")
 

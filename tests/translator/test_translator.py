@@ -16,7 +16,11 @@ from rolecast_translator import models
 from rolecast_translator.faults import find_fault
 from rolecast_translator.translator import Translator
 
-PAIRS = {"le chat dort": "the cat sleeps", "nous parlons": "we talk", "il vend son vélo": "he sells his bike"}
+PAIRS = {
+    "le chat dort": "the cat sleeps",
+    "nous parlons": "we talk",
+    "il vend son livre": "he sells his book",
+}
 
 
 def translate(translator, *texts):
@@ -111,17 +115,19 @@ def test_a_passing_hub_fault_does_not_change_the_model(marian, tmp_path, monkeyp
         models.prepare_model(Settings(cache_dir=tmp_path))
 
 
-def test_punctuation_is_not_translated_and_a_long_sentence_is_translated_whole():
+def test_punctuation_is_not_translated_and_a_long_sentence_is_translated_whole(model_settings):
     long = (
-        "Le chat dort dans la maison, "
-        + "le maire de la ville parle aux habitants, " * 9
-        + "et le chien mange."
+        "Le président arrive dans la capitale le lundi matin, les ministres attendent devant le palais, "
+        "la police ferme toutes les routes du centre, les journalistes posent beaucoup de questions sur la "
+        "crise, les syndicats demandent une augmentation des salaires, les étudiants occupent leur "
+        "université depuis trois semaines, les agriculteurs refusent les nouvelles règles européennes, "
+        "les médecins veulent plus de moyens pour les hôpitaux, et les enfants jouent au football."
     )
 
-    dash, whole = translate(build_stages(Settings()).translator, "- !", long)
+    dash, whole = translate(build_stages(model_settings).translator, "- !", long)
 
     assert (dash.text, dash.fault) == ("", "empty")
-    assert "cat" in whole.text and "dog" in whole.text
+    assert whole.fault is None and "president" in whole.text.lower() and "football" in whole.text
 
 
 @pytest.mark.parametrize(

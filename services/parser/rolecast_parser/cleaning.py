@@ -36,6 +36,7 @@ FUNCTION_WORDS = {lang: frozenset(words.split()) for lang, words in _FUNCTION_WO
 _CLAUSE_OPENERS = {
     lang: FUNCTION_WORDS[lang] - {"et", "and"} | set(_OPENERS[lang].split()) for lang in _OPENERS
 }
+_DETERMINERS = frozenset({"le", "la", "les", "un", "une", "des", "du", "au", "aux", "cette", "the"})
 _PLAIN_PUNCTUATION = str.maketrans({"’": "'", "ʼ": "'", "‘": "'", "‑": "-", "“": '"', "”": '"'})
 _UNSEEN = regex.compile(r"[\p{C}\p{Variation_Selector}]")
 _NAME_PARTS = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{N}+")
@@ -144,14 +145,20 @@ def _trailing_noise(tokens: Sequence[Token], words: Sequence[str], lang: Lang) -
         last = words[start - 2]
         if last.islower() and last not in known_words(lang):
             noise.append(start - 2)
-    while 0 < start < len(tokens) and words[start] and _continues(tokens[start - 1], tokens[start], lang):
+    while (
+        0 < start < len(tokens)
+        and words[start]
+        and _continues(tokens[max(start - 2, 0) : start], tokens[start], lang)
+    ):
         start += 1
     return [*noise, *range(start, len(tokens))]
 
 
-def _continues(previous: Token, tag: Token, lang: Lang) -> bool:
+def _continues(preceding: Sequence[Token], tag: Token, lang: Lang) -> bool:
+    previous = preceding[-1]
     before = previous.form.lower().replace("’", "'")
     if previous.kind != "word":
         return previous.kind == "hashtag" and before[1:] in FUNCTION_WORDS[lang]
     is_plain_word = tag.form[1:] in known_words(lang)
-    return before in FUNCTION_WORDS[lang] or can_be_verb(before, lang) or is_plain_word
+    is_verb = can_be_verb(before, lang) and preceding[0].form.lower() not in _DETERMINERS
+    return before in FUNCTION_WORDS[lang] or is_verb or is_plain_word

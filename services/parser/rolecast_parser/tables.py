@@ -38,4 +38,6 @@ def looked_up(form: str, lang: Lang) -> str:
 
 def can_be_verb(form: str, lang: Lang) -> bool:
     verbs = dictionary_forms(lang, "verb")
-    return form in table(lang, "exc")["verb"] or form in verbs or looked_up(form, lang) in verbs
+    # The lookup table gives "critique" its noun's lemma only.
+    lemmas = {form, form + "r", looked_up(form, lang)}
+    return form in table(lang, "exc")["verb"] or not verbs.isdisjoint(lemmas)

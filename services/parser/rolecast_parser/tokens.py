@@ -99,7 +99,6 @@ def _unglue(word: str) -> list[str]:
     # "Jean" and "Jade" are names, while no name starts as "Jsuis" does.
     may_be_name = word[0] == "J" and rest[:1] in "aeiouyéè" and not rest.startswith(("ai", "adore", "avais"))
     is_glued = pronoun[0] not in "jJ" or rest in ("me", "te", "le", "en") or can_be_verb(rest, "fr")
-    is_glued |= rest.endswith("e") and can_be_verb(rest + "r", "fr")
     return [pronoun[0], rest] if is_glued and not may_be_name else [word]
 
 

@@ -1,9 +1,11 @@
 """The translator stage."""
 
+import ctypes
 import json
 import threading
 import unicodedata
 from collections.abc import Iterator, Sequence
+from importlib.metadata import distributions
 from itertools import islice
 
 import ctranslate2
@@ -21,6 +23,7 @@ _LONGEST_CLAUSE = 70
 _LONGEST_INPUT = 240
 """Tokens. It keeps input and output inside the 512 positions that these models have."""
 _BATCH_SENTENCES = 32
+_CUBLAS = "libcublas.so.12"
 
 
 class Translator:
@@ -32,7 +35,7 @@ class Translator:
             self._tokenizer = AutoTokenizer.from_pretrained(model.path / "tokenizer")
             self._model = ctranslate2.Translator(
                 str(model.path),
-                device=settings.device,
+                device=_device(settings),
                 # Flan-T5 overflows in float16, so a GPU gets float32 beside int8 too.
                 compute_type="int8_float32",
                 intra_threads=settings.threads or 0,
@@ -108,3 +111,22 @@ class Translator:
                 finished = tokens[-1:] == [self._tokenizer.eos_token]
                 translations[clause] = Translation(text=text, fault=find_fault(clause, text, finished))
         return translations
+
+
+def _device(settings: Settings) -> str:
+    """CTranslate2 needs CUDA 12's cuBLAS, which torch does not bring and the loader does not find."""
+    if settings.device == "cpu" or not ctranslate2.get_cuda_device_count():
+        return settings.device
+    packaged = [
+        str(file.locate())
+        for package in distributions(name="nvidia-cublas-cu12")
+        for file in package.files or ()
+        if file.name == _CUBLAS
+    ]
+    try:
+        ctypes.CDLL(packaged[0] if packaged else _CUBLAS)
+    except OSError:
+        if settings.device == "cuda":
+            raise
+        return "cpu"
+    return "cuda"
