@@ -12,6 +12,7 @@ from typing import Any
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(len(COLUMNS))
 UP_COLUMNS = ("UP:PRED", "UP:ARGHEADS", "UP:ARGSPANS")
+COLUMNS_COMMENT = "global.columns"
 EMPTY = "_"
 NO_SPACE = "SpaceAfter=No"
 NO_WORDS = "Empty=Yes"

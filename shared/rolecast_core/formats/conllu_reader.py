@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from rolecast_core.document import Failure, GivenWord, Record
 from rolecast_core.formats.conllu_blocks import (
     COLUMNS,
+    COLUMNS_COMMENT,
     DEPREL,
     EMPTY,
     FEATS,
@@ -35,7 +36,7 @@ from rolecast_core.formats.source import LONGEST_ROW, ROW_TOO_LONG, Line, first_
 
 _ID = re.compile(r"[0-9]{1,9}(?:[-.][0-9]{1,9})?")
 _HEAD = re.compile(r"[0-9]{1,9}|_")
-_NOT_META = ("sent_id", "text", "text_en", "document_text", "document_conllu")
+_NOT_META = (COLUMNS_COMMENT, "sent_id", "text", "text_en", "document_text", "document_conllu")
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,11 @@ def read_blocks(lines: Iterable[Line]) -> Iterator[ReadBlock]:
     pending: list[Line] = []
     size = 0
     for line in first_pieces(lines):
-        if line.text.startswith("#") and comment_key(line.text) == "global.columns":
+        if line.text.startswith("#") and comment_key(line.text) == COLUMNS_COMMENT:
             columns = tuple(line.text.partition("=")[2].split())
+            # Blocks have the standard columns, so the comment stays only if it is still true.
+            pending += [line] if columns == COLUMNS and size < LONGEST_ROW else []
+            size += len(line.text)
         elif line.text.strip():
             pending += [line] if size < LONGEST_ROW else []
             size += len(line.text)

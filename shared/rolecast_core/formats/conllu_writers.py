@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from rolecast_core.document import Document, Frame
 from rolecast_core.formats.conllu_blocks import (
     COLUMNS,
+    COLUMNS_COMMENT,
     EMPTY,
     ID,
     LIGHT_VERB,
@@ -18,7 +19,7 @@ from rolecast_core.formats.conllu_blocks import (
 )
 from rolecast_core.formats.conllu_sentences import sentence_blocks
 
-CONLLUP_HEADER = f"# global.columns = {' '.join(COLUMNS + UP_COLUMNS)}\n"
+CONLLUP_HEADER = f"# {COLUMNS_COMMENT} = {' '.join(COLUMNS + UP_COLUMNS)}\n"
 
 
 def conllu(document: Document, position: int) -> str:
@@ -37,7 +38,9 @@ def conllup(document: Document, position: int) -> str:
     blocks = []
     for block, frames in _blocks(document, position):
         columns = {str(frame.predicate.word): _up_columns(frame) for frame in frames}
-        blocks.append(Block(block.comments, [row + columns.get(row[ID], [EMPTY] * 3) for row in block.rows]))
+        blocks.append(
+            _widened(block.comments, [row + columns.get(row[ID], [EMPTY] * 3) for row in block.rows])
+        )
     return "".join(map(str, blocks))
 
 
@@ -110,6 +113,11 @@ def _one_per_predicate(block: Block, frames: tuple[Frame, ...]) -> Iterator[Bloc
 
 
 def _tagged(comments: list[str], block: Block, tags: dict[str, str]) -> Block:
-    return Block(
+    return _widened(
         comments, [[*row, tags.get(row[ID], "O" if row[ID].isdecimal() else EMPTY)] for row in block.rows]
     )
+
+
+def _widened(comments: list[str], rows: list[list[str]]) -> Block:
+    """An input's list of its ten columns is no longer true."""
+    return Block([line for line in comments if comment_key(line) != COLUMNS_COMMENT], rows)

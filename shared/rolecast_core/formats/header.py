@@ -33,16 +33,23 @@ def find_header(head: Sequence[Cells], options: ReadOptions) -> int:
     is no wider than the header above it, and so is never the header either, even if one cell says "tweet".
     """
     usual_width = median_high(row.filled for row in head)
-    widest_above = 0
+    widest_above = line_above = 0
     for position, row in enumerate(head[:_LOWEST_HEADER]):
         if names_text(row.values, options) and not any(value.isdigit() for value in row.values):
-            stands_out = row.filled > max(widest_above, 1) or names_id(row.values, options)
-            if stands_out or row.filled == usual_width == 1:
+            stands_apart = position > 0 and row.line > line_above + 1 and row.filled >= usual_width
+            stands_out = _width(row) > max(widest_above, 1) or names_id(row.values, options)
+            if stands_out or stands_apart or row.filled == usual_width == 1:
                 return position
-        widest_above = max(widest_above, row.filled)
+        widest_above = max(widest_above, _width(row))
+        line_above = row.line + row.raw.rstrip("\n").count("\n")
     return next(
         position for position, row in enumerate(head) if 2 * row.filled > usual_width or row is head[-1]
     )
+
+
+def _width(row: Cells) -> int:
+    """A comma with a space after it is a title's punctuation, and starts no column."""
+    return sum(bool(value[:1].strip()) for value in row.values)
 
 
 def table_under(header: int, rows: Iterable[Cells], options: ReadOptions, sheet: str | None = None) -> Table:

@@ -18,8 +18,9 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 def json_values(head: Sequence[Line], lines: Iterable[Line]) -> Iterator[Line]:
     """The text of each value, with the line where it starts."""
-    opening = next((line.text.strip() for line in head if line.text.strip()), "")
-    if opening.startswith("[") or opening == "{":
+    opening, following, *_ = [*(line.text.strip() for line in head if line.text.strip()), "", ""]
+    is_stray_row = opening.endswith("]") and following.startswith("{")
+    if (opening.startswith("[") and not is_stray_row) or opening == "{":
         return _delimited_values(lines, in_array=opening != "{")
     return (line for line in first_pieces(lines) if line.text.strip())
 

@@ -74,12 +74,12 @@ def _ids(rows: list[list[str]]) -> list[str]:
 
 
 def _sentence(read: ReadBlock, record: Record) -> Sentence:
+    unfilled = {"lemma": EMPTY, "upos": EMPTY, "feats": EMPTY, "head": 0, "deprel": EMPTY}
     words = tuple(
-        Word(
-            id=id_,
-            norm=record.text[word.start : word.end],
-            **{"lemma": EMPTY, "upos": EMPTY, "feats": EMPTY, "head": 0, "deprel": EMPTY}
-            | word.model_dump(exclude_none=True),
+        Word.model_validate(
+            unfilled
+            | word.model_dump(exclude_none=True)
+            | {"id": id_, "norm": record.text[word.start : word.end]}
         )
         for id_, word in enumerate(record.words or (), start=1)
     )

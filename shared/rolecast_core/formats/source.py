@@ -115,7 +115,7 @@ def _refuse_early(stream: BinaryIO, max_bytes: int) -> None:
 
 
 def _decompressed(stream: BinaryIO, max_bytes: int | None) -> io.BufferedReader:
-    content = io.BufferedReader(_Metered(stream, max_bytes), _CHUNK)
+    content: io.BufferedReader = io.BufferedReader(_Metered(stream, max_bytes), _CHUNK)
     if content.peek().startswith(_GZIP):
         return io.BufferedReader(_Metered(gzip.GzipFile(fileobj=content), max_bytes), _CHUNK)
     return content

@@ -85,15 +85,15 @@ def _shown(cell: Any) -> str:
             return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-class _Reader(ExcelReader):  # type: ignore[misc]
+class _Reader(ExcelReader):
     """openpyxl streams the rows, but would hold every text of the workbook in memory."""
 
     def __init__(self, file: IO[bytes], strings: sqlite3.Connection) -> None:
         super().__init__(file, read_only=True, data_only=True, keep_links=False)
-        self.shared_strings = _StringsOnDisk(strings)
+        self.shared_strings = _StringsOnDisk(strings)  # type: ignore[assignment]
 
     def read_strings(self) -> None:
-        if part := self.package.find(SHARED_STRINGS):
+        if part := self.package.find(SHARED_STRINGS):  # type: ignore[no-untyped-call]
             with self.archive.open(part.PartName[1:]) as xml:
                 self.shared_strings.extend(_shared_strings(xml))
 
@@ -103,7 +103,7 @@ def _shared_strings(xml: IO[bytes]) -> Iterator[str]:
     _, root = next(events)
     for event, node in events:
         if event == "end" and node.tag == f"{{{SHEET_MAIN_NS}}}si":
-            yield Text.from_tree(node).content
+            yield text.content if (text := Text.from_tree(node)) else ""
             root.clear()
 
 

@@ -16,6 +16,7 @@ def tabbed(text):
 
 # Its lemma, tag and tree are odd on purpose: no parser would give them back by chance.
 TREEBANK = tabbed("""\
+# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC
 # newdoc id = journal
 # sent_id = s-1
 # une remarque
@@ -81,6 +82,12 @@ def test_a_treebank_comes_back_as_it_was_with_roles_added(relabel, ud_faults):
     assert [line.split("\t")[:9] for line in kept] == [line.split("\t")[:9] for line in TREEBANK.split("\n")]
     assert conllu.parse(output)[0][0]["misc"] == {"Gloss": "we", "Role": "2:ARG0"}
     assert ud_faults(output) == ""
+
+
+@pytest.mark.parametrize(("name", "lists"), [("conllu", 1), ("conllu11", 0), ("conllup", 1)])
+def test_the_list_of_columns_is_kept_only_where_it_is_true(pipeline, name, lists):
+    [document] = pipeline.label(read(TREEBANK), Options(method="direct"))
+    assert FORMATS[name].write_one(document).count("global.columns") == lists
 
 
 def test_empty_nodes_and_enhanced_dependencies_are_kept(relabel):

@@ -102,6 +102,10 @@ def test_a_broken_value_fails_alone_with_its_line_number(kind, layout):
     assert all(each.model_dump_json() for each in records)
 
 
+def test_a_list_on_the_first_line_does_not_make_the_file_an_array():
+    assert outcomes(read('[1, 2]\n{"text": "Deux"}\n')) == ["Line 1", "Deux"]
+
+
 def test_nesting_past_the_limit_is_named():
     *_, record = read('{"text": "Un"}\n' + '{"a":' * 100_000)
     assert "limit of 64 levels" in record.error.detail

@@ -80,6 +80,11 @@ def test_rows_are_numbered_where_there_is_no_id():
     assert outcomes(read("nom,tweet\na,Un\n\nb,Deux\n")) == [("1", "Un"), ("2", "Deux")]
 
 
+@pytest.mark.parametrize("title", ["Le débat, 20 mars, 21 h\n", "Source,Twitter,2017\n\n"])
+def test_a_title_may_have_more_commas_than_the_header(title):
+    assert outcomes(read(title + "nom,tweet\na,Un\nb,Deux\n")) == [("1", "Un"), ("2", "Deux")]
+
+
 def test_a_missing_id_cannot_pass_for_a_real_one():
     assert outcomes(read("id,text\n2,Un\n,Deux\n")) == [("2", "Un"), ("row-2", "Deux")]
 

@@ -4,6 +4,7 @@ import zipfile
 
 import pytest
 from openpyxl import Workbook
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from rolecast_core.errors import TooLarge
 from rolecast_core.formats.errors import AmbiguousColumns, UnreadableFile
@@ -44,6 +45,19 @@ def test_cells_read_as_they_would_in_a_csv():
     assert first.meta == {"jour": "2017-03-20", "rt": "TRUE", "part": "0.5"}
     assert (second.id, second.meta) == ("007", {"jour": "", "rt": "", "part": ""})
     assert (third.id, third.text) == ("12", "2017")
+
+
+def test_texts_are_found_in_the_shared_table_where_excel_keeps_them():
+    plain, shared = io.BytesIO(), io.BytesIO()
+    workbook(Mars=[["text"], [1], [0]]).save(plain)
+    strings = "<si><t>Non</t></si><si><r><t>Oui, </t></r><r><t>merci</t></r></si>"
+    entry = f'<Override PartName="/xl/strings.xml" ContentType="{SHARED_STRINGS}"/>'
+    with zipfile.ZipFile(plain) as old, zipfile.ZipFile(shared, "w") as new:
+        for name in old.namelist():
+            part = old.read(name).decode().replace('t="n"', 't="s"')
+            new.writestr(name, part.replace("<Override", entry + "<Override", 1))
+        new.writestr("xl/strings.xml", f'<sst xmlns="{SHEET_MAIN_NS}">{strings}</sst>')
+    assert [each.text for each in read_records(io.BytesIO(shared.getvalue()))] == ["Oui, merci", "Non"]
 
 
 def test_every_visible_sheet_with_a_text_column_is_read():
