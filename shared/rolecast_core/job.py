@@ -22,14 +22,16 @@ class JobStatus(Frozen):
     lang: Lang
     method: Method
     author_field: str | None = None
-    deliver: tuple[str, ...] = Field((), description="The destinations that get its results.")
-    deliveries: tuple[DeliveryStatus, ...] = Field((), description="How far each of them has come.")
+    deliver: tuple[str, ...] = Field(default=(), description="The destinations that get its results.")
+    deliveries: tuple[DeliveryStatus, ...] = Field(default=(), description="How far each of them has come.")
     created: datetime
     started: datetime | None = None
     ended: datetime | None = None
-    rate: float | None = Field(None, description="Documents a second: lately, or in all once it has ended.")
+    rate: float | None = Field(
+        default=None, description="Documents a second: lately, or in all once it has ended."
+    )
     seconds_left: float | None = None
-    waiting_for: str | None = Field(None, description="Why the job is not moving, when it is not.")
+    waiting_for: str | None = Field(default=None, description="Why the job is not moving, when it is not.")
 
     @property
     def has_ended(self) -> bool:
@@ -51,4 +53,4 @@ class FailedDocument(Frozen):
 class FailureList(Frozen):
     failures: tuple[FailedDocument, ...]
     total: int
-    next: int | None = Field(None, description="The `start` of the next page, if there is one.")
+    next: int | None = Field(default=None, description="The `start` of the next page, if there is one.")

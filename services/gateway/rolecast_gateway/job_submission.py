@@ -30,14 +30,18 @@ class Submission(BaseModel):
     lang: Lang = "fr"
     method: Method = "projection"
     text_field: str | None = Field(
-        None, description="The column of the text. A usual one is found without it."
+        default=None, description="The column of the text. A usual one is found without it."
     )
-    id_field: str | None = Field(None, description="The column of the id. A usual one is found without it.")
-    encoding: str | None = Field(None, description="The file's encoding, unless it is UTF-8.")
-    input_format: InputFormat | None = Field(None, description="For a file whose name does not tell.")
-    author_field: str | None = Field(None, description="The column that names the author.")
-    aliases: UploadFile | None = Field(None, description="A table of entities and their other spellings.")
-    deliver: list[str] = Field([], description="The names of destinations that get the results.")
+    id_field: str | None = Field(
+        default=None, description="The column of the id. A usual one is found without it."
+    )
+    encoding: str | None = Field(default=None, description="The file's encoding, unless it is UTF-8.")
+    input_format: InputFormat | None = Field(default=None, description="For a file whose name does not tell.")
+    author_field: str | None = Field(default=None, description="The column that names the author.")
+    aliases: UploadFile | None = Field(
+        default=None, description="A table of entities and their other spellings."
+    )
+    deliver: list[str] = Field(default=[], description="The names of destinations that get the results.")
 
 
 class UploadRoute(APIRoute):

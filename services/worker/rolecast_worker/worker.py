@@ -104,7 +104,7 @@ class _Worker(SimpleWorker):
         """RQ's own loop backs off for up to a minute when Redis is away, deaf to anything but a signal."""
         while not self._stopping.is_set():
             if self.should_run_maintenance_tasks:
-                self.run_maintenance_tasks()
+                self.run_maintenance_tasks()  # type: ignore[no-untyped-call]
             with suppress(DequeueTimeout):
                 return Queue.dequeue_any(
                     self.queues,

@@ -24,6 +24,7 @@ GRACE_SECONDS = 5
 """For the chunk in hand after a signal. Compose kills after ten."""
 
 _GLANCE_SECONDS = 0.2
+_INSIST_SECONDS = 1
 _CONTROL = {"fr": "Il dort.", "en": "He sleeps."}
 
 
@@ -71,19 +72,24 @@ class ChunkLabeller:
 
     def _work(self, ticket: Ticket, lease: Lease, abandoned: threading.Event) -> None:
         with request_scope(lease.request_id), background():
-            outcome = self._attempt(ticket, lease, abandoned)
-            if abandoned.is_set():
-                return
-            if isinstance(outcome, Setback):
-                if outcome.reason:
-                    self._doubts_stages = True
-                    logger.warning(
-                        "A chunk goes back to the queue. %s", outcome.reason, extra=ticket.model_dump()
-                    )
-                _insist(lambda: self._source.release(ticket, outcome), lease)
-            else:
-                _insist(lambda: self._source.finish(ticket, outcome), lease)
-                logger.debug("Labelled a chunk", extra=ticket.model_dump())
+            try:
+                outcome = self._attempt(ticket, lease, abandoned)
+                if not abandoned.is_set():
+                    self._answer(ticket, outcome)
+            except Exception:
+                logger.exception("A chunk failed, and its lease will lapse", extra=ticket.model_dump())
+
+    def _answer(self, ticket: Ticket, outcome: Sequence[Document] | Setback) -> None:
+        if isinstance(outcome, Setback):
+            if outcome.reason:
+                self._doubts_stages = True
+                logger.warning(
+                    "A chunk goes back to the queue. %s", outcome.reason, extra=ticket.model_dump()
+                )
+            _insist(lambda: self._source.release(ticket, outcome))
+        else:
+            _insist(lambda: self._source.finish(ticket, outcome))
+            logger.info("Labelled a chunk", extra=ticket.model_dump())
 
     def _attempt(
         self, ticket: Ticket, lease: Lease, abandoned: threading.Event
@@ -92,7 +98,7 @@ class ChunkLabeller:
         try:
             if self._doubts_stages or lease.on_trial:
                 self._check_stages(lease)
-            if abandoned.is_set() or not (begun := _insist(lambda: self._source.begin(ticket), lease)):
+            if abandoned.is_set() or not (begun := _insist(lambda: self._source.begin(ticket))):
                 return Setback()
             documents = self._pipeline.label(lease.records, lease.options)
             if any(_is_internal_fault(document) for document in documents):
@@ -117,7 +123,7 @@ def _is_internal_fault(document: Document) -> bool:
     return document.error is not None and document.error.code == RolecastError.code
 
 
-def _insist(call: Callable[[], Answer], lease: Lease) -> Answer:
+def _insist(call: Callable[[], Answer]) -> Answer:
     """Keeps the work in hand for as long as the gateway is away or its disk is full."""
     last_warning = None
     while True:
@@ -127,4 +133,4 @@ def _insist(call: Callable[[], Answer], lease: Lease) -> Answer:
             if str(error) != last_warning:
                 last_warning = str(error)
                 logger.warning("A chunk waits. %s", error)
-            time.sleep(lease.seconds / 10)
+            time.sleep(_INSIST_SECONDS)

@@ -17,4 +17,4 @@ class JobSettings(EnvironmentSettings):
     @property
     def retry_seconds(self) -> float:
         """The pause before something that was down is tried again."""
-        return self.lease_seconds / 10
+        return min(self.lease_seconds / 10, 2)
