@@ -15,9 +15,9 @@ DELIVERY_STATE_HEADER = "Rolecast-Delivery-State"
 class DeliveryStatus(Frozen):
     destination: str
     state: DeliveryState = Field(description="`done` once the job has ended and nothing is left to send.")
-    delivered: int = Field(0, description="Propositions accepted, or sentences answered.")
-    unanswered: int = Field(0, description="Sentences that have a reason instead of an answer.")
-    failed_attempts: int = Field(0, description="Since the last one that succeeded.")
+    delivered: int = Field(default=0, description="Propositions accepted, or sentences answered.")
+    unanswered: int = Field(default=0, description="Sentences that have a reason instead of an answer.")
+    failed_attempts: int = Field(default=0, description="Since the last one that succeeded.")
     last_error: str | None = None
     next_attempt: datetime | None = None
 
@@ -29,7 +29,7 @@ class AnsweredSentence(Frozen):
     end: int
     text: str
     english: str | None
-    answer: JsonValue = Field(None, description="The detector's JSON, untouched.")
+    answer: JsonValue = Field(default=None, description="The detector's JSON, untouched.")
     error: Failure | None = None
 
 
@@ -40,4 +40,4 @@ class AnsweredDocument(Frozen):
     text: str
     meta: dict[str, Any]
     sentences: tuple[AnsweredSentence, ...]
-    error: Failure | None = Field(None, description="Why the document could not be labelled.")
+    error: Failure | None = Field(default=None, description="Why the document could not be labelled.")

@@ -1,6 +1,7 @@
 """A thread for each destination, which reads results after they are stored. Labelling never waits for it."""
 
 import logging
+import sqlite3
 import threading
 import time
 from collections.abc import Iterator
@@ -18,7 +19,7 @@ from rolecast_pipeline.delivery.ledger import Ledger, Progress, Setback
 from rolecast_pipeline.delivery.posting import Undelivered, connect
 from rolecast_pipeline.delivery.sentences import SentenceSender
 from rolecast_pipeline.delivery.status import ending_of
-from rolecast_pipeline.jobs.errors import JobNotFound
+from rolecast_pipeline.jobs.errors import NewerFormat
 from rolecast_pipeline.jobs.job import Job
 from rolecast_pipeline.jobs.store import JobStore
 
@@ -63,13 +64,12 @@ def _run(store: JobStore, name: str, settings: DeliverySettings, stop: threading
         while not stop.is_set():
             try:
                 jobs = [job for job in reversed(store.jobs()) if name in job.request.deliver]
+                # Each job has one turn a round, so that a small one does not wait behind a large one.
+                if not sum(courier.visit(job) for job in jobs if not stop.is_set()):
+                    stop.wait(_IDLE_SECONDS)
             except Exception:
-                logger.exception("Delivery cannot list the jobs", extra={"destination": name})
+                logger.exception("Delivery failed", extra={"destination": name})
                 stop.wait(_AFTER_OWN_FAULT_SECONDS)
-                continue
-            # Each job has one turn a round, so that a small one does not wait behind a large one.
-            if not sum(courier.visit(job) for job in jobs if not stop.is_set()):
-                stop.wait(_IDLE_SECONDS)
 
 
 class Courier:
@@ -94,16 +94,14 @@ class Courier:
             return False
         ledger = Ledger(job.folder, self._name)
         try:
-            try:
-                return self._advance(job, ledger)
-            except Undelivered as failure:
-                self._back_off(job, ledger, failure)
-        except JobNotFound:
-            self._next_visit.pop(job.id, None)
+            return self._advance(job, ledger)
+        except Undelivered as failure:
+            self._back_off(job, ledger, failure)
         except Exception:
-            # A full disk, say. Nothing was recorded as sent, so nothing is lost.
-            logger.exception("Delivery failed", extra={"job": job.id, "destination": self._name})
-            self._next_visit[job.id] = _in(_AFTER_OWN_FAULT_SECONDS)
+            # A deleted job is no fault. In any other case, what was not recorded as sent goes again.
+            if job.folder.exists():
+                logger.exception("Delivery failed", extra={"job": job.id, "destination": self._name})
+                self._back_off(job, ledger, Undelivered("The gateway failed. Its log has the cause."))
         return False
 
     def _advance(self, job: Job, ledger: Ledger) -> bool:
@@ -127,15 +125,19 @@ class Courier:
         return False
 
     def _back_off(self, job: Job, ledger: Ledger, failure: Undelivered) -> None:
-        progress, settings = ledger.progress(), self._settings
-        attempts = progress.setback.attempts + 1 if progress.setback else 1
-        seconds = backoff(attempts, settings.delivery_backoff_seconds, settings.delivery_max_backoff_seconds)
         # Retry-After speaks for the whole destination. Any other failure holds up its own job alone.
         self._asked_to_wait_until = _in(min(failure.retry_after or 0, _LONGEST_RETRY_AFTER_SECONDS))
-        next_attempt = max(_in(seconds), self._asked_to_wait_until)
-        setback = Setback(attempts=attempts, reason=str(failure), next_attempt=next_attempt)
-        ledger.record(progress.model_copy(update={"setback": setback}))
-        logger.warning(str(failure), extra={"job": job.id, "destination": self._name, "attempts": attempts})
+        first, longest = self._settings.delivery_backoff_seconds, self._settings.delivery_max_backoff_seconds
+        try:
+            progress = ledger.progress()
+            attempts = progress.setback.attempts + 1 if progress.setback else 1
+            next_attempt = max(_in(backoff(attempts, first, longest)), self._asked_to_wait_until)
+            setback = Setback(attempts=attempts, reason=str(failure), next_attempt=next_attempt)
+            ledger.record(progress.model_copy(update={"setback": setback}))
+        except (sqlite3.Error, NewerFormat):
+            # The disk is full, say.
+            self._next_visit[job.id] = _in(_AFTER_OWN_FAULT_SECONDS)
+        logger.warning(str(failure), extra={"job": job.id, "destination": self._name})
 
 
 def _in(seconds: float) -> datetime:

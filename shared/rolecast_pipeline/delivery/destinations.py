@@ -1,6 +1,7 @@
 """The places that a job may deliver to. Only the operator's settings can give a URL."""
 
 import base64
+import re
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
@@ -31,6 +32,13 @@ class Endpoint(Frozen):
     url: HttpUrl
     authorization: SecretStr | None = None
     timeout_seconds: PositiveFloat = 60
+
+    @field_validator("authorization")
+    @classmethod
+    def _is_a_header_value(cls, authorization: SecretStr | None) -> SecretStr | None:
+        if authorization and not re.fullmatch(r"[!-~]+( [!-~]+)*", authorization.get_secret_value()):
+            raise ValueError("it must be printable ASCII on one line, such as `Bearer TOKEN`")
+        return authorization
 
 
 class Subscriber(Endpoint):

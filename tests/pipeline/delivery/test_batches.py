@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from rolecast_core.stance.propositions import propositions
-from rolecast_pipeline.delivery.ledger import FORMAT_VERSION
+from rolecast_pipeline.delivery.ledger import FORMAT_VERSION, Ledger
 from support.destinations import SECRET, recording
 from support.processes import PATIENCE, free_port, wait_until
 
@@ -217,6 +217,23 @@ def test_neither_the_log_nor_the_status_quotes_the_answer_or_the_url(jobs, recor
     assert "422" in caplog.text
     assert "soutenons" not in shown
     assert recorder.url not in shown
+
+
+def test_a_batch_that_could_not_be_recorded_is_sent_again(jobs, recorder, monkeypatch):
+    record, faults = Ledger.record, [sqlite3.OperationalError("database or disk is full")]
+
+    def record_unless_full(ledger, progress):
+        if progress.delivered and faults:
+            raise faults.pop()
+        record(ledger, progress)
+
+    monkeypatch.setattr(Ledger, "record", record_unless_full)
+    job = jobs.create("stance")
+    jobs.deliver(stance=subscriber(recorder.url))
+
+    assert jobs.until(job, "done").delivered == len(expected(job))
+    first, again, _ = recorder.accepted
+    assert first == again
 
 
 def test_a_ledger_of_a_later_release_is_refused_clearly(jobs):

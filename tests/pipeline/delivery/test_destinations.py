@@ -29,6 +29,7 @@ def test_destinations_come_from_json_and_from_a_variable_for_each_field(monkeypa
         ({"url": URL, "secret": SECRET, "batchsize": 5}, "batchsize"),
         ({"url": URL, "secret": SECRET, "kind": "english"}, '"propositions" or "sentences"'),
         ({"url": URL, "kind": "sentences"}, "domain"),
+        ({"url": URL, "secret": SECRET, "authorization": "Bearer clé"}, "ASCII"),
         (URL, "an object"),
     ],
 )
