@@ -15,6 +15,7 @@ CASES = {
     "Il faut protéger les forêts.": [("alice", "forêts", 1)],
     "Je suis contre cette loi.": [("alice", "cette loi", -1)],
     "Je ne crois pas que Paul soutienne la réforme.": [("Paul", "réforme", -2 / 3)],
+    "Ils veulent abolir cette taxe.": [],
     "La digue protège le village.": [],
     "Soutenez-vous la réforme ?": [],
 }

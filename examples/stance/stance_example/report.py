@@ -16,7 +16,7 @@ from stance_example.scoring import Stance
 
 _HOLDERS_DRAWN = 6
 _TARGETS_A_SIDE = 5
-_LABEL_WIDTH = 44
+_LABEL_WIDTH = 50
 _SUPPORTS, _OPPOSES = "#0072B2", "#D55E00"
 
 
@@ -42,8 +42,8 @@ def draw(stances: Sequence[Stance], subtitle: str, path: Path) -> None:
     rows = max(math.ceil(len(holders) / columns), 1)
     bars = max((len(targets) for targets in holders.values()), default=1)
     reach = max((abs(score) for targets in holders.values() for _, score in targets), default=1)
-    figure = Figure((7.2 * columns, 0.9 + rows * (0.9 + 0.27 * bars)), layout="constrained")
-    figure.suptitle(f"Who supports and opposes what\n{subtitle}")
+    figure = Figure((7.2 * columns, 0.9 + rows * (1.1 + 0.27 * bars)), layout="constrained")
+    figure.suptitle(f"Who supports and opposes what\n{subtitle}\n")
     for place, (holder, targets) in enumerate(holders.items(), start=1):
         _draw_holder(figure.add_subplot(rows, columns, place), holder, targets, bars, reach)
     if not holders:
@@ -69,7 +69,7 @@ def _draw_holder(
     axes.axvline(0, color="0.3", linewidth=0.8)
     axes.set(xlim=(-1.05 * reach, 1.05 * reach), ylim=(bars - 0.4, -0.6), yticks=[])
     axes.set_xlabel("← opposes          summed attitude          supports →", fontsize=9, color="0.3")
-    axes.set_title(_label(holder), fontweight="bold", parse_math=False)
+    axes.set_title(f"\n{_label(holder)}", fontweight="bold", parse_math=False)
     axes.spines[["left", "right", "top"]].set_visible(False)
 
 

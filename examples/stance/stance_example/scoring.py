@@ -11,7 +11,7 @@ from stance_example.messages import Filler, Proposition
 
 UNNAMED_SPEAKER = "(the author)"
 
-_OPENING = re.compile(r"^(?:(?:à|aux?|contre|de|des|du|les?|la|une?|que)\s+|(?:d|l|qu)['’])+", re.IGNORECASE)
+_OPENING = re.compile(r"^(?:(?:à|aux?|contre|de|des|du|les?|la|une?)\s+|[dl]['’])+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,12 @@ def belief(negated: bool, modals: Iterable[str]) -> float:
 
 def stances(propositions: Iterable[Proposition]) -> Iterator[Stance]:
     """The propositions of a sentence must be next to each other, as they are when delivered."""
-    for _, sentence in groupby(propositions, lambda each: (each.id, each.sentence)):
-        found = [scored for proposition in sentence if (scored := _score(proposition))]
+    for _, group in groupby(propositions, lambda each: (each.id, each.sentence)):
+        sentence = list(group)
+        entities = {filler.entity for each in sentence for filler in each.arguments.values()}
+        entities |= {UNNAMED_SPEAKER, *(each.speaker for each in sentence)}
+        # A governor's holder may be mere words, such as "ils".
+        found = [scored for each in sentence if (scored := _score(each)) and scored[0].holder in entities]
         targets = [target for _, target in found]
         # "Je veux supprimer la taxe" opposes the tax. Its support for abolishing it is the same stance.
         yield from (stance for stance, target in found if not _holds_another(target, targets))
@@ -78,8 +82,7 @@ def _side(proposition: Proposition) -> Reading | None:
     if proposition.english_lemma != "be" or "ARG2" not in roles or "ARG1" not in roles:
         return None
     for opening, sentiment in SIDES.items():
-        # "Ce livre est pour toi" takes no side, so the subject must be someone.
-        if roles["ARG2"].text.lower().startswith(f"{opening} ") and _is_someone(roles["ARG1"]):
+        if roles["ARG2"].text.lower().startswith(f"{opening} "):
             target = roles["ARG2"].model_copy(
                 update={"text": roles["ARG2"].text[len(opening) :], "entity": None}
             )
@@ -93,13 +96,16 @@ def _plan(proposition: Proposition) -> Reading | None:
     if sentiment is None or "ARG1" not in roles:
         return None
     agent, speaker = _name(roles.get("ARG0")), proposition.speaker or UNNAMED_SPEAKER
-    return _caller(proposition) or (agent if agent == speaker else None), roles["ARG1"], sentiment
+    # Declining to do something, as in "Je ne construirai pas ma victoire ainsi", takes no side.
+    is_undertaken = agent == speaker and not proposition.negated
+    return _caller(proposition) or (agent if is_undertaken else None), roles["ARG1"], sentiment
 
 
 def _caller(proposition: Proposition) -> str | None:
     """Whoever calls for the action, or against it, holds the stance, whoever is to act."""
     if proposition.governor and proposition.governor.english_lemma in ATTITUDES:
-        return proposition.governor.holder
+        holder = proposition.governor.holder
+        return UNNAMED_SPEAKER if holder and _is_first_person(holder) else holder
     if OBLIGATIONS.intersection(proposition.english_modality):
         return proposition.speaker or UNNAMED_SPEAKER
     return None
@@ -108,17 +114,11 @@ def _caller(proposition: Proposition) -> str | None:
 def _name(filler: Filler | None) -> str | None:
     if filler is None:
         return None
-    if _is_first_person(filler):
-        return filler.entity or UNNAMED_SPEAKER
-    return filler.entity or (None if filler.pronoun else filler.text.lower())
+    return filler.entity or (UNNAMED_SPEAKER if _is_first_person(filler.text) else None)
 
 
-def _is_someone(filler: Filler) -> bool:
-    return bool(filler.entity) or _is_first_person(filler)
-
-
-def _is_first_person(filler: Filler) -> bool:
-    return filler.text.lower().rstrip("'’") in ("je", "j", "nous")
+def _is_first_person(text: str) -> bool:
+    return text.lower().rstrip("'’") in ("je", "j", "nous")
 
 
 def _holds_another(target: Filler, targets: Sequence[Filler]) -> bool:
