@@ -43,7 +43,8 @@ def english_roles(path: Path, settings: Settings) -> Figures:
     if any(sentence.frames is None for sentence in sentences):
         raise BadInput(f"{path} has no UP:PRED column, so it has no roles to score against.")
     stages, pipeline = build_stages(settings), build_pipeline(settings)
-    spans, raw = [], []
+    spans: list[Counts] = []
+    raw: list[Counts] = []
     for batch in _batches(sentences):
         parses = stages.parser([words_only(sentence) for sentence in batch])
         requests = [
