@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import Any
 
-from rolecast.assembly import build_pipeline
+from rolecast.api import stream
 from rolecast_core.allennlp import describe, language_of, prediction
-from rolecast_core.document import Document, GivenWord, Lang, Method, Options, Record
+from rolecast_core.document import Document, GivenWord, Lang, Method, Record
 from rolecast_core.errors import BadInput, EmptyText
 from rolecast_core.service.errors import error_from
-from rolecast_core.settings import Settings
 
 JsonDict = dict[str, Any]
 
@@ -23,7 +22,6 @@ class Predictor:
     def __init__(self, *, lang: Lang | None = None, method: Method = "projection") -> None:
         self._lang = lang
         self._method = method
-        self._pipeline = build_pipeline(Settings())
 
     @classmethod
     def from_path(
@@ -62,9 +60,10 @@ class Predictor:
     def _predict(self, records: Sequence[Record]) -> list[JsonDict]:
         langs = [self._lang or language_of(record.text) for record in records]
         labelled = {
-            lang: self._pipeline.stream(
+            lang: stream(
                 [record for record, own in zip(records, langs, strict=True) if own == lang],
-                Options(lang=lang, method=self._method),
+                lang=lang,
+                method=self._method,
             )
             for lang in set(langs)
         }

@@ -6,18 +6,14 @@ Everything is kept in one span group, which DocBin saves by default, and `doc._.
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.util import minibatch
 
-from rolecast_core.document import Argument, Document, Lang, Method, Options, Predicate, Record, Source
+import rolecast
+from rolecast_core.document import Argument, Document, Lang, Method, Options, Predicate, Source
 from rolecast_core.errors import EmptyText
-
-if TYPE_CHECKING:
-    from rolecast_pipeline.pipeline import Pipeline
 
 SPANS_KEY = "rolecast"
 _PREDICATE, _LIGHT_VERB = "V", "LV"
@@ -43,24 +39,14 @@ class RolecastComponent:
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
-            documents = self._pipeline.stream([Record(text=doc.text) for doc in batch], self.options)
+            documents = rolecast.stream(
+                [doc.text for doc in batch], lang=self.options.lang, method=self.options.method
+            )
             for doc, document in zip(batch, documents, strict=True):
                 doc.spans[SPANS_KEY] = _span_group(doc, document)
                 if document.error and document.error.code != EmptyText.code:
                     warnings.warn(f"Rolecast could not label a Doc. {document.error.detail}", stacklevel=2)
                 yield doc
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A copy for another process builds its own pipeline."""
-        return type(self), (self.options,)
-
-    @cached_property
-    def _pipeline(self) -> "Pipeline":
-        # spaCy imports this module for every `nlp` that it makes, whether or not that one uses Rolecast.
-        from rolecast.assembly import build_pipeline
-        from rolecast_core.settings import Settings
-
-        return build_pipeline(Settings())
 
 
 @Language.factory(

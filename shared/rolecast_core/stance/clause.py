@@ -1,6 +1,5 @@
 """A verb with its auxiliaries and modals, and the verb whose complement it is."""
 
-from collections.abc import Iterator
 from functools import cached_property
 from itertools import takewhile
 
@@ -19,6 +18,13 @@ class Clause:
         # English auxiliaries have frames of their own, and these speak of the main verb's clause.
         served = reading.tree.parent(verb) if self._is_auxiliary(verb) else None
         self.verb = verb if served is None else _copula_or_self(reading, served)
+
+    @classmethod
+    def of(cls, reading: Reading, verb: int) -> "Clause":
+        """Each is read once, however many clauses it governs."""
+        if verb not in reading.clauses:
+            reading.clauses[verb] = cls(reading, verb)
+        return reading.clauses[verb]
 
     @cached_property
     def verbs(self) -> list[int]:
@@ -65,6 +71,17 @@ class Clause:
         return {self.reading.spelling(at) for head in self.heads for at in tree.children(head, "mark")}
 
     @cached_property
+    def complementiser(self) -> int | None:
+        """The "que" that opens it, by word order alone."""
+        reading = self.reading
+        for at in reading.before(self.verbs[0]):
+            if reading.spelling(at) in reading.language.complementisers:
+                return at
+            if reading.is_punctuation(at) or reading.is_verb(at):
+                break
+        return None
+
+    @cached_property
     def is_contrasted(self) -> bool:
         """Whether it is the second half of "not this but that"."""
         reading = self.reading
@@ -78,7 +95,17 @@ class Clause:
         verb = self._governor_by_roles()
         if verb is None:
             verb = self._governor_by_tree()
-        return None if verb is None else Clause(self.reading, verb)
+        if verb is None and self.reading.is_infinitive(self.verbs[0]):
+            before = self.boundary(self.verbs[0])
+            verb = (
+                before
+                if before is not None and self.reading.spelling(before) in self.reading.language.modal_forms
+                else None
+            )
+        # "Est-ce que" only asks.
+        if verb is None or self.reading.phrase_at(verb, self.reading.language.question_openers):
+            return None
+        return Clause.of(self.reading, verb)
 
     @cached_property
     def subject(self) -> tuple[int, range] | None:
@@ -117,24 +144,28 @@ class Clause:
         parent = self.reading.tree.parent(verb)
         return parent if parent is not None and self.reading.tree.relation(verb) == "cop" else verb
 
-    def _auxiliaries(self, verb: int) -> Iterator[int]:
+    def _auxiliaries(self, verb: int) -> list[int]:
+        return self._own_auxiliaries(verb) or self._shared_auxiliaries(verb)
+
+    def _own_auxiliaries(self, verb: int) -> list[int]:
         reading, tree, head = self.reading, self.reading.tree, self._head(verb)
         own = [at for at in tree.children(head) if self._is_auxiliary(at) and at < verb]
         if reading.is_finite(verb) or not reading.is_verb(verb):
-            yield from own
-            return
+            return own
         parent = tree.parent(head) if tree.relation(head) == "xcomp" else None
         candidates = [at for at in (self.boundary(verb), parent) if at is not None and reading.is_verb(at)]
-        own += [at for at in candidates if reading.lemma(at) in reading.language.auxiliaries]
-        yield from own
-        # "Nous devons fermer et reconvertir": the second verb shares the first one's modal.
+        return own + [at for at in candidates if reading.lemma(at) in reading.language.auxiliaries]
+
+    def _shared_auxiliaries(self, verb: int) -> list[int]:
+        """In "nous devons fermer et reconvertir", the second verb shares the first one's modal."""
+        reading, tree, head = self.reading, self.reading.tree, self._head(verb)
         first = tree.parent(head)
-        if not own and first is not None and tree.relation(head) == "conj" and first < verb:
-            first = _copula_or_self(reading, first)
-            if reading.is_verb(first) and not reading.is_finite(first):
-                yield from self._auxiliaries(first)
-            elif reading.is_verb(first) and reading.lemma(first) in reading.language.modals:
-                yield first
+        is_bare = reading.is_verb(verb) and not reading.is_finite(verb) and not tree.children(head, "nsubj")
+        if first is None or tree.relation(head) != "conj" or not is_bare:
+            return []
+        first = _copula_or_self(reading, first)
+        is_modal = reading.lemma(first) in reading.language.modals.keys() & reading.language.auxiliaries
+        return [first] if is_modal else self._own_auxiliaries(first)
 
     def _conjuncts(self) -> list[int]:
         """Its top, then the clause that it is joined to, if it shares that one's place."""
@@ -154,6 +185,7 @@ class Clause:
             (len(span_of(argument)), abs(verb_of(frame) - self.verb), verb_of(frame))
             for frame in reading.sentence.frames
             if verb_of(frame) not in self.heads and not self._is_auxiliary(verb_of(frame))
+            if reading.is_a(verb_of(frame), "VERB", "AUX", "NOUN", "ADJ")
             for argument in frame.arguments
             if base_role(argument.role) in NUMBERED_ROLES and self.verb in span_of(argument)
             if argument.head.word - 1 in heads

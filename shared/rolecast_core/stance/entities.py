@@ -29,7 +29,9 @@ def named_entity(reading: Reading, head: int, span: range, attribution: Attribut
 def is_name(reading: Reading, at: int) -> bool:
     word = reading.words[at]
     is_handle = word.form.startswith("@") and len(word.form) > 1
-    return (word.upos == "PROPN" or is_handle) and reading.spelling(at) not in reading.language.titles
+    is_acronym = word.upos == "NOUN" and word.norm.isupper()
+    is_title = reading.spelling(at) in reading.language.titles
+    return (word.upos == "PROPN" or is_handle or is_acronym) and not is_title
 
 
 def _name(reading: Reading, head: int, span: range) -> range:
@@ -46,14 +48,13 @@ def _name(reading: Reading, head: int, span: range) -> range:
         end += 1
     while start > span.start and is_name(reading, start - 1) and _continues_name(reading, start):
         start -= 1
-    # The article of "Le Pen" is part of the name, unlike that of "la France".
-    if (
-        start > max(span.start, 1)
-        and reading.is_a(start - 1, "DET")
-        and reading.words[start - 1].form.istitle()
-    ):
-        start -= 1
-    return range(start, end)
+    return range(start - (start > span.start and _is_name_particle(reading, start - 1)), end)
+
+
+def _is_name_particle(reading: Reading, at: int) -> bool:
+    """The article of "Le Pen" is part of the name, unlike that of "la France"."""
+    is_particle = reading.spelling(at) in reading.language.name_particles and reading.words[at].form.istitle()
+    return is_particle and reading.is_a(at + 1, "PROPN") and reading.words[at + 1].form.istitle()
 
 
 def _continues_name(reading: Reading, at: int) -> bool:
@@ -61,8 +62,7 @@ def _continues_name(reading: Reading, at: int) -> bool:
     word, before = reading.words[at], reading.words[at - 1]
     if word.form[0] == "@" or before.form[0] in "@#":
         return False
-    is_particle = word.form.istitle() and reading.is_a(at, "DET", "ADP") and reading.is_a(at + 1, "PROPN")
-    return bool(word.norm) and (is_name(reading, at) or is_particle)
+    return bool(word.norm) and (is_name(reading, at) or _is_name_particle(reading, at))
 
 
 def _listed(reading: Reading, core: range, span: range, attribution: Attribution) -> str | None:

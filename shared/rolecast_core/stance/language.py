@@ -27,10 +27,10 @@ class Language:
     """Besides adverbs, what may stand between those verbs."""
     modals: Mapping[str, str]
     """Auxiliaries, and verbs and adjectives that govern a clause."""
-    modal_adverbs: Mapping[str, str]
-    """They may be two words long."""
-    respellings: Mapping[str, str]
-    """The dictionary's spelling of a cue that people type otherwise."""
+    modal_forms: Mapping[str, str]
+    """The lemmas of forms that can only be a modal verb, whatever the tagger says."""
+    modal_adverbs: Mapping[str, tuple[str, str]]
+    """By each way of typing it, in one word or two: its lemma and its English."""
     conditional: re.Pattern[str] | None
     """Forms that are in the conditional mood, whatever the tagger says."""
 
@@ -44,6 +44,7 @@ class Language:
 
     first_person: Words
     titles: Words
+    name_particles: Words
     speech_verbs: Words
     according_to: tuple[str, ...]
     addressing: Words

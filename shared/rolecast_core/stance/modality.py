@@ -11,30 +11,30 @@ _CLOSERS = {"«": "»", "(": ")", '"': '"'}
 
 def modal_cues(clause: Clause) -> dict[str, str]:
     """Each cue's lemma, with its English."""
-    language = clause.reading.language
-    cues = dict(_modals(clause, [verb for verb in clause.verbs if verb != clause.verb], auxiliaries=True))
+    reading, language = clause.reading, clause.reading.language
+    helping = (reading.lemma(verb) for verb in clause.verbs if verb != clause.verb)
+    # The "have" of "have voted" is not that of "have to vote".
+    modals = [lemma for lemma in helping if lemma in language.modals and lemma in language.auxiliaries]
     scopes = [clause]
-    if (governor := clause.governor) and (modal := dict(_modals(governor, sorted(governor.heads)))):
+    if clause.governor and (governing := _modal_governor(clause.governor)):
         # In "il faudrait peut-être taxer", all three cues bear on the taxing.
-        cues |= modal
-        scopes.append(governor)
+        modals.append(governing)
+        scopes.append(clause.governor)
+    cues = {modal: language.modals[modal] for modal in modals}
     for scope in scopes:
-        cues |= {language.respellings.get(cue, cue): language.modal_adverbs[cue] for cue in _adverbs(scope)}
+        cues.update(language.modal_adverbs[adverb] for adverb in _adverbs(scope))
         if _is_conditional(scope):
             cues[CONDITIONAL] = "would"
     return cues
 
 
-def _modals(clause: Clause, words: list[int], *, auxiliaries: bool = False) -> Iterator[tuple[str, str]]:
-    reading, language = clause.reading, clause.reading.language
-    for at in words:
-        cue = language.respellings.get(reading.spelling(at), reading.lemma(at))
-        # The "have" of "have voted" and the "can" of "can say that" are no cues for the complement.
-        is_in_place = (
-            cue in language.auxiliaries if auxiliaries else at == clause.verb or not reading.is_verb(at)
-        )
-        if cue in language.modals and is_in_place:
-            yield cue, language.modals[cue]
+def _modal_governor(governor: Clause) -> str | None:
+    """Its verb, as in "il faut", or its adjective, as in "il est possible"."""
+    reading = governor.reading
+    if governor.frame and governor.frame.light_verb:
+        return None
+    words = [governor.verb, *(at for at in governor.heads if reading.is_a(at, "ADJ"))]
+    return next((lemma for lemma in map(reading.lemma, words) if lemma in reading.language.modals), None)
 
 
 def _adverbs(clause: Clause) -> Iterator[str]:
@@ -47,16 +47,12 @@ def _adverbs(clause: Clause) -> Iterator[str]:
         beside = []
     modifiers = (span_of(each).start for each in clause.arguments if each.role.startswith("ARGM"))
     # "Peut-être qu'il ment."
-    openers = [
-        opener
-        for head in clause.heads
-        for marker in reading.tree.children(head, "mark")
-        if reading.spelling(marker) in reading.language.complementisers
-        for opener in (marker - 1, marker - 2)
-        if opener >= 0 and not any(map(reading.is_verb, reading.before(marker)))
-    ]
+    que = clause.complementiser or 0
+    openers = range(0) if any(map(reading.is_verb, reading.before(que))) else range(max(que - 2, 0), que)
     for at in sorted({*beside, *modifiers, *openers, *clause.participants}):
-        if cue := reading.phrase_at(at, reading.language.modal_adverbs):
+        cue = reading.phrase_at(at, reading.language.modal_adverbs)
+        # "Peut être" is a misspelt adverb only where "peut" is no verb.
+        if cue and not (" " in cue and reading.is_verb(at)):
             yield cue
 
 
@@ -83,7 +79,7 @@ def is_question(clause: Clause) -> bool:
         return True
     if _is_presupposed(clause):
         return False
-    opener = reading.following(-1)
+    opener = next((at for at in reading.after(-1) if not reading.is_punctuation(at)), None)
     opens_question = opener is not None and reading.phrase_at(opener, reading.language.question_openers)
     # Chat leaves the mark out.
     return "?" in stop or (bool(opens_question) and not stop)
@@ -96,6 +92,10 @@ def _is_quoted_apart(clause: Clause, governor: Clause) -> bool:
 
 def _is_presupposed(clause: Clause) -> bool:
     reading, tree = clause.reading, clause.reading.tree
+    opens_with_if = reading.spelling(reading.following(-1)) in reading.language.whether
+    commas = [at for at in reading.after(-1) if reading.spelling(at) == ","]
+    if opens_with_if and commas and clause.verb < commas[0]:
+        return True
     if tree.relation(clause.top) == "acl":
         # The relative clause of "qu'est-ce que tu veux" is the question itself.
         return reading.is_a(tree.parent(clause.top), "NOUN", "PROPN")

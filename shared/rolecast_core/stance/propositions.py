@@ -43,7 +43,7 @@ class _Utterance:
     def proposition(self, sentence_index: int, frame_index: int) -> Proposition:
         document, sentence = self.document, self.reading.sentence
         frame = sentence.frames[frame_index]
-        clause = Clause(self.reading, verb_of(frame))
+        clause = Clause.of(self.reading, verb_of(frame))
         voice = self.voices[frame.predicate.word - 1]
         cues = modal_cues(clause)
         return Proposition(
@@ -56,7 +56,7 @@ class _Utterance:
             speaker=voice.speaker,
             quoted=voice.quoted,
             predicate=frame.predicate.text,
-            lemma=sentence.words[frame.predicate.word - 1].lemma,
+            lemma=self.reading.lemma(frame.predicate.word - 1),
             roleset=frame.roleset,
             english_lemma=english_lemma(frame, sentence),
             arguments=self._fillers(frame),
@@ -98,7 +98,7 @@ class _Utterance:
         # In "mentir ne sert à rien", the subject is the clause itself.
         is_held = subject is not None and clause.verb not in subject[1]
         return Governor(
-            lemma=self.reading.words[frame.predicate.word - 1 if frame else governor.verb].lemma,
+            lemma=self.reading.lemma(frame.predicate.word - 1 if frame else governor.verb),
             english_lemma=english_lemma(frame, self.reading.sentence) if frame else None,
             roleset=frame.roleset if frame else None,
             holder=(self._entity(*subject) or self.reading.text(subject[1])) if subject and is_held else None,

@@ -1,10 +1,14 @@
 """A sentence as the rules read it: by its tree, and by its word order, which survives a wrong parse."""
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from rolecast_core.document import Argument, Frame, Sentence
 from rolecast_core.stance.language import Language
 from rolecast_core.tree import Tree
+
+if TYPE_CHECKING:
+    from rolecast_core.stance.clause import Clause
 
 
 class Reading:
@@ -15,9 +19,9 @@ class Reading:
         self.language = language
         self.words = sentence.words
         self.tree = Tree(sentence.words)
-        self.frames = {verb_of(frame): frame for frame in sentence.frames} | {
-            frame.predicate.word - 1: frame for frame in sentence.frames
-        }
+        self.frames = {frame.predicate.word - 1: frame for frame in sentence.frames}
+        self.frames |= {verb_of(frame): frame for frame in sentence.frames if frame.light_verb}
+        self.clauses: dict[int, Clause] = {}
         self._text = text
         self._spellings = [word.norm.lower() for word in sentence.words]
 
@@ -26,13 +30,13 @@ class Reading:
         return self._spellings[at] if at is not None and 0 <= at < len(self.words) else ""
 
     def lemma(self, at: int) -> str:
-        return self.words[at].lemma.lower()
+        return self.language.modal_forms.get(self.spelling(at)) or self.words[at].lemma.lower()
 
     def is_a(self, at: int | None, *tags: str) -> bool:
         return at is not None and 0 <= at < len(self.words) and self.words[at].upos in tags
 
     def is_verb(self, at: int | None) -> bool:
-        return self.is_a(at, "VERB", "AUX")
+        return self.is_a(at, "VERB", "AUX") or self.spelling(at) in self.language.modal_forms
 
     def is_finite(self, at: int) -> bool:
         return self.is_verb(at) and "VerbForm=Fin" in self.words[at].feats

@@ -34,7 +34,7 @@ class Sources:
         span = span[:-1] if has_colon else span
         breaks = [at for at in span if reading.spelling(at) in _BREAKS]
         lead = range(breaks[-1] + 1, span.stop) if breaks else span
-        verbs = [at for at in lead if reading.is_verb(at)]
+        verbs = [at for at in lead if reading.is_verb(at) and not reading.words[at].form.startswith("#")]
         for verb in reversed(verbs):
             if reading.lemma(verb) in reading.language.speech_verbs and (credit := self._subject(verb)):
                 return credit
@@ -55,7 +55,7 @@ class Sources:
         verb = next((at for at in phrase if reading.is_a(at, "VERB")), None)
         if verb is None or reading.lemma(verb) not in reading.language.speech_verbs:
             return None
-        clause = Clause(reading, verb)
+        clause = Clause.of(reading, verb)
         first = clause.verbs[0]
         if reading.spelling(first + 1).startswith("-"):
             return self._credit(first + 1, range(first + 1, first + 2))
@@ -117,13 +117,18 @@ class Sources:
             return None
         head = next((at for at in span if not reading.is_a(at, "DET", "ADJ", "NUM")), span[0])
         if entity := named_entity(reading, head, span, self._attribution):
-            return Credit(entity)
+            # A heading is kept as it is written: "Les Verts".
+            is_heading = reading.words[span[0]].form.istitle() and reading.text(span).endswith(" " + entity)
+            has_article = is_heading and head == span[0] + 1 and is_name(reading, head)
+            return Credit(
+                reading.text(span) if has_article and not self._attribution.lists(entity) else entity
+            )
         if names_only or not reading.is_a(span[0], "DET", "PRON"):
             return None
         return self._credit(head, span)
 
     def _subject(self, verb: int) -> Credit | None:
-        subject = Clause(self._reading, verb).subject
+        subject = Clause.of(self._reading, verb).subject
         return self._credit(*subject) if subject else None
 
     def _credit(self, head: int, span: range) -> Credit:

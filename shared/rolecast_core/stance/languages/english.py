@@ -11,9 +11,7 @@ _NOT_TYPED_AS_ONE = word_set(
 _NEGATIVE_WORDS = word_set("no nobody nothing none nowhere noone neither never")
 _AUXILIARIES = word_set("be have do will go")
 _MODALS = word_set("must should can could may might would shall ought")
-_RESPELLINGS = {"ca": "can", "cant": "can", "'d": "would"} | {
-    f"{modal}nt": modal for modal in ("could", "should", "would", "must")
-}
+_MODAL_ADVERBS = word_set("maybe perhaps possibly probably certainly surely necessarily apparently")
 
 
 def _is_negated(clause: Clause) -> bool:
@@ -58,11 +56,9 @@ ENGLISH = Language(
     group_words=_NOT | _NOT_TYPED_AS_ONE | {"to"},
     modals={cue: cue for cue in _MODALS | word_set("need possible impossible probable likely necessary")}
     | {"have": "must"},
-    modal_adverbs={
-        cue: cue
-        for cue in word_set("maybe perhaps possibly probably certainly surely necessarily apparently")
-    },
-    respellings=_RESPELLINGS,
+    modal_forms={"ca": "can", "cant": "can"}
+    | {f"{modal}nt": modal for modal in ("could", "should", "would", "must")},
+    modal_adverbs={cue: (cue, cue) for cue in _MODAL_ADVERBS},
     conditional=None,
     complementisers=word_set("that"),
     contrast=word_set("but"),
@@ -71,6 +67,7 @@ ENGLISH = Language(
     is_inverted=_is_inverted,
     first_person=word_set("i me myself we us ourselves"),
     titles=word_set("mr mr. mrs mrs. ms ms. dr dr. sir"),
+    name_particles=word_set("de van von"),
     speech_verbs=word_set(
         "say tell state declare announce explain add reply answer write tweet ask promise claim argue insist"
         " warn admit repeat note conclude shout call accuse recall stress"

@@ -9,6 +9,16 @@ from rolecast_core.stance.languages.french_negation import NE, NEGATORS, QUE, is
 _CLITICS = word_set("me m' te t' se s' le la les l' lui leur y en nous vous")
 _ONLY_SUBJECTS = word_set("je tu il ils elle elles on ce")
 _MAYBE = ("peut-être", "peut-etre", "peutêtre", "peutetre", "ptet", "ptetre", "ptêtre", "ptete", "ptèt")
+_MODAL_ADVERBS = {
+    "possiblement": "possibly",
+    "éventuellement": "possibly",
+    "probablement": "probably",
+    "vraisemblablement": "probably",
+    "sans doute": "probably",
+    "certainement": "certainly",
+    "forcément": "necessarily",
+    "apparemment": "apparently",
+}
 
 
 def _is_inverted(clause: Clause) -> bool:
@@ -39,14 +49,16 @@ FRENCH = Language(
         "probable": "probable",
         "nécessaire": "necessary",
     },
-    modal_adverbs={
-        **dict.fromkeys((*_MAYBE, "possiblement", "éventuellement"), "maybe"),
-        **dict.fromkeys(("probablement", "vraisemblablement", "sans doute"), "probably"),
-        **dict.fromkeys(("certainement", "sûrement", "surement"), "certainly"),
-        "forcément": "necessarily",
-        "apparemment": "apparently",
+    modal_forms={
+        **dict.fromkeys(word_set("dois doit devons devez doivent devrait devraient devra"), "devoir"),
+        **dict.fromkeys(word_set("peux pouvons pouvez peuvent pourrait pourraient pourra"), "pouvoir"),
+        **dict.fromkeys(word_set("faut faudrait faudra fallait fallu faille"), "falloir"),
     },
-    respellings={**dict.fromkeys(_MAYBE, "peut-être"), "surement": "sûrement"},
+    modal_adverbs={
+        **dict.fromkeys((*_MAYBE, "peut être"), ("peut-être", "maybe")),
+        **dict.fromkeys(("sûrement", "surement"), ("sûrement", "surely")),
+        **{cue: (cue, english) for cue, english in _MODAL_ADVERBS.items()},
+    },
     conditional=re.compile(r"(?:er|aur|devr|pourr|faudr|voudr|vaudr|iendr|verr)(?:ais|ait|ions|iez|aient)$"),
     complementisers=QUE,
     contrast=word_set("mais"),
@@ -55,6 +67,7 @@ FRENCH = Language(
     is_inverted=_is_inverted,
     first_person=word_set("je j' j me m' moi nous"),
     titles=word_set("m m. mr mme mlle monsieur madame dr dr. pr me"),
+    name_particles=word_set("le de du"),
     speech_verbs=word_set(
         "dire déclarer affirmer assurer annoncer expliquer ajouter répondre lancer estimer écrire tweeter"
         " juger demander promettre dénoncer accuser rappeler souligner préciser insister conclure confier"

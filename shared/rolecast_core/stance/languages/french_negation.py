@@ -45,12 +45,12 @@ def is_negated(clause: Clause) -> bool:
 
 def _follows_sans(clause: Clause) -> bool:
     reading, first = clause.reading, clause.verbs[0]
-    if reading.is_finite(first):
-        que = _opening_que(reading, first)
-        sans = None if que is None else reading.preceding(que)
-    else:
-        sans = clause.boundary(first)
-    return sans is not None and reading.spelling(sans) == "sans" and reading.spelling(sans - 1) != "non"
+    markers = [] if reading.is_finite(first) else [clause.boundary(first)]
+    markers += [] if clause.complementiser is None else [reading.preceding(clause.complementiser)]
+    return any(
+        at is not None and reading.spelling(at) == "sans" and reading.spelling(at - 1) != "non"
+        for at in markers
+    )
 
 
 def _ne_negates(clause: Clause, ne: int) -> bool:
@@ -83,7 +83,7 @@ def _is_negated_without_ne(clause: Clause) -> bool:
         # In "il veut rien changer", the negation is the first verb's.
         before = clause.boundary(first)
         is_bare = before is not None and reading.is_verb(before)
-        governor = Clause(reading, before) if before is not None and is_bare else clause.governor
+        governor = Clause.of(reading, before) if before is not None and is_bare else clause.governor
         if governor and governor.verbs[0] < first and _is_negated_itself(governor):
             return False
         if is_bare:
@@ -110,7 +110,7 @@ def _negates_alone(clause: Clause, at: int) -> bool:
     if spelling in _PAS:
         is_amount = reading.spelling(following) == "mal" and reading.lemma(clause.verb) != "être"
         return not (is_amount or reading.phrase_at(at, ["pas à pas"]) or _means_only(reading, at))
-    if spelling == "ni":
+    if spelling == "ni" or reading.phrase_at(max(at - 2, 0), ["en peux plus", "en peut plus"]):
         return True
     if spelling != "plus" or reading.spelling(following) in _MORE_BEFORE:
         return False
