@@ -79,20 +79,27 @@ class SavedLabels:
 
 @contextmanager
 def saved_labels(path: Path | None, pipeline: Pipeline, options: Options) -> Iterator[SavedLabels]:
-    """The file is locked while in use, and removed once the block ends well. With no path it is temporary."""
+    """The file is locked while in use, and stays only if a run stops with labels in it. None is temporary."""
+    is_spent = False
     try:
         with closing(sqlite3.connect(path or "", timeout=0)) as database:
             database.execute("PRAGMA locking_mode = EXCLUSIVE")
             if database.execute("PRAGMA user_version").fetchone()[0] > _FORMAT_VERSION:
                 raise ProgressError(f"{path} is from a newer Rolecast. Upgrade, or delete it to start again.")
             database.executescript(_SCHEMA)
-            yield SavedLabels(database, pipeline, options)
+            saved = SavedLabels(database, pipeline, options)
+            try:
+                yield saved
+                is_spent = True
+            finally:
+                is_spent = is_spent or len(saved) == 0
     except sqlite3.Error as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
             raise ProgressError(f"Another run is writing the same output: it holds {path}.") from error
         raise ProgressError(f"Cannot keep the progress in {path or 'a temporary file'}: {error}.") from error
-    if path:
-        path.unlink(missing_ok=True)
+    finally:
+        if path and is_spent:
+            path.unlink(missing_ok=True)
 
 
 def _key(record: Record) -> bytes:

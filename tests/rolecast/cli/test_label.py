@@ -107,7 +107,7 @@ def test_a_stage_that_is_down_leaves_no_file_that_looks_finished(corpus, monkeyp
     monkeypatch.setenv("ROLECAST_PARSER_URL", f"http://127.0.0.1:{free_port()}")
     with pytest.raises(StageUnavailable):
         rolecast("label", corpus, "--output", corpus.with_name("out.conllu"))
-    assert sorted(each.name for each in corpus.parent.iterdir()) == ["corpus.csv", "out.conllu.progress"]
+    assert list(corpus.parent.iterdir()) == [corpus]
 
 
 def test_convert_rewrites_a_result_in_another_format(corpus):
