@@ -64,7 +64,8 @@ def _sentence(trace: SentenceTrace) -> SentenceAccount:
     predicates.sort(key=lambda each: (each.frame is None, each.position is None, each.position or 0))
     bare = () if predicates else tuple(reason_for_no_predicate(trace, word) for word in trace.words)
     return SentenceAccount(
-        **dict(trace) | {"predicates": tuple(predicates)},
+        **{name: value for name, value in trace if name != "predicates"},
+        predicates=tuple(predicates),
         link_reasons=tuple(map(link_step_reason, trace.link_steps)),
         no_predicate=bare,
     )
@@ -90,7 +91,7 @@ def _predicate(sentence: SentenceTrace, trace: PredicateTrace) -> PredicateAccou
 
 
 def _labelling(frame: SpanFrame | None) -> tuple[str | None, dict[int, str]]:
-    return frame and frame.evoker.roleset, labels_of(frame)
+    return frame.evoker.roleset if frame else None, labels_of(frame)
 
 
 def _meanings(frame: SpanFrame | None) -> dict[str, str]:

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from rolecast_core.document import Document, Frozen, Sentence
 from rolecast_pipeline.review.database import transaction
-from rolecast_pipeline.review.drawing import DrawnFrame
+from rolecast_pipeline.review.drawing import ByPosition, DrawnFrame
 from rolecast_pipeline.review.errors import NothingThere
 
 FORMAT_VERSION = 1
@@ -31,8 +31,8 @@ class Edit(Frozen):
     english: Annotated[str, Field(max_length=5000)] | None = None
     links: tuple[tuple[int, int], ...] | None = None
     """Every link, as an English and a French position."""
-    english_frames: dict[int, DrawnFrame | None] = Field(default_factory=dict)
-    frames: dict[int, DrawnFrame | None] = Field(default_factory=dict)
+    english_frames: ByPosition[DrawnFrame | None] = Field(default_factory=dict)
+    frames: ByPosition[DrawnFrame | None] = Field(default_factory=dict)
     """By predicate, laid over what the projection gives. Null removes a frame."""
 
     @property

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from typing import Annotated, TypeVar
 
-from pydantic import NonNegativeInt
+from pydantic import Field, NonNegativeInt
 
 from rolecast_core.document import Frozen, Word
 from rolecast_core.explanation.meanings import MODIFIERS
@@ -11,6 +12,12 @@ from rolecast_core.rolesets import NUMBERED_ROLES, allows, base_role, rolesets
 from rolecast_core.spans import Evoker, RoleSpan, SpanFrame
 from rolecast_core.tree import Tree
 from rolecast_pipeline.review.errors import InvalidEdit
+
+Value = TypeVar("Value")
+ByPosition = Annotated[
+    dict[int, Value], Field(json_schema_extra={"propertyNames": {"pattern": "^[+-]?[0-9]+$"}})
+]
+"""JSON's keys are strings, so the schema has to say that these hold numbers."""
 
 
 class DrawnArgument(Frozen):

@@ -53,8 +53,9 @@ def _of_frames(document: Document, attribution: Attribution) -> Iterator[tuple[K
         for argument in frame.arguments:
             if argument.role in ("ARG0", "ARG1"):
                 filler = proposition.arguments[argument.role]
-                is_noun = (
-                    sentence.words[argument.head.word - 1].upos in ("NOUN", "PROPN") and not filler.pronoun
-                )
-                if who := filler.entity or (filler.lemma if is_noun else None):
+                head = sentence.words[argument.head.word - 1]
+                is_noun = head.upos in ("NOUN", "PROPN") and not filler.pronoun
+                who = filler.entity or (filler.lemma if is_noun else "")
+                # A lone letter or sign, such as "%", names nobody.
+                if len(who) > 1:
                     yield "ARG0" if argument.role == "ARG0" else "ARG1", who, confidence

@@ -93,7 +93,9 @@ class Reviewer:
             shown.append(trace)
         correction = Correction(model=model, edits=edits, sentences=sentences)
         account = account_of(Explanation(document=correction.document, sentences=tuple(shown)))
-        return Review(account=account, edits=edits, saved=saved and saved.edits, notice=notice), correction
+        return Review(
+            account=account, edits=edits, saved=saved.edits if saved else None, notice=notice
+        ), correction
 
     def _traces(self, model: Document, edits: Mapping[int, Edit]) -> list[SentenceTrace] | None:
         """None when the stages no longer give the stored words."""
@@ -131,9 +133,9 @@ class Reviewer:
 
 
 def _record_of(model: Document) -> Record:
-    words = model.sentences[0].words if model.conllu else None
-    given = words and tuple(GivenWord.model_validate(word.model_dump()) for word in words)
-    return Record(text=model.text, words=given)
+    """The words of a CoNLL-U input were given, and the parser must not split them again."""
+    given = (GivenWord.model_validate(word.model_dump()) for word in model.sentences[0].words)
+    return Record(text=model.text, words=tuple(given) if model.conllu else None)
 
 
 def _tokens(sentence: Sentence | SentenceTrace) -> list[tuple[str, int, int]]:

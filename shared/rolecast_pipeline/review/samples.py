@@ -43,6 +43,7 @@ class Sample(Frozen):
 
 class BlindWord(Frozen):
     form: str
+    norm: str
     start: int
     end: int
 
@@ -89,7 +90,7 @@ class Samples:
             [(number,)] = database.execute(
                 "SELECT sample FROM samples WHERE seed = ? AND asked = ?", (seed, size)
             )
-        return self.all()[number - 1]
+        return next(sample for sample in self.all() if sample.number == number)
 
     def all(self) -> list[Sample]:
         if not self._file.exists():
@@ -118,9 +119,7 @@ class Samples:
         own, finished = self._labels(sample, item, name)
         sentences = (
             BlindSentence(
-                words=tuple(
-                    BlindWord(form=word.form, start=word.start, end=word.end) for word in sentence.words
-                ),
+                words=tuple(BlindWord.model_validate(word.model_dump()) for word in sentence.words),
                 frames={
                     frame.evoker.predicate: DrawnFrame.model_validate(
                         frame.evoker.model_dump() | frame.model_dump(include={"arguments"})

@@ -112,7 +112,7 @@ def test_two_people_label_a_sample_blind_and_are_scored(page, server, job, data_
         expect(page.get_by_text(f"{name} has labelled 0 of 1.")).to_be_visible()
         assert page.locator(".bar").count() == 0
         press(page, "soutenons")
-        page.get_by_label("English verb").fill("support")
+        page.get_by_role("textbox", name="English verb").fill("support")
         expect(page.get_by_role("combobox", name="Roleset")).to_have_value("support.01")
         for span in spans:
             press(page, "Add a role")

@@ -19,6 +19,7 @@ from rolecast_pipeline.jobs.errors import JobNotFound
 from rolecast_pipeline.jobs.job import Job
 from rolecast_pipeline.review.corrections import Correction, Corrections, Edit
 from rolecast_pipeline.review.database import review_folder
+from rolecast_pipeline.review.drawing import ByPosition
 from rolecast_pipeline.review.errors import InvalidEdit, NothingThere
 from rolecast_pipeline.review.export import training_lines
 from rolecast_pipeline.review.held_out import held_out
@@ -57,7 +58,7 @@ class ReviewRequest(Frozen):
     )
 
     subject: TextInput | JobDocument
-    edits: dict[int, Edit] | None = Field(
+    edits: ByPosition[Edit] | None = Field(
         None, description="By sentence, from 0. Left out, the saved ones are used."
     )
 

@@ -9,7 +9,7 @@ from rolecast_core.document import Frozen
 from rolecast_core.service.problems import problems
 from rolecast_gateway.job_dependencies import JobDep, StoreDep
 from rolecast_pipeline.jobs.errors import JobNotFound
-from rolecast_pipeline.review.drawing import DrawnFrame
+from rolecast_pipeline.review.drawing import ByPosition, DrawnFrame
 from rolecast_pipeline.review.errors import InvalidEdit, JobUnfinished, NothingThere
 from rolecast_pipeline.review.samples import BlindItem, Sample, Samples
 
@@ -28,7 +28,7 @@ class Draw(Frozen):
 
 class Labels(Frozen):
     name: _Name
-    sentences: tuple[dict[int, DrawnFrame], ...] = Field(
+    sentences: tuple[ByPosition[DrawnFrame], ...] = Field(
         description="For each sentence, its frames by predicate."
     )
     finished: bool = Field(True, description="An unfinished text is kept, and not scored.")

@@ -8,7 +8,10 @@ const waiting = [];
 let timer;
 
 export async function checkReadiness() {
-  const obstacle = await get("readyz").then(() => null, (problem) => problem.message);
+  const obstacle = await get("readyz").then(
+    () => null,
+    (problem) => problem.message,
+  );
   const text = obstacle ? `${obstacle} This page keeps checking.` : "";
   if (banner.dataset.text !== text) {
     banner.dataset.text = text;

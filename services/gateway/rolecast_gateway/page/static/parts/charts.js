@@ -11,7 +11,12 @@ function chart(title, kind, tallies, choose) {
   const bar = (tally) =>
     html(
       "button",
-      { type: "button", "--share": tally.count / most, "data-key": `bar-${kind}-${tally.value}`, onclick: () => choose(kind, tally.value) },
+      {
+        type: "button",
+        "--share": tally.count / most,
+        "data-key": `bar-${kind}-${tally.value}`,
+        onclick: () => choose(kind, tally.value),
+      },
       html("span", { title: tally.value }, tally.value),
       " ",
       html("b", {}, count(tally.count)),
@@ -20,12 +25,20 @@ function chart(title, kind, tallies, choose) {
     "section",
     { class: "card chart", "aria-label": title },
     html("h3", {}, title),
-    tallies.length ? html("ol", {}, tallies.slice(0, BARS).map((tally) => html("li", {}, bar(tally)))) : html("p", { class: "hint" }, "None so far."),
+    tallies.length
+      ? html(
+          "ol",
+          {},
+          tallies.slice(0, BARS).map((tally) => html("li", {}, bar(tally))),
+        )
+      : html("p", { class: "hint" }, "None so far."),
   );
 }
 
 export function charts(counts, method, choose) {
-  const divergences = DIVERGENCES.map((value) => counts.divergence.find((each) => each.value === value) ?? { value, count: 0 });
+  const divergences = DIVERGENCES.map(
+    (value) => counts.divergence.find((each) => each.value === value) ?? { value, count: 0 },
+  );
   return html(
     "div",
     { class: "charts" },

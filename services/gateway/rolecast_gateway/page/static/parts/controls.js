@@ -7,7 +7,10 @@ export const METHODS = [
   ["fcfa", "fcfa (published)"],
   ["direct", "direct (fastest)"],
 ];
-export const LANGUAGES = [["fr", "French"], ["en", "English"]];
+export const LANGUAGES = [
+  ["fr", "French"],
+  ["en", "English"],
+];
 
 export const count = (number) => number.toLocaleString("en");
 export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
@@ -68,7 +71,14 @@ export function oneTabStop(group) {
   group.addEventListener("focusin", (event) => enter(event.target));
   group.addEventListener("keydown", (event) => {
     const at = words.indexOf(event.target);
-    const moves = { ArrowLeft: at - 1, ArrowUp: at - 1, ArrowRight: at + 1, ArrowDown: at + 1, Home: 0, End: words.length - 1 };
+    const moves = {
+      ArrowLeft: at - 1,
+      ArrowUp: at - 1,
+      ArrowRight: at + 1,
+      ArrowDown: at + 1,
+      Home: 0,
+      End: words.length - 1,
+    };
     if (!(event.key in moves) || event.altKey) return;
     event.preventDefault();
     words[moves[event.key]]?.focus();

@@ -16,7 +16,12 @@ export function editFrame({ title, words, lang, frame: original, apply }) {
   const frame = structuredClone(original);
   const opener = document.activeElement?.dataset.key;
   const positions = words.map((word, at) => [at, `${at + 1}. ${word.form}`]);
-  const [preview, choices, roles, outcome] = [html("div"), html("div", { class: "grow" }), html("div"), html("div")];
+  const [preview, choices, roles, outcome] = [
+    html("div", { class: "preview pickable" }),
+    html("div", { class: "grow" }),
+    html("div"),
+    html("div"),
+  ];
   let [found, modifiers, active, anchor] = [[], {}, null, null];
 
   const chosen = () => found.find((each) => each.id === frame.roleset);
@@ -36,7 +41,8 @@ export function editFrame({ title, words, lang, frame: original, apply }) {
   }
 
   function addRole() {
-    const isFree = (at) => at !== frame.predicate && !frame.arguments.some((span) => span.start <= at && at < span.end);
+    const isFree = (at) =>
+      at !== frame.predicate && !frame.arguments.some((span) => span.start <= at && at < span.end);
     const start = [...words.keys()].find(isFree) ?? 0;
     const role = Object.keys(meanings()).find((name) => !frame.arguments.some((span) => span.role === name));
     frame.arguments.push({ role: role ?? "ARGM-ADV", start, end: start + 1 });
@@ -63,25 +69,53 @@ export function editFrame({ title, words, lang, frame: original, apply }) {
     return html(
       "fieldset",
       { class: "row role-row", "aria-label": `Role ${index + 1}` },
-      field("Role", control("role", names.map((name) => [name, labelled(name, meanings())]), span.role, (role) => (span.role = role))),
-      field("From", control("from", positions, span.start, (at) => Object.assign(span, { start: +at, end: Math.max(span.end, +at + 1) }))),
-      field("To", control("to", positions, span.end - 1, (at) => Object.assign(span, { start: Math.min(span.start, +at), end: +at + 1 }))),
-      button("Pick in text", activate, { "data-key": `editor-pick-${index}`, "aria-pressed": String(active === span) }),
+      field(
+        "Role",
+        control(
+          "role",
+          names.map((name) => [name, labelled(name, meanings())]),
+          span.role,
+          (role) => (span.role = role),
+        ),
+      ),
+      field(
+        "From",
+        control("from", positions, span.start, (at) =>
+          Object.assign(span, { start: +at, end: Math.max(span.end, +at + 1) }),
+        ),
+      ),
+      field(
+        "To",
+        control("to", positions, span.end - 1, (at) =>
+          Object.assign(span, { start: Math.min(span.start, +at), end: +at + 1 }),
+        ),
+      ),
+      button("Pick in text", activate, {
+        "data-key": `editor-pick-${index}`,
+        "aria-pressed": String(active === span),
+      }),
       button("Remove", remove),
     );
   }
 
   function draw() {
-    const hint = active && `Pick the ${anchor === null ? "first" : "last"} word of ${active.role} above.`;
+    const hint = active && `Pick the ${anchor === null ? "first" : "last"} word of ${active.role}:`;
     redraw(
       preview,
-      tiers(words, [frame], lang, (at) => ({ "data-key": `editor-word-${at}`, onclick: () => pickWord(at) })),
       html("p", { class: "hint prompt", role: "status" }, hint),
+      tiers(words, [frame], lang, (at) => ({ "data-key": `editor-word-${at}`, onclick: () => pickWord(at) })),
     );
     const options = found.map((each) => [each.id, `${each.id}: ${each.meaning}`]);
     const none = search.value.trim() ? "None found: try an English verb" : "Type an English verb first";
-    const properties = { required: true, "data-key": "editor-roleset", onchange: changing((id) => (frame.roleset = id)) };
-    redraw(choices, field("Roleset", select(options.length ? options : [["", none]], frame.roleset, properties)));
+    const properties = {
+      required: true,
+      "data-key": "editor-roleset",
+      onchange: changing((id) => (frame.roleset = id)),
+    };
+    redraw(
+      choices,
+      field("Roleset", select(options.length ? options : [["", none]], frame.roleset, properties)),
+    );
     redraw(roles, frame.arguments.map(roleRow));
   }
 
@@ -109,8 +143,23 @@ export function editFrame({ title, words, lang, frame: original, apply }) {
     finish({ [predicate]: drawing });
   };
 
-  const search = html("input", { value: frame.roleset.replace(/\.[^.]*$/, ""), maxlength: 100, autocapitalize: "off", autofocus: true, oninput: lookUp });
+  const search = html("input", {
+    value: frame.roleset.replace(/\.[^.]*$/, ""),
+    maxlength: 100,
+    autocapitalize: "off",
+    autofocus: true,
+    oninput: lookUp,
+  });
   const lightVerb = changing((at) => (frame.light_verb = at === "" ? null : +at));
+  const actions = html(
+    "div",
+    { class: "row" },
+    button("Add a role", addRole),
+    html("span", { class: "grow" }),
+    original.roleset && button("Remove frame", () => finish({})),
+    button("Cancel", () => box.close()),
+    html("button", { class: "primary" }, "Apply"),
+  );
   hideTip();
   draw();
   const box = dialog(
@@ -122,21 +171,18 @@ export function editFrame({ title, words, lang, frame: original, apply }) {
       html(
         "div",
         { class: "row" },
-        field("Predicate", select(positions, frame.predicate, { onchange: changing((at) => (frame.predicate = +at)) })),
-        field("Light verb", select([["", "none"], ...positions], frame.light_verb ?? "", { onchange: lightVerb })),
+        field(
+          "Predicate",
+          select(positions, frame.predicate, { onchange: changing((at) => (frame.predicate = +at)) }),
+        ),
+        field(
+          "Light verb",
+          select([["", "none"], ...positions], frame.light_verb ?? "", { onchange: lightVerb }),
+        ),
       ),
       html("div", { class: "row" }, field("English verb", search), choices),
       roles,
-      outcome,
-      html(
-        "div",
-        { class: "row" },
-        button("Add a role", addRole),
-        html("span", { class: "grow" }),
-        original.roleset && button("Remove frame", () => finish({})),
-        button("Cancel", () => box.close()),
-        html("button", { class: "primary" }, "Apply"),
-      ),
+      html("div", { class: "footer" }, outcome, actions),
     ),
   );
   lookUp();

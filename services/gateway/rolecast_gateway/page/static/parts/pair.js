@@ -15,7 +15,10 @@ function stretch(accounts, alsoTouched, whole) {
 
 export function shownWords(predicate, whole) {
   const reached = predicate.decisions.map((each) => each.french).filter((at) => at !== null);
-  return { english: stretch(predicate.english_words, [], whole), french: stretch(predicate.words, reached, whole) };
+  return {
+    english: stretch(predicate.english_words, [], whole),
+    french: stretch(predicate.words, reached, whole),
+  };
 }
 
 function wordTip(word, account, meanings) {
@@ -32,14 +35,18 @@ function path(row, shown) {
 
 /** While links are edited, `linking` holds the word picked first, and `pick(side, position)`. */
 export function pair({ sentence, predicate, lang, key, shown, linking }) {
-  const rows = predicate.rows.filter((row) => shown.english.includes(row.english) && shown.french.includes(row.french));
+  const rows = predicate.rows.filter(
+    (row) => shown.english.includes(row.english) && shown.french.includes(row.french),
+  );
   const paths = rows.map((row) => path(row, shown));
-  const light = (side, at) => paths.forEach((each, index) => each.classList.toggle("lit", rows[index][side] === at));
+  const light = (side, at) =>
+    paths.forEach((each, index) => each.classList.toggle("lit", rows[index][side] === at));
 
   function column(side, words, accounts, meanings) {
     const items = shown[side].map((at) => {
       const [word, account] = [words[at], accounts[at]];
-      const diverges = side === "french" && account.label === "V" && predicate.frame.evoker.divergences.length > 0;
+      const diverges =
+        side === "french" && account.label === "V" && predicate.frame.evoker.divergences.length > 0;
       const properties = {
         type: "button",
         class: classes("word", account.label && "labelled"),
@@ -57,7 +64,12 @@ export function pair({ sentence, predicate, lang, key, shown, linking }) {
       return html(
         "li",
         {},
-        html("button", properties, account.label && [html("b", {}, account.label), " "], html("span", {}, word.form)),
+        html(
+          "button",
+          properties,
+          account.label && [html("b", {}, account.label), " "],
+          html("span", {}, word.form),
+        ),
         diverges && html("span", { class: "diverges", role: "img", "aria-label": "divergence" }, "◆"),
       );
     });
@@ -69,7 +81,12 @@ export function pair({ sentence, predicate, lang, key, shown, linking }) {
   const french = column("french", sentence.words, predicate.words, predicate.meanings);
   if (!predicate.english) return html("div", { class: "pair alone" }, french);
   const height = Math.max(shown.english.length, shown.french.length);
-  const canvas = { class: "links", viewBox: `0 0 100 ${height}`, preserveAspectRatio: "none", "--rows": height };
+  const canvas = {
+    class: "links",
+    viewBox: `0 0 100 ${height}`,
+    preserveAspectRatio: "none",
+    "--rows": height,
+  };
   return html(
     "div",
     { class: classes("pair", linking && "linking") },

@@ -12,7 +12,9 @@ function heading(predicate) {
     evoker
       ? [
           html("span", { class: "roleset" }, evoker.roleset),
-          evoker.source === "corrected" ? badge("✓ corrected", "corrected") : badge(`${evoker.source} · ${score(evoker.confidence)}`),
+          evoker.source === "corrected"
+            ? badge("✓ corrected", "corrected")
+            : badge(`${evoker.source} · ${score(evoker.confidence)}`),
           evoker.divergences.map((name) => badge(`◆ ${name} divergence`, "divergence")),
         ]
       : [badge("no frame"), html("span", { class: "hint" }, predicate.steps.at(-1).reason)],
@@ -20,7 +22,12 @@ function heading(predicate) {
 }
 
 function linkTable(sentence, predicate) {
-  const row = (cell, texts) => html("tr", {}, texts.map((text) => html(cell, {}, text)));
+  const row = (cell, texts) =>
+    html(
+      "tr",
+      {},
+      texts.map((text) => html(cell, {}, text)),
+    );
   const rival = (link) => link && `${sentence.words[link.french].form} ${score(link.score)}`;
   return html(
     "details",
@@ -30,7 +37,14 @@ function linkTable(sentence, predicate) {
       "table",
       { class: "rows" },
       row("th", ["Link", "Score", "Runner-up", "FCFA"]),
-      predicate.rows.map((each) => row("td", [each.text, each.score !== null && score(each.score), rival(each.runner_up), each.decision])),
+      predicate.rows.map((each) =>
+        row("td", [
+          each.text,
+          each.score !== null && score(each.score),
+          rival(each.runner_up),
+          each.decision,
+        ]),
+      ),
     ),
   );
 }
@@ -40,24 +54,40 @@ function story(sentence, predicate) {
   return html(
     "div",
     { class: "story" },
-    html("ul", { class: "meanings" }, meanings.map(([label, meaning]) => html("li", {}, html("b", {}, `${label}:`), ` ${meaning}`))),
+    html(
+      "ul",
+      { class: "meanings" },
+      meanings.map(([label, meaning]) => html("li", {}, html("b", {}, `${label}:`), ` ${meaning}`)),
+    ),
     html("h4", {}, "Steps"),
     reasonList(predicate.steps),
-    predicate.dissent && html("p", { class: "dissent" }, html("b", {}, "The French labeller's own reading: "), predicate.dissent),
+    predicate.dissent &&
+      html(
+        "p",
+        { class: "dissent" },
+        html("b", {}, "The French labeller's own reading: "),
+        predicate.dissent,
+      ),
     predicate.rows.length > 0 && linkTable(sentence, predicate),
   );
 }
 
 /** `state` outlives a new projection, so that the panel stays as the person left it. */
 export function panel({ sentence, predicate, lang, key, state, actions }) {
-  const element = html("section", { class: "panel", "aria-label": `Predicate ${predicate.heading.replace("--->", "to")}` });
+  const element = html("section", {
+    class: "panel",
+    "aria-label": `Predicate ${predicate.heading.replace("--->", "to")}`,
+  });
   const change = (changes) => {
     Object.assign(state, changes);
     hideTip();
     draw();
   };
   const tool = (text, name, action, more) => button(text, action, { "data-key": `${key}-${name}`, ...more });
-  const toggle = (text, name) => tool(text, name, () => change({ [name]: !state[name], first: null }), { "aria-pressed": String(!!state[name]) });
+  const toggle = (text, name) =>
+    tool(text, name, () => change({ [name]: !state[name], first: null }), {
+      "aria-pressed": String(!!state[name]),
+    });
 
   function pick(side, at) {
     const first = state.first;
@@ -73,7 +103,8 @@ export function panel({ sentence, predicate, lang, key, state, actions }) {
       isOpen && isCut && !state.linking && toggle("All words", "whole"),
       !predicate.frame && !state.linking && toggle("Show", "open"),
       predicate.english && toggle("Edit links", "linking"),
-      predicate.english && tool("Edit English frame", "english", () => actions.editEnglish(predicate.english)),
+      predicate.english &&
+        tool("Edit English frame", "english", () => actions.editEnglish(predicate.english)),
       predicate.frame && tool("Edit frame", "frame", () => actions.editFrame(predicate.frame)),
     ];
     const linking = state.linking && { first: state.first, pick };
@@ -81,7 +112,12 @@ export function panel({ sentence, predicate, lang, key, state, actions }) {
     redraw(
       element,
       html("header", {}, heading(predicate), html("div", { class: "tools" }, tools)),
-      linking && html("p", { class: "notice" }, "Pick an English word and a French word to link them, or to remove their link."),
+      linking &&
+        html(
+          "p",
+          { class: "notice" },
+          "Pick an English word and a French word to link them, or to remove their link.",
+        ),
       isOpen && [pair({ sentence, predicate, lang, key, shown, linking }), story(sentence, predicate)],
     );
   }

@@ -7,7 +7,9 @@ export const hasEnded = (job) => !["queued", "running"].includes(job.status);
 
 function timeLeft(seconds) {
   if (seconds < 90) return counted(Math.ceil(seconds), "second");
-  return seconds < 5400 ? counted(Math.round(seconds / 60), "minute") : counted(Math.round(seconds / 3600), "hour");
+  return seconds < 5400
+    ? counted(Math.round(seconds / 60), "minute")
+    : counted(Math.round(seconds / 3600), "hour");
 }
 
 export function progress(job) {
@@ -21,7 +23,12 @@ export function progress(job) {
     "div",
     { class: "progress" },
     html("progress", { max: job.total, value: job.done + job.failed, "aria-label": "Documents finished" }),
-    html("p", {}, html("b", {}, job.status), facts.filter(Boolean).map((fact) => ` · ${fact}`)),
+    html(
+      "p",
+      {},
+      html("b", {}, job.status),
+      facts.filter(Boolean).map((fact) => ` · ${fact}`),
+    ),
     job.waiting_for && html("p", { class: "notice" }, job.waiting_for),
   );
 }

@@ -27,7 +27,10 @@ function result(job, found) {
       [...divergences].map((name) => badge(`◆ ${name}`, "divergence")),
       found.flags.map((flag) => badge(flag)),
     ),
-    found.error && [html("p", { class: "text" }, found.opening), html("p", { class: "problem" }, `${found.error.code}: ${found.error.detail}`)],
+    found.error && [
+      html("p", { class: "text" }, found.opening),
+      html("p", { class: "problem" }, `${found.error.code}: ${found.error.detail}`),
+    ],
     found.sentences.map((sentence) => tiers(sentence.words, sentence.frames.map(drawingOf), job.lang)),
     found.omitted > 0 && html("p", { class: "hint" }, `And ${counted(found.omitted, "more sentence")}.`),
   );
@@ -48,17 +51,37 @@ export function results(job, query) {
     history.replaceState(null, "", `#/jobs/${job.id}?${query}`);
     drawFilters();
     await refresh();
-    if (list.getBoundingClientRect().top < 0 || list.getBoundingClientRect().top > innerHeight) heading.scrollIntoView();
+    if (list.getBoundingClientRect().top < 0 || list.getBoundingClientRect().top > innerHeight)
+      heading.scrollIntoView();
   }
 
   function drawFilters() {
-    const common = (name) => ({ "data-key": `filter-${name}`, onchange: (event) => search({ [name]: event.target.value.trim() }) });
+    const common = (name) => ({
+      "data-key": `filter-${name}`,
+      onchange: (event) => search({ [name]: event.target.value.trim() }),
+    });
     const typed = (text, name) => [
-      field(text, html("input", { ...common(name), value: query.get(name), list: `${name}-values`, autocapitalize: "off", size: 14 })),
-      html("datalist", { id: `${name}-values` }, counts?.[name].map((tally) => html("option", { value: tally.value }))),
+      field(
+        text,
+        html("input", {
+          ...common(name),
+          value: query.get(name),
+          list: `${name}-values`,
+          autocapitalize: "off",
+          size: 14,
+        }),
+      ),
+      html(
+        "datalist",
+        { id: `${name}-values` },
+        counts?.[name].map((tally) => html("option", { value: tally.value })),
+      ),
     ];
     const chosen = (text, name, values) =>
-      field(text, select([["", "any"], ...values.map((value) => [value, value])], query.get(name) ?? "", common(name)));
+      field(
+        text,
+        select([["", "any"], ...values.map((value) => [value, value])], query.get(name) ?? "", common(name)),
+      );
     const fillers = ["ARG0", "ARG1"].filter((role) => query.has(role));
     redraw(
       filters,
@@ -69,7 +92,12 @@ export function results(job, query) {
         typed("Lemma", "lemma"),
         chosen("Divergence", "divergence", DIVERGENCES),
         chosen("State", "state", ["failed", "corrected"]),
-        counts?.failure.length > 0 && chosen("Failure", "failure", counts.failure.map((tally) => tally.value)),
+        counts?.failure.length > 0 &&
+          chosen(
+            "Failure",
+            "failure",
+            counts.failure.map((tally) => tally.value),
+          ),
         fillers.map((role) => button(`${role} is ${query.get(role)} ✕`, () => search({ [role]: "" }))),
       ),
     );
@@ -77,13 +105,29 @@ export function results(job, query) {
 
   function drawList(page) {
     const offset = Number(query.get("offset"));
-    const turn = (text, to, disabled) => button(text, () => search({ offset: to }), { disabled, "data-key": text });
+    const turn = (text, to, disabled) =>
+      button(text, () => search({ offset: to }), { disabled, "data-key": text });
     const range = `${count(offset + 1)}–${count(offset + page.results.length)} of ${count(page.total)}, least confident first`;
     redraw(
       list,
-      html("p", { class: "hint", role: "status" }, page.results.length ? range : "No document matches.", page.indexing && " More results are being added."),
-      html("ol", { class: "results" }, page.results.map((found) => result(job, found))),
-      page.total > PAGE && html("div", { class: "row" }, turn("Previous", Math.max(offset - PAGE, 0), !offset), turn("Next", offset + PAGE, offset + PAGE >= page.total)),
+      html(
+        "p",
+        { class: "hint", role: "status" },
+        page.results.length ? range : "No document matches.",
+        page.indexing && " More results are being added.",
+      ),
+      html(
+        "ol",
+        { class: "results" },
+        page.results.map((found) => result(job, found)),
+      ),
+      page.total > PAGE &&
+        html(
+          "div",
+          { class: "row" },
+          turn("Previous", Math.max(offset - PAGE, 0), !offset),
+          turn("Next", offset + PAGE, offset + PAGE >= page.total),
+        ),
     );
   }
 
@@ -91,11 +135,17 @@ export function results(job, query) {
     const asked = String(query);
     lastShown.set(job.id, `#/jobs/${job.id}?${asked}`);
     try {
-      const [page, tallies] = await Promise.all([get(`v1/jobs/${job.id}/documents`, query), get(`v1/jobs/${job.id}/counts`, { limit: SUGGESTIONS })]);
+      const [page, tallies] = await Promise.all([
+        get(`v1/jobs/${job.id}/documents`, query),
+        get(`v1/jobs/${job.id}/counts`, { limit: SUGGESTIONS }),
+      ]);
       const answer = JSON.stringify([asked, page, tallies]);
       if (asked === String(query) && answer !== drawn) {
         [drawn, counts] = [answer, tallies];
-        redraw(figures, charts(counts, job.method, (kind, value) => search({ [kind]: value })));
+        redraw(
+          figures,
+          charts(counts, job.method, (kind, value) => search({ [kind]: value })),
+        );
         // Drawing them again would wipe what the person is typing.
         if (!filters.contains(document.activeElement)) drawFilters();
         drawList(page);

@@ -8,8 +8,7 @@ import { sentenceCard } from "./sentence_card.js";
 import { hideTip } from "./tip.js";
 
 const LEGEND =
-  "Hover over a word, or reach it with Tab and the arrow keys, to see why it has its label. " +
-  "A fainter line is a weaker link, a dashed one was skipped by FCFA, and ◆ marks a divergence.";
+  "Hover over a word, or focus it, to see why. Weaker links are fainter, and dashed ones were skipped.";
 
 /** By text, the edits after each unsaved change. They outlive a visit to another view. */
 const unsaved = new Map();
@@ -45,9 +44,16 @@ export async function showReview(root, subject, signal) {
 
   function drawBar() {
     const action = (text, doing, path, changesOf, properties) =>
-      button(text, () => reporting(outcome, doing, () => send(path, changesOf)), { "data-key": text, ...properties });
+      button(text, () => reporting(outcome, doing, () => send(path, changesOf)), {
+        "data-key": text,
+        ...properties,
+      });
     const isCorrected = Object.keys(review.saved ?? {}).length > 0;
-    const status = unsaved.has(name) ? "● Unsaved changes" : isCorrected ? "✓ Correction saved" : "The model's answer";
+    const status = unsaved.has(name)
+      ? "● Unsaved changes"
+      : isCorrected
+        ? "✓ Correction saved"
+        : "The model's answer";
     bar.parentNode.classList.toggle("pinned", unsaved.has(name) || review.saved !== null);
     redraw(
       bar,
@@ -55,7 +61,9 @@ export async function showReview(root, subject, signal) {
       unsaved.has(name)
         ? [
             action("Undo change", "Undoing…", "v1/review", (changes) => changes.slice(0, -1)),
-            action("Save correction", "Saving…", "v1/corrections", (changes) => changes, { class: "primary" }),
+            action("Save correction", "Saving…", "v1/corrections", (changes) => changes, {
+              class: "primary",
+            }),
           ]
         : review.saved && action("Undo saved correction", "Undoing…", "v1/corrections/undo", () => []),
     );
@@ -78,10 +86,17 @@ export async function showReview(root, subject, signal) {
     redraw(
       content,
       review.notice && html("p", { class: "notice" }, review.notice),
-      labelled.flags.length > 0 && html("p", { class: "row" }, labelled.flags.map((flag) => badge(flag))),
-      labelled.error && [html("p", { class: "card text" }, labelled.text), problemNote(new Error(labelled.error.detail))],
-      cards,
-      !labelled.error && html("p", { class: "hint" }, LEGEND),
+      labelled.flags.length > 0 &&
+        html(
+          "p",
+          { class: "row" },
+          labelled.flags.map((flag) => badge(flag)),
+        ),
+      labelled.error && [
+        html("p", { class: "card text" }, labelled.text),
+        problemNote(new Error(labelled.error.detail)),
+      ],
+      cards.map(([card, panels], at) => [card, at === 0 && html("p", { class: "hint" }, LEGEND), panels]),
       html("p", { class: "hint" }, `Document ${labelled.id} · ${labelled.method}`, models),
     );
     drawBar();
@@ -90,7 +105,8 @@ export async function showReview(root, subject, signal) {
   const reviewing = [content, html("div", { class: "savebar" }, outcome, bar)];
   redraw(root, busyNote("Labelling…"));
   try {
-    const waiting = (problem) => redraw(root, busyNote(`${problem.message} This text goes through as soon as it can.`));
+    const waiting = (problem) =>
+      redraw(root, busyNote(`${problem.message} This text goes through as soon as it can.`));
     await persistently(() => send("v1/review", (changes) => changes), signal, waiting);
     redraw(root, reviewing);
   } catch (problem) {

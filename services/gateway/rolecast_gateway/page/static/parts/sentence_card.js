@@ -41,7 +41,8 @@ function toggled(links, { english, french }) {
 }
 
 function firstFreeVerb(words, frames) {
-  const isFree = (word, at) => word.upos === "VERB" && !frames.some((frame) => frame?.evoker.predicate === at);
+  const isFree = (word, at) =>
+    word.upos === "VERB" && !frames.some((frame) => frame?.evoker.predicate === at);
   return Math.max(words.findIndex(isFree), 0);
 }
 
@@ -52,7 +53,11 @@ function translation(sentence, key, retranslate) {
     event.preventDefault();
     event.target.form.requestSubmit();
   };
-  const input = html("textarea", { rows: 1, lang: "en", maxlength: 5000, "data-key": `${key}-english`, onkeydown }, text);
+  const input = html(
+    "textarea",
+    { rows: 1, lang: "en", maxlength: 5000, "data-key": `${key}-english`, onkeydown },
+    text,
+  );
   return form(
     { class: "row translation" },
     () => retranslate(input.value.trim()),
@@ -69,7 +74,13 @@ function translation(sentence, key, retranslate) {
 export function sentenceCard({ sentence, lang, key, edit, tryEdit, stateOf }) {
   const frames = sentence.predicates.map((each) => each.frame).filter(Boolean);
   const open = (title, words, language, name, frame) =>
-    editFrame({ title, words, lang: language, frame, apply: (change) => edit((each) => (each[name] = { ...each[name], ...change })) });
+    editFrame({
+      title,
+      words,
+      lang: language,
+      frame,
+      apply: (change) => edit((each) => (each[name] = { ...each[name], ...change })),
+    });
   const openFrench = (frame) => open("Frame", sentence.words, lang, "frames", frame);
   const openEnglish = (frame) => open("English frame", sentence.english_words, "en", "english_frames", frame);
   const actions = {
@@ -87,7 +98,9 @@ export function sentenceCard({ sentence, lang, key, edit, tryEdit, stateOf }) {
   const showTrees = () =>
     trees.replaceChildren(
       state.tree ? tree(sentence.words, "Dependency tree") : "",
-      state.tree && sentence.english_words.length ? tree(sentence.english_words, "Tree of the translation") : "",
+      state.tree && sentence.english_words.length
+        ? tree(sentence.english_words, "Tree of the translation")
+        : "",
     );
   const toggleTrees = (event) => {
     state.tree = !state.tree;
@@ -96,20 +109,37 @@ export function sentenceCard({ sentence, lang, key, edit, tryEdit, stateOf }) {
   };
   showTrees();
 
-  const addEnglish = () => openEnglish(newFrame(firstFreeVerb(sentence.english_words, sentence.predicates.map((each) => each.english))));
+  const addEnglish = () =>
+    openEnglish(
+      newFrame(
+        firstFreeVerb(
+          sentence.english_words,
+          sentence.predicates.map((each) => each.english),
+        ),
+      ),
+    );
   const card = html(
     "section",
     { class: "card" },
-    tiers(sentence.words, frames.map(drawingOf), lang, (at) => ({ "data-key": `${key}-word-${at}`, ...withTip(() => wordTip(sentence, at)) })),
+    tiers(sentence.words, frames.map(drawingOf), lang, (at) => ({
+      "data-key": `${key}-word-${at}`,
+      ...withTip(() => wordTip(sentence, at)),
+    })),
     !frames.length && html("p", { class: "hint" }, "This sentence has no frame."),
     sentence.translation && translation(sentence, key, retranslate),
     sentence.link_reasons.length > 0 && html("div", { class: "story" }, reasonList(sentence.link_reasons)),
     html(
       "div",
       { class: "tools" },
-      button("Dependency tree", toggleTrees, { "aria-pressed": String(!!state.tree), "data-key": `${key}-tree` }),
-      button("Add a predicate", () => openFrench(newFrame(firstFreeVerb(sentence.words, frames))), { "data-key": `${key}-add` }),
-      sentence.english_words.length > 0 && button("Add an English predicate", addEnglish, { "data-key": `${key}-add-english` }),
+      button("Dependency tree", toggleTrees, {
+        "aria-pressed": String(!!state.tree),
+        "data-key": `${key}-tree`,
+      }),
+      button("Add a predicate", () => openFrench(newFrame(firstFreeVerb(sentence.words, frames))), {
+        "data-key": `${key}-add`,
+      }),
+      sentence.english_words.length > 0 &&
+        button("Add an English predicate", addEnglish, { "data-key": `${key}-add-english` }),
     ),
     trees,
   );

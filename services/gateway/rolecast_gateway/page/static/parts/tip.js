@@ -26,7 +26,10 @@ function showTip(element, content) {
   const [left, top] =
     beside <= room
       ? [beside, Math.max(Math.min(box.top, innerHeight - tip.offsetHeight - MARGIN), MARGIN)]
-      : [Math.min(box.left, room), box.bottom + tip.offsetHeight + MARGIN > innerHeight && above > 0 ? above : box.bottom + 4];
+      : [
+          Math.min(box.left, room),
+          box.bottom + tip.offsetHeight + MARGIN > innerHeight && above > 0 ? above : box.bottom + 4,
+        ];
   tip.style.left = `${Math.max(left, MARGIN) + scrollX}px`;
   tip.style.top = `${top + scrollY}px`;
 }

@@ -38,12 +38,18 @@ export function tree(words, name) {
     return [svg("path", { d }), arrow(to), text("relation", (from + to) / 2, top - 4, words[at].deprel)];
   });
   const labels = words.map((word, at) => [
-    !word.head && [svg("path", { d: `M${centres[at]} 16 V${base - 5}` }), arrow(centres[at]), text("relation", centres[at], 12, "root")],
+    !word.head && [
+      svg("path", { d: `M${centres[at]} 16 V${base - 5}` }),
+      arrow(centres[at]),
+      text("relation", centres[at], 12, "root"),
+    ],
     text("form", centres[at], base + 18, word.form),
     text("tag", centres[at], base + 34, word.lemma),
     text("tag", centres[at], base + 48, word.upos),
   ]);
-  const inWords = words.map((word) => `${word.form}: ${word.deprel}${word.head ? ` of ${words[word.head - 1].form}` : ""}`);
+  const inWords = words.map(
+    (word) => `${word.form}: ${word.deprel}${word.head ? ` of ${words[word.head - 1].form}` : ""}`,
+  );
   return html(
     "figure",
     { class: "tree", tabindex: 0, "aria-label": name },

@@ -5,18 +5,29 @@ import { html, redraw } from "../dom.js";
 import { LANGUAGES, METHODS, field, form, reporting, select } from "./controls.js";
 
 const HEAD_BYTES = 900_000;
-const ENCODINGS = [["", "UTF-8"], ...["windows-1252", "iso-8859-15", "utf-16", "mac-roman"].map((name) => [name, name])];
+const ENCODINGS = [
+  ["", "UTF-8"],
+  ...["windows-1252", "iso-8859-15", "utf-16", "mac-roman"].map((name) => [name, name]),
+];
 
 /** A workbook keeps its table of contents at the end. Any other file shows its columns at the start. */
-const enoughOf = async (file) => ((await file.slice(0, 2).text()) === "PK" ? file : file.slice(0, HEAD_BYTES));
+const enoughOf = async (file) =>
+  (await file.slice(0, 2).text()) === "PK" ? file : file.slice(0, HEAD_BYTES);
 
 function columnFields({ names, text_field, id_field, rows }) {
   if (!names.length) return [];
-  const described = (name) => [name, rows.find((row) => row[name])?.[name].slice(0, 48)].filter(Boolean).join(": ");
+  const described = (name) =>
+    [name, rows.find((row) => row[name])?.[name].slice(0, 48)].filter(Boolean).join(": ");
   const options = names.map((name) => [name, described(name)]);
   // The server's own choice is sent as no choice, so that it still takes a tweet's fuller text where there is one.
   const column = (text, name, found, none, required) =>
-    field(text, select([["", found ? described(found) : none], ...options.filter(([each]) => each !== found)], "", { name, required }));
+    field(
+      text,
+      select([["", found ? described(found) : none], ...options.filter(([each]) => each !== found)], "", {
+        name,
+        required,
+      }),
+    );
   return [
     column("Text column", "text_field", text_field, "Choose…", !text_field),
     column("Id column", "id_field", id_field, "Automatic"),
@@ -41,11 +52,14 @@ export function uploader(signal) {
     const body = new FormData();
     for (const [key, value] of new FormData(element)) if (value.size ?? value) body.append(key, value);
     const onProgress = (share) => {
-      outcome.firstChild.textContent = share < 1 ? `Uploading… ${Math.floor(share * 100)}%` : "Reading the file…";
+      outcome.firstChild.textContent =
+        share < 1 ? `Uploading… ${Math.floor(share * 100)}%` : "Reading the file…";
     };
     element.inert = true;
     reporting(outcome, "Uploading…", async () => {
-      const job = await upload("v1/jobs", withFile(body, file), onProgress).finally(() => (element.inert = false));
+      const job = await upload("v1/jobs", withFile(body, file), onProgress).finally(
+        () => (element.inert = false),
+      );
       if (!signal.aborted) location.hash = `#/jobs/${job.id}`;
     });
   }
@@ -62,7 +76,15 @@ export function uploader(signal) {
         field("Alias table (optional)", html("input", { type: "file", name: "aliases" })),
       ];
       const submit = html("button", { class: "primary" }, "Label the corpus");
-      redraw(choices, form({}, start, html("div", { class: "grid" }, columnFields(columns), options), html("p", {}, submit)));
+      redraw(
+        choices,
+        form(
+          {},
+          start,
+          html("div", { class: "grid" }, columnFields(columns), options),
+          html("p", {}, submit),
+        ),
+      );
     });
 
   function take(chosen) {
@@ -78,7 +100,11 @@ export function uploader(signal) {
     { class: "dropzone" },
     name,
     html("span", { class: "hint" }, "CSV, TSV, xlsx, JSON, JSON Lines, text or CoNLL-U, gzipped or not"),
-    html("input", { type: "file", "aria-label": "Corpus file", onchange: (event) => take(event.target.files[0]) }),
+    html("input", {
+      type: "file",
+      "aria-label": "Corpus file",
+      onchange: (event) => take(event.target.files[0]),
+    }),
   );
   // A file dropped beside the zone would otherwise replace the page.
   for (const type of ["dragover", "dragleave", "drop"]) {

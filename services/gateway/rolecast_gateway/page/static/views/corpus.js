@@ -26,7 +26,10 @@ export async function corpusView({ root, signal }) {
     try {
       const { jobs, total } = await get("v1/jobs");
       const title = total > jobs.length ? `The last ${jobs.length} of ${total} jobs` : "Jobs";
-      redraw(list, jobs.length > 0 && [html("h2", {}, title), html("ul", { class: "results" }, jobs.map(entry))]);
+      redraw(
+        list,
+        jobs.length > 0 && [html("h2", {}, title), html("ul", { class: "results" }, jobs.map(entry))],
+      );
       return !jobs.every(hasEnded);
     } catch (problem) {
       redraw(list, problemNote(problem));

@@ -8,10 +8,18 @@ import { results } from "../parts/results.js";
 import { samples } from "../parts/samples.js";
 
 function downloads(job, formats, outcome) {
-  const format = select(formats.map(({ name, description }) => [name, `${name}: ${description}`]), "conllu");
+  const format = select(
+    formats.map(({ name, description }) => [name, `${name}: ${description}`]),
+    "conllu",
+  );
   const stem = job.name.replace(/(\.\w+)?(\.gz)?$/, "") || job.id;
-  const fetching = (path, name) => reporting(outcome, "Downloading…", () => download(`v1/jobs/${job.id}/${path}`, name));
-  const saveResults = () => fetching(`results?format=${format.value}`, `${stem}-${format.value}${formats[format.selectedIndex].suffix}`);
+  const fetching = (path, name) =>
+    reporting(outcome, "Downloading…", () => download(`v1/jobs/${job.id}/${path}`, name));
+  const saveResults = () =>
+    fetching(
+      `results?format=${format.value}`,
+      `${stem}-${format.value}${formats[format.selectedIndex].suffix}`,
+    );
   return [
     field("Format", format),
     button("Download results", saveResults, { class: "primary" }),
@@ -25,7 +33,8 @@ export async function jobView({ root, query, signal }, id) {
   const [state, tools, outcome] = [html("div"), html("div", { class: "tools" }), html("div")];
   const browser = results(job, query);
 
-  const act = (text, action) => button(text, () => reporting(outcome, "Working…", action), { "data-key": text });
+  const act = (text, action) =>
+    button(text, () => reporting(outcome, "Working…", action), { "data-key": text });
   const resume = async () => {
     job = await call("POST", `${path}/retry`);
     follow();
@@ -38,11 +47,18 @@ export async function jobView({ root, query, signal }, id) {
 
   function draw() {
     const isPartial = job.done + job.failed < job.total;
-    redraw(state, progress(job), isPartial && html("p", { class: "hint" }, "A download has only the documents finished so far."));
+    redraw(
+      state,
+      progress(job),
+      isPartial && html("p", { class: "hint" }, "A download has only the documents finished so far."),
+    );
     redraw(
       tools,
       hasEnded(job)
-        ? [(isPartial || job.failed > 0) && act(isPartial ? "Resume" : "Retry failed", resume), act("Delete job", remove)]
+        ? [
+            (isPartial || job.failed > 0) && act(isPartial ? "Resume" : "Retry failed", resume),
+            act("Delete job", remove),
+          ]
         : act("Cancel job", () => call("POST", `${path}/cancel`)),
     );
   }
@@ -63,7 +79,13 @@ export async function jobView({ root, query, signal }, id) {
 
   root.append(
     html("h1", {}, job.name || job.id, " ", html("span", { class: "badge" }, job.method)),
-    html("section", { class: "card" }, state, html("div", { class: "row downloads" }, downloads(job, formats, outcome), tools), outcome),
+    html(
+      "section",
+      { class: "card" },
+      state,
+      html("div", { class: "row downloads" }, downloads(job, formats, outcome), tools),
+      outcome,
+    ),
     samples(job),
     browser.element,
   );

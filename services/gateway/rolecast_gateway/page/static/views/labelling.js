@@ -17,7 +17,14 @@ const GUIDE = [
 function askForName(root, address) {
   const name = html("input", { required: true, maxlength: 60, pattern: ".*\\S.*" });
   const start = () => (location.hash = address({ name: name.value.trim() }));
-  root.append(form({ class: "card row" }, start, field("Your name", name), html("button", { class: "primary" }, "Start labelling")));
+  root.append(
+    form(
+      { class: "card row" },
+      start,
+      field("Your name", name),
+      html("button", { class: "primary" }, "Start labelling"),
+    ),
+  );
   name.focus();
 }
 
@@ -31,18 +38,22 @@ export async function labellingView({ root, query }, job, number) {
   if (!sample) throw new Error("This job has no such sample.");
   const own = Object.entries(sample.labelled).find(([each]) => each.toLowerCase() === name.toLowerCase());
   const done = new Set(own?.[1]);
-  const item = query.has("item") ? Number(query.get("item")) : [...Array(sample.size).keys()].find((at) => !done.has(at));
+  const item = query.has("item")
+    ? Number(query.get("item"))
+    : [...Array(sample.size).keys()].find((at) => !done.has(at));
   const tally = html("p", { role: "status" }, `${name} has labelled ${done.size} of ${sample.size}.`);
   if (item === undefined) {
     const command = html("code", {}, `rolecast evaluate sample ${job}`);
     const again = html("a", { href: address({ name, item: 0 }) }, "Look over your labels");
-    return root.append(html("section", { class: "card" }, tally, html("p", {}, "For the scores, run ", command), again));
+    return root.append(
+      html("section", { class: "card" }, tally, html("p", {}, "For the scores, run ", command), again),
+    );
   }
 
   const path = `v1/jobs/${job}/samples/${number}/items/${item}`;
   const { text, lang, sentences, finished } = await get(path, { name });
   let drawn = sentences.map((sentence) => sentence.frames);
-  const [shown, outcome] = [html("div"), html("div")];
+  const [shown, outcome] = [html("div", { class: "pickable" }), html("div")];
 
   async function change(at, changes) {
     const frames = Object.entries({ ...drawn[at], ...changes }).filter(([, frame]) => frame);
@@ -54,12 +65,18 @@ export async function labellingView({ root, query }, job, number) {
 
   function draw() {
     const lines = sentences.map(({ words }, at) => {
-      const frames = Object.entries(drawn[at]).map(([predicate, frame]) => ({ ...frame, predicate: Number(predicate) }));
+      const frames = Object.entries(drawn[at]).map(([predicate, frame]) => ({
+        ...frame,
+        predicate: Number(predicate),
+      }));
       const open = (position) => {
         const frame = frames.find((each) => each.predicate === position) ?? newFrame(position);
         editFrame({ title: "Frame", words, lang, frame, apply: (changes) => change(at, changes) });
       };
-      return tiers(words, frames, lang, (position) => ({ "data-key": `word-${at}-${position}`, onclick: () => open(position) }));
+      return tiers(words, frames, lang, (position) => ({
+        "data-key": `word-${at}-${position}`,
+        onclick: () => open(position),
+      }));
     });
     redraw(shown, lines);
   }
@@ -71,7 +88,8 @@ export async function labellingView({ root, query }, job, number) {
       if (next === location.hash) dispatchEvent(new HashChangeEvent("hashchange"));
       else location.hash = next;
     });
-  const move = (label, to) => to >= 0 && to < sample.size && html("a", { href: address({ name, item: to }) }, label);
+  const move = (label, to) =>
+    to >= 0 && to < sample.size && html("a", { href: address({ name, item: to }) }, label);
 
   draw();
   root.append(
@@ -79,13 +97,38 @@ export async function labellingView({ root, query }, job, number) {
     html(
       "section",
       { class: "card" },
-      html("div", { class: "row caption" }, html("h3", {}, `Text ${item + 1}`), finished && badge("✓ finished", "corrected")),
+      html(
+        "div",
+        { class: "row caption" },
+        html("h3", {}, `Text ${item + 1}`),
+        finished && badge("✓ finished", "corrected"),
+      ),
       html("p", { class: "text", lang }, text),
-      html("p", { class: "hint" }, "Pick each predicate below to give it a roleset and roles. A text with no predicate is finished as it stands."),
+      html(
+        "p",
+        { class: "hint" },
+        "Pick each predicate below to give it a roleset and roles. A text with no predicate is finished as it stands.",
+      ),
       shown,
       outcome,
-      html("div", { class: "row caption" }, move("← Previous", item - 1), move("Skip →", item + 1), html("span", { class: "grow" }), button("Finish this text", finish, { class: "primary" })),
+      html(
+        "div",
+        { class: "row caption" },
+        move("← Previous", item - 1),
+        move("Skip →", item + 1),
+        html("span", { class: "grow" }),
+        button("Finish this text", finish, { class: "primary" }),
+      ),
     ),
-    html("details", {}, html("summary", {}, "How to label"), html("ul", {}, GUIDE.map((rule) => html("li", {}, rule)))),
+    html(
+      "details",
+      {},
+      html("summary", {}, "How to label"),
+      html(
+        "ul",
+        {},
+        GUIDE.map((rule) => html("li", {}, rule)),
+      ),
+    ),
   );
 }

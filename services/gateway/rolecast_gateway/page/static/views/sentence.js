@@ -10,7 +10,7 @@ const EXAMPLES = [
   ["Categorial", "Cette réponse suffit.", "This answer is enough."],
   ["Light verb", "Les électeurs font confiance au maire.", "The voters trust the mayor."],
   ["Structural", "Le ministre a répondu à la question.", "The minister answered the question."],
-  ["A tweet", "RT @lucie_mtn: Je ne crois pas que le gouvernement baissera les impôts 😂 #débat"],
+  ["A tweet", "Je ne crois pas que le gouvernement baissera les impôts 😂 #débat"],
 ];
 
 function addressOf(subject) {
@@ -23,7 +23,13 @@ async function listCorrected(place) {
   const save = () => reporting(outcome, "Exporting…", () => download("v1/corrections", "corrections.jsonl"));
   redraw(
     place,
-    html("ul", {}, typed.map((subject) => html("li", {}, html("a", { href: addressOf(subject) }, subject.text.slice(0, 120))))),
+    html(
+      "ul",
+      {},
+      typed.map((subject) =>
+        html("li", {}, html("a", { href: addressOf(subject) }, subject.text.slice(0, 120))),
+      ),
+    ),
     !typed.length && html("p", { class: "hint" }, "No typed text has been corrected."),
     button("Export all corrections for training", save),
     outcome,
@@ -40,7 +46,11 @@ export async function sentenceView({ root, query, signal }) {
   const [shown, corrected, outcome] = [html("div"), html("div"), html("div")];
   const submit = (element) => {
     const values = Object.fromEntries(new FormData(element));
-    const address = addressOf({ text: values.text, english: values.text === subject.text && subject.english, ...values });
+    const address = addressOf({
+      text: values.text,
+      english: values.text === subject.text && subject.english,
+      ...values,
+    });
     if (address === location.hash) showReview(shown, subject, signal);
     else location.hash = address;
   };
@@ -49,9 +59,24 @@ export async function sentenceView({ root, query, signal }) {
     event.preventDefault();
     event.target.form.requestSubmit();
   };
-  const text = html("textarea", { name: "text", rows: 1, required: true, lang: subject.lang, placeholder: "Type a French sentence", onkeydown }, subject.text);
+  const text = html(
+    "textarea",
+    {
+      name: "text",
+      rows: 1,
+      required: true,
+      lang: subject.lang,
+      placeholder: "Type a French sentence",
+      onkeydown,
+    },
+    subject.text,
+  );
   const examples = EXAMPLES.map(([name, french, english]) =>
-    html("a", { href: addressOf({ text: french, english, method: query.get("method") }), title: french }, name),
+    html(
+      "a",
+      { href: addressOf({ text: french, english, method: query.get("method") }), title: french },
+      name,
+    ),
   );
   root.append(
     html("h1", { class: "unseen" }, "Explain a sentence"),
@@ -67,7 +92,10 @@ export async function sentenceView({ root, query, signal }) {
     shown,
     html(
       "details",
-      { ontoggle: (event) => event.target.open && reporting(outcome, "Loading…", () => listCorrected(corrected)) },
+      {
+        ontoggle: (event) =>
+          event.target.open && reporting(outcome, "Loading…", () => listCorrected(corrected)),
+      },
       html("summary", {}, "Your corrections"),
       outcome,
       corrected,
