@@ -6,10 +6,10 @@ Everything is kept in one span group, which DocBin saves by default, and `doc._.
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
-from spacy.util import minibatch
 
 import rolecast
 from rolecast_core.document import Argument, Document, Lang, Method, Options, Predicate, Source
@@ -38,7 +38,8 @@ class RolecastComponent:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
+        remaining = iter(docs)
+        while batch := list(islice(remaining, batch_size)):
             documents = rolecast.stream(
                 [doc.text for doc in batch], lang=self.options.lang, method=self.options.method
             )
@@ -79,7 +80,9 @@ def _span_group(doc: Doc, document: Document) -> SpanGroup:
 
     def span(part: Predicate | Argument, label: str, roleset: str | None) -> Span:
         # spaCy may cut the text into other tokens than Rolecast does.
-        return doc.char_span(part.start, part.end, label, kb_id=roleset or "", alignment_mode="expand")
+        found = doc.char_span(part.start, part.end, label, kb_id=roleset or "", alignment_mode="expand")
+        assert found is not None
+        return found
 
     frames = [frame for sentence in document.sentences for frame in sentence.frames]
     spans = []

@@ -26,9 +26,12 @@ class Attribution(Frozen):
     """It changes how results are written, never how they are labelled."""
 
     author_field: str | None = Field(
-        None, description="The field of `meta` that names the author. A usual one is found without it."
+        default=None,
+        description="The field of `meta` that names the author. A usual one is found without it.",
     )
-    aliases: dict[str, tuple[str, ...]] = Field({}, description="Each entity with its other spellings.")
+    aliases: dict[str, tuple[str, ...]] = Field(
+        default={}, description="Each entity with its other spellings."
+    )
 
     @field_validator("aliases")
     @classmethod

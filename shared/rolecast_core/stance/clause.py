@@ -29,9 +29,10 @@ class Clause:
     @cached_property
     def verbs(self) -> list[int]:
         """In "n'aurait pas dû partir", all three, from the left."""
-        verbs = [self.verb]
-        for verb in verbs:
-            verbs.extend(dict.fromkeys(other for other in self._auxiliaries(verb) if other not in verbs))
+        verbs, found = set[int](), {self.verb}
+        while found:
+            verbs |= found
+            found = {other for verb in found for other in self._auxiliaries(verb)} - verbs
         return sorted(verbs)
 
     @cached_property

@@ -6,14 +6,14 @@ from rolecast_core.stance.reading import span_of, verb_of
 
 
 def english_lemma(frame: Frame, sentence: Sentence) -> str | None:
-    """The translation's own word, unless it is a stray or half of a phrasal verb."""
+    """The translation's own verb, unless it is a stray or half of a phrasal verb."""
     by_roleset = lemma_of(frame.roleset) if frame.roleset else None
     english = _counterpart(frame, sentence)
     if english is None or sentence.english_side is None:
         return by_roleset
     word = sentence.english_side.words[english.predicate.word - 1]
     if english.roleset == frame.roleset:
-        return by_roleset if "_" in (by_roleset or "") else word.lemma.lower()
+        return word.lemma.lower() if word.upos == "VERB" and "_" not in (by_roleset or "") else by_roleset
     return word.lemma.lower() if word.upos == "VERB" and frame.source != "model" else by_roleset
 
 
@@ -24,7 +24,7 @@ def english_words(argument: Argument, frame: Frame, sentence: Sentence, lang: La
     linked = sorted({link.english for link in side.links if link.french in span_of(argument)})
     english = _counterpart(frame, sentence)
     for twin in english.arguments if english else ():
-        if twin.role == argument.role and any(at in span_of(twin) for at in linked):
+        if twin.role == argument.role and 2 * sum(at in span_of(twin) for at in linked) > len(linked):
             return twin.text
     if not linked:
         return None

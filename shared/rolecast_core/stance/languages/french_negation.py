@@ -79,6 +79,8 @@ def _ne_negates(clause: Clause, ne: int) -> bool:
 
 def _is_negated_without_ne(clause: Clause) -> bool:
     reading, first = clause.reading, clause.verbs[0]
+    if not reading.is_finite(first) and reading.spelling(reading.preceding(first)) in ("non", "ni"):
+        return True
     if reading.is_infinitive(first):
         # In "il veut rien changer", the negation is the first verb's.
         before = clause.boundary(first)
@@ -90,8 +92,6 @@ def _is_negated_without_ne(clause: Clause) -> bool:
             return _has_negative_word(clause, [])
     beside = [] if reading.is_infinitive(first) else clause.trailing(first)
     beside += [at for verb in clause.verbs if not reading.is_finite(verb) for at in clause.leading(verb)]
-    if not reading.is_finite(first) and reading.spelling(reading.preceding(first)) in ("non", "ni"):
-        return True
     # Chat spelling such as "jsp" holds a whole clause in one word.
     if "pas" in reading.spelling(first).split()[1:]:
         return True
@@ -120,8 +120,16 @@ def _negates_alone(clause: Clause, at: int) -> bool:
     is_last = following is None or reading.is_punctuation(following)
     if reading.is_a(following, "ADJ", "ADV", "NUM") or (is_last and reading.lemma(verb) == "vouloir"):
         return False
+    # So it does in "j'écoute plus les uns que les autres", unlike "j'écoute plus les infos".
+    if following is not None and _opens_object(reading, following):
+        return at > verb and QUE.isdisjoint(map(reading.spelling, _rest_of_phrase(reading, at)))
     labelled = any(each.role == "ARGM-NEG" and each.head.word - 1 == at for each in clause.arguments)
     return at > verb and reading.is_finite(verb) and (labelled or reading.lemma(verb) in _NO_LONGER_VERBS)
+
+
+def _opens_object(reading: Reading, at: int) -> bool:
+    noun = reading.tree.parent(at)
+    return reading.is_a(at, "DET") and noun is not None and reading.tree.relation(noun) == "obj"
 
 
 def _has_negative_word(clause: Clause, beside: list[int]) -> bool:
