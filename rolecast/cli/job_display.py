@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn
+from rich.console import Console, Group, NewLine
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.text import Text
 
 from rolecast_core.delivery import DeliveryStatus
 from rolecast_core.job import FailedDocument, JobStatus
@@ -60,14 +62,14 @@ def printable(text: str) -> str:
 def watching() -> Iterator[Callable[[JobStatus], None]]:
     """Shows progress on standard error: a bar on a terminal, and now and then a line in a log."""
     console = Console(stderr=True)
-    columns = (BarColumn(bar_width=20), TextColumn("{task.description}", markup=False))
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task, last_logged = bar.add_task("", total=None), time.monotonic()
+    last_logged = time.monotonic()
+    with Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False) as live:
 
         def show(job: JobStatus) -> None:
             nonlocal last_logged
             text = "\n".join(map(printable, (progress_line(job), *_notes(job))))
-            bar.update(task, total=job.total, completed=job.done + job.failed, description=text)
+            bar = ProgressBar(job.total, job.done + job.failed, width=40)
+            live.update(Group(bar, NewLine(), Text(text)), refresh=True)
             if not console.is_terminal and time.monotonic() - last_logged > _SECONDS_BETWEEN_LOG_LINES:
                 last_logged = time.monotonic()
                 console.out(text, highlight=False)

@@ -118,9 +118,6 @@ def results(
     chosen, output = format_for(format, output).name, output_path(output)
     with _client(url) as client:
         job = _wait(client, job_id) if wait else client.job(job_id)
-        if job.status not in ("done", "failed") and not partial:
-            advice = "Resume it with `rolecast jobs retry`" if job.has_ended else "Add --wait to wait for it"
-            raise _unfinished(f"Job {job.id} is {job.status}. {advice}")
         _save(client.export(job_id, chosen, author_field=author_field, partial=partial), output)
     _print(status_lines(job)[1:], err=True)
 
@@ -137,11 +134,8 @@ def answers(
     """Download the documents joined to an English-only detector's answers, as JSON Lines."""
     output = output_path(output)
     with _client(url) as client:
-        job = _wait(client, job_id, deliveries=True) if wait else client.job(job_id)
-        if not partial and any(
-            each.destination == destination and each.state != "done" for each in job.deliveries
-        ):
-            raise _unfinished(f"{destination} has not answered every sentence yet. Add --wait to wait for it")
+        if wait:
+            _wait(client, job_id, deliveries=True)
         documents = client.answers(job_id, destination, partial=partial)
         _save((json_line(each.model_dump(mode="json")).encode() for each in documents), output)
 
@@ -179,12 +173,6 @@ def _client(url: str | None) -> "Client":
     from rolecast.client import Client
 
     return Client(url)
-
-
-def _unfinished(advice: str) -> Exception:
-    from rolecast.client import Unfinished
-
-    return Unfinished(f"{advice}, or add --partial to take what is finished.")
 
 
 def _wait(client: "Client", job_id: str, deliveries: bool = False) -> JobStatus:

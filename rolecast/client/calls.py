@@ -37,7 +37,8 @@ Source = str | os.PathLike[str] | IO[bytes]
 
 _FIRST_POLL_SECONDS = 0.1
 _LONGEST_POLL_SECONDS = 1
-_ADVICE = "Wait for it, or ask for partial results."
+_PARTIAL = "or take what is finished (--partial, partial=True)."
+_ADVICE = f"Wait for it (--wait), {_PARTIAL}"
 
 
 class Calls:
@@ -239,7 +240,7 @@ class Calls:
         async with self._session.stream(f"{_job_path(job_id)}/results", params=params) as response:
             state = response.headers.get("Rolecast-Job-Status")
             if not partial and state not in ("done", "failed"):
-                advice = "Retry it, or ask for partial results." if state == "cancelled" else _ADVICE
+                advice = f"Resume it (rolecast jobs retry), {_PARTIAL}" if state == "cancelled" else _ADVICE
                 raise Unfinished(f"Job {job_id} is {state}, so some of its results are missing. {advice}")
             yield self._session.connection.pieces(response)
 
