@@ -28,7 +28,9 @@ from support.manual import RUNNABLE, blocks_of, run_examples
 from support.processes import ROOT, Processes, environment
 from support.threads import serving
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *sorted(ROOT.glob("examples/*/README.md"))]
+PAGES = sorted(
+    page for pattern in ("README.md", "docs/**/*.md", "examples/*/README.md") for page in ROOT.glob(pattern)
+)
 ILLUSTRATIONS = ("text", "conllu", "yaml", "toml", "csv", "mermaid")
 
 
