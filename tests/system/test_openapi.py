@@ -4,7 +4,7 @@ import sys
 import httpx
 import pytest
 
-from support.processes import PATIENCE, Processes
+from support.processes import PATIENCE, ROOT, Processes, wait_until
 
 KEY = "correct-horse"
 
@@ -32,7 +32,23 @@ def test_every_error_is_a_problem_with_an_example(server):
         assert {example["value"]["status"] for example in described["examples"].values()} == {status}
 
 
+def finished_job(url):
+    with httpx.Client(base_url=url, headers={"X-API-Key": KEY}, timeout=PATIENCE) as client:
+        job = client.post("/v1/jobs", files={"file": ("a.txt", "Paul dort.\nNous aimons Paris.")}).json()[
+            "id"
+        ]
+        wait_until(lambda: client.get(f"/v1/jobs/{job}").json()["status"] == "done", "the job")
+    return job
+
+
 def test_schemathesis_finds_no_fault(server, tmp_path):
+    # With a real job, the routes under it get past their 404.
+    under_a_job = f"""
+        [[operations]]
+        include-path-regex = "^/v1/jobs/.+/"
+        parameters = {{ "path.job_id" = "{finished_job(server.url)}" }}
+    """
+    (tmp_path / "schemathesis.toml").write_text((ROOT / "schemathesis.toml").read_text() + under_a_job)
     options = ["--checks", "all", "--max-examples", "10", "--seed", "1", "--request-timeout", str(PATIENCE)]
     options += ["--suppress-health-check", "too_slow", "--header", f"Authorization: Bearer {KEY}"]
     run = subprocess.run(
