@@ -20,9 +20,13 @@ def train(
     english: Annotated[list[Path], _files("English PropBank with trees, as CoNLL-U Plus.")],
     treebank: Annotated[list[Path], _files("A French treebank. An earlier one counts for more.")],
     french: Annotated[
-        list[Path] | None, _files("French frames by offsets, such as exported corrections.")
+        list[Path] | None, _files("French frames: JSON Lines, or typed in a .txt file.")
     ] = None,
     parallel: Annotated[list[Path] | None, _files("French, a tab, English: for the roleset lexicon.")] = None,
+    start_from: Annotated[
+        Path | None,
+        typer.Option(exists=True, file_okay=False, help="Go on from this model folder, more slowly."),
+    ] = None,
     epochs: Annotated[float, typer.Option(min=0.001)] = 4.0,
     seed: int = 1,
     checkpoint_seconds: Annotated[float, typer.Option(min=0)] = 180,
@@ -44,6 +48,7 @@ def train(
         english=tuple(english),
         treebanks=tuple(treebank),
         french=tuple(french or ()),
+        start_from=start_from,
         epochs=epochs,
         seed=seed,
     )

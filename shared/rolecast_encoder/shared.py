@@ -11,6 +11,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
+from rolecast_core.document import Lang
 from rolecast_core.errors import ModelError
 from rolecast_core.settings import Settings
 from rolecast_encoder.adapters import attach_adapters, merge_adapters
@@ -20,6 +21,7 @@ from rolecast_encoder.hub import fetch_encoder
 from rolecast_encoder.words import Reading
 
 Heads = TypeVar("Heads", bound=nn.Module)
+_Key = tuple[tuple[str, ...], Lang]
 
 TOP, ALIGNING = 0, 1
 """The rows of a sentence's vectors: the layer that the heads read, and the one that aligns best."""
@@ -51,7 +53,7 @@ class SharedEncoder:
         attach_adapters(self.encoder.model, manifest)
         merge_adapters(self.load(self.encoder, "encoder").model)
         self._lock = threading.Lock()
-        self._remembered: OrderedDict[tuple[str, ...], Tensor] = OrderedDict()
+        self._remembered: OrderedDict[_Key, Tensor] = OrderedDict()
 
     def load(self, module: Heads, prefix: str) -> Heads:
         """Give a module every one of its trained weights."""
@@ -71,33 +73,44 @@ class SharedEncoder:
 
     def vectors(self, readings: Sequence[Reading]) -> list[Tensor]:
         """For each sentence, [TOP or ALIGNING, token, width]. Call it during a turn."""
-        wanted = dict.fromkeys(reading.tokens for reading in readings)
-        self._remembered.update(self._encode([tokens for tokens in wanted if tokens not in self._remembered]))
-        for tokens in wanted:
-            self._remembered.move_to_end(tokens)
-        found = [self._remembered[reading.tokens] for reading in readings]
-        held = sum(map(len, self._remembered))
+        keys = [(reading.tokens, reading.lang) for reading in readings]
+        self._remembered.update(
+            self._encode([key for key in dict.fromkeys(keys) if key not in self._remembered])
+        )
+        for key in keys:
+            self._remembered.move_to_end(key)
+        found = [self._remembered[key] for key in keys]
+        held = sum(len(tokens) for tokens, _ in self._remembered)
         while held > _REMEMBERED_TOKENS:
-            held -= len(self._remembered.popitem(last=False)[0])
+            (tokens, _), _ = self._remembered.popitem(last=False)
+            held -= len(tokens)
         return found
 
-    def _encode(self, sentences: Sequence[tuple[str, ...]]) -> dict[tuple[str, ...], Tensor]:
-        windows = [(tokens, part) for tokens in sentences for part in _windows(self.encoder.pieces(tokens))]
+    def _encode(self, sentences: Sequence[_Key]) -> dict[_Key, Tensor]:
+        windows = [
+            (pieces, (tokens, lang))
+            for tokens, lang in sentences
+            for pieces in _windows(self.encoder.pieces(tokens))
+        ]
+        inputs = [(pieces, lang) for pieces, (_, lang) in windows]
         encoded: dict[int, Tensor] = {}
-        for group in by_length([sum(map(len, part)) + 2 for _, part in windows], _BATCH_PIECES):
-            vectors = self.encoder([windows[at][1] for at in group], _LAYERS)
-            encoded |= {at: vectors[:, row, : len(windows[at][1])] for row, at in enumerate(group)}
-        parts = {tokens: [torch.zeros(2, 0, self.encoder.width, device=self.device)] for tokens in sentences}
-        for at, (tokens, _) in enumerate(windows):
-            parts[tokens].append(encoded[at])
-        return {tokens: torch.cat(each, dim=1) for tokens, each in parts.items()}
+        for group in _by_length([self.encoder.size(*each) for each in inputs]):
+            vectors = self.encoder([inputs[at] for at in group], _LAYERS)
+            encoded |= {at: vectors[:, row, : len(inputs[at][0])] for row, at in enumerate(group)}
+        parts = {
+            key: [torch.zeros(len(_LAYERS), 0, self.encoder.width, device=self.device)] for key in sentences
+        }
+        for at, (_, key) in enumerate(windows):
+            parts[key].append(encoded[at])
+        return {key: torch.cat(each, dim=1) for key, each in parts.items()}
 
 
-def by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
-    """Groups of indices with like lengths, each within the budget once padded. Empty items are left out."""
+def _by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """Groups of indices with like lengths, each within the batch's budget once padded."""
     group: list[int] = []
-    for at in sorted(filter(lengths.__getitem__, range(len(lengths))), key=lengths.__getitem__):
-        if group and (lengths[at] * (len(group) + 1) > budget or lengths[at] > 1.3 * lengths[group[0]] + 4):
+    for at in sorted(range(len(lengths)), key=lengths.__getitem__):
+        is_full = lengths[at] * (len(group) + 1) > _BATCH_PIECES
+        if group and (is_full or lengths[at] > 1.3 * lengths[group[0]] + 4):
             yield group
             group = []
         group.append(at)

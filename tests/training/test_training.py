@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -6,6 +7,7 @@ from typer.testing import CliRunner
 from rolecast.assembly import build_pipeline
 from rolecast.cli.main import app
 from rolecast.training.corpora import read_offset_documents
+from rolecast.training.lexicons import write_lexicon
 from rolecast.training.recipe import Recipe, read_corpora
 from rolecast.training.trainer import CHECKPOINT, fit
 from rolecast_core.document import Options, Record
@@ -108,6 +110,57 @@ def test_the_dev_split_shares_no_text_with_training(tmp_path):
 
     assert dev and len(train) + len(dev) == 100
     assert {each.text for each in train}.isdisjoint(each.text for each in dev)
+
+
+def test_typed_frames_are_read_as_offsets(tmp_path):
+    (tmp_path / "roles.txt").write_text("\nLe chat le voit. | voit see.01 ; ARG0 Le chat ; ARG1 le\n")
+
+    [document] = read_offset_documents(tmp_path / "roles.txt")
+
+    assert [(each.role, each.span) for each in document.frames[0].arguments] == [
+        ("ARG0", (0, 7)),
+        ("ARG1", (8, 10)),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("frame", "cause"),
+    [
+        ("voit see.99", "no roleset"),
+        ("voit see.01 ; ARG4 Il", "has no ARG4"),
+        ("voit see.01 ; ARG0 On", "not in"),
+    ],
+)
+def test_a_mistyped_frame_is_named(tmp_path, frame, cause):
+    (tmp_path / "roles.txt").write_text(f"Il voit. | {frame}")
+
+    with pytest.raises(BadInput, match=f"line 1: .*{cause}"):
+        read_offset_documents(tmp_path / "roles.txt")
+
+
+def test_the_projects_own_sentences_read_and_hold_no_test_case():
+    root = Path(__file__).parents[2]
+    cases = {
+        json.loads(line)["text"] for path in root.glob("tests/cases/*.jsonl") for line in path.open("rb")
+    }
+
+    texts = {document.text for document in read_offset_documents(root / "data" / "short-sentences.txt")}
+
+    assert texts and cases and texts.isdisjoint(cases)
+
+
+def test_training_goes_on_from_a_model_with_its_weights_and_labels(recipe, tmp_path):
+    first, second, losses = tmp_path / "first", tmp_path / "second", []
+    first.mkdir(), second.mkdir()
+    longer = recipe.model_copy(update={"epochs": 40})
+    write_lexicon(read_corpora(longer), (), first)
+    fit(longer, read_corpora(longer), first, lambda done, total, each: losses.append(sum(each.values())))
+    untrained, further = losses[0], recipe.model_copy(update={"start_from": first, "epochs": 1})
+
+    fit(further, read_corpora(further), second, lambda done, total, each: losses.append(sum(each.values())))
+
+    assert losses[-1] < untrained / 2
+    assert (second / WEIGHTS).read_bytes() != (first / WEIGHTS).read_bytes()
 
 
 def test_a_broken_line_of_a_role_corpus_is_named(tmp_path):

@@ -1,7 +1,9 @@
 """Checks each projected frame against the French labeller: the roleset first, then the roles within it."""
 
+from collections.abc import Sequence
+
 from rolecast_core.rolesets import NUMBERED_ROLES, allows, base_role
-from rolecast_core.spans import RoleSpan
+from rolecast_core.spans import RoleSpan, SpanFrame
 from rolecast_core.stages import Analysis, Opinion
 from rolecast_projector.draft import Draft
 from rolecast_projector.pair import Pair
@@ -15,6 +17,22 @@ ROLE_ODDS = 4.0
 
 def weighed(probability: float, odds: float) -> float:
     return round(probability * odds / (probability * odds + 1 - probability), 3)
+
+
+def follow_light_verb(draft: Draft, own: Sequence[SpanFrame], drafts: Sequence[Draft], pair: Pair) -> None:
+    """In "is hungry", "is" reaches the "a" of "a faim", which the French labeller takes for a light verb."""
+    verb = draft.evoker.predicate
+    noun = next((each.evoker.predicate for each in own if each.evoker.light_verb == verb), None)
+    taken = {word for each in drafts if each.frame for word in (each.verb, each.evoker.predicate)}
+    if noun is None or noun in taken or any(each.evoker.predicate == verb for each in own):
+        return
+    for argument in draft.arguments:
+        if noun in argument.positions:
+            draft.record(
+                "light-verb", f"{pair.quote(noun)} is the predicate, not an argument.", removed=argument
+            )
+    reason = f"The French labeller reads {pair.quote(verb)} as the light verb of {pair.quote(noun)}."
+    draft.change_evoker("light-verb", reason, predicate=noun, light_verb=verb, source="repaired")
 
 
 def check_frame(draft: Draft, opinion: Opinion | None, pair: Pair) -> None:

@@ -50,7 +50,8 @@ def negator_of(tree: Tree, verb: int) -> int | None:
 
 
 def is_expletive(tree: Tree, position: int) -> bool:
+    """Treebanks also call the "-t-il" of a question expletive, though it may be the only subject."""
     word, parent = tree.words[position], tree.parent(position)
-    is_il = word.norm.lower().rpartition("-")[2] == "il"
-    is_impersonal = parent is not None and tree.words[parent].lemma == "falloir"
-    return word.deprel == "expl:pv" or (is_il and (is_impersonal or word.deprel == "expl:subj"))
+    if parent is not None and word.norm.lower().rpartition("-")[2] == "il":
+        return tree.words[parent].lemma == "falloir" or (word.deprel == "expl:subj" and "-" not in word.norm)
+    return word.deprel == "expl:pv"

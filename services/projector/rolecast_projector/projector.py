@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from rolecast_core.stages import Labelling, Projection, ProjectRequest
 from rolecast_core.trace import PredicateTrace, Step, apply, repaired_links, supplied
 from rolecast_core.tree import Tree
-from rolecast_projector.check import check_frame
+from rolecast_projector.check import check_frame, follow_light_verb
 from rolecast_projector.divergences import find_divergences
 from rolecast_projector.draft import Draft
 from rolecast_projector.fcfa import project_frame
@@ -58,6 +58,7 @@ def _check(drafts: Sequence[Draft], labelling: Labelling, pair: Pair) -> list[Pr
     for draft in drafts:
         if draft.frame:
             draft.stage = "check"
+            follow_light_verb(draft, labelling.frames, drafts, pair)
             draft.opinion = own.get(draft.evoker.predicate)
             check_frame(draft, opinions.get(draft.evoker.predicate), pair)
     covered = {word for draft in drafts if draft.frame for word in (draft.verb, draft.evoker.predicate)}
