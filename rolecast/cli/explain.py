@@ -1,5 +1,6 @@
 """`rolecast explain`."""
 
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Annotated, Literal
 
@@ -24,7 +25,7 @@ from rolecast_core.errors import BadInput
 from rolecast_core.formats.read_options import ReadOptions
 
 Form = Literal["text", "html", "json"]
-_SUFFIXES: dict[str, Form] = {".html": "html", ".htm": "html", ".json": "json", ".jsonl": "json"}
+_SUFFIXES: dict[str, Form] = {".html": "html", ".htm": "html", ".json": "json"}
 
 
 def explain(
@@ -37,7 +38,7 @@ def explain(
         Form | None,
         typer.Option(
             "--format",
-            help="By default text, or what --output's suffix names. json has a document a line.",
+            help="By default text, or what --output's suffix names.",
             rich_help_panel="Writing",
         ),
     ] = None,
@@ -75,9 +76,16 @@ def explain(
     if form == "html":
         write_pieces(html_pieces(accounts), path)
     elif form == "json":
-        write_pieces((account.model_dump_json() + "\n" for account in accounts), path)
+        objects = (account.model_dump_json() + "\n" for account in accounts)
+        write_pieces(objects if text is not None else _array(objects), path)
     elif path or not console.is_terminal:
         write_pieces(map(plain_text, accounts), path)
     else:
         for account in accounts:
             console.print(*text_lines(account), sep="\n")
+
+
+def _array(objects: Iterable[str]) -> Iterator[str]:
+    yield "["
+    yield from (f",{each}" if at else each for at, each in enumerate(objects))
+    yield "]\n"

@@ -20,8 +20,8 @@ def test_it_prints_the_published_rows_in_colour_only_on_a_terminal():
 def test_every_row_of_a_file_gets_an_explanation_or_a_reason(tmp_path):
     corpus = tmp_path / "corpus.csv"
     corpus.write_text("id,text\n007,Il travaille.\n008,\n")
-    run_rolecast("explain", corpus, "--method", "direct", "--output", tmp_path / "why.jsonl")
-    first, second = map(json.loads, (tmp_path / "why.jsonl").read_text(encoding="utf-8").splitlines())
+    run_rolecast("explain", corpus, "--method", "direct", "--output", tmp_path / "why.json")
+    first, second = json.loads((tmp_path / "why.json").read_bytes())
     assert [word["label"] for word in first["sentences"][0]["predicates"][0]["words"]][1:] == ["V", None]
     assert (second["document"]["id"], second["document"]["error"]["code"]) == ("008", "empty-text")
 
