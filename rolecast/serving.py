@@ -27,7 +27,7 @@ class Binding:
     @property
     def address(self) -> str:
         """Where other machines would reach it."""
-        return self.published_on or self.host
+        return self.published_on or self.host or "every address"
 
     @property
     def is_exposed(self) -> bool:

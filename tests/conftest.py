@@ -1,6 +1,7 @@
 """Fixtures for every test. With the six ROLECAST_<STAGE>_URL set, they load no model."""
 
 import os
+import signal
 import threading
 from contextlib import contextmanager
 
@@ -23,6 +24,9 @@ hypothesis_settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 hypothesis_settings.load_profile("seeded")
+
+# So that a run that is stopped still ends the processes that it started.
+signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 _KEPT = {*map(url_variable, CONTRACTS), "ROLECAST_CACHE_DIR", "ROLECAST_THREADS", "ROLECAST_DEVICE"}
 

@@ -53,13 +53,20 @@ def main() -> None:
     try:
         sys.exit(app(standalone_mode=False))
     except typer.TyperException as error:
-        context = getattr(error, "ctx", None)
-        hint = f" See `{context.command_path} --help`." if context else ""
-        _fail(error.format_message() + hint if error.format_message() else "", error.exit_code)
+        _fail(_misuse(error), error.exit_code)
     except typer.Abort:
         _fail("Aborted.")
     except Exception as error:
         _fail(_cause(error))
+
+
+def _misuse(error: typer.TyperException) -> str:
+    """Empty when typer has printed the help in its place."""
+    message = error.format_message().replace("Value error, ", "")
+    if message and (context := getattr(error, "ctx", None)):
+        stop = "" if message.endswith((".", "?")) else "."
+        return f"{message}{stop} See `{context.command_path} --help`."
+    return message
 
 
 def _cause(error: Exception) -> str:

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 from huggingface_hub.constants import HF_HOME
@@ -91,15 +92,16 @@ class LocalStack:
         }
         variables["PATH"] = f"{self._images.programs(service)}:{os.environ['PATH']}"
         check = [self._local(word, name, service) for word in service["healthcheck"]["test"][1:]]
-        process = self._processes.start(
-            [self._local(word, name, service) for word in service["command"]],
-            variables,
-            is_up=lambda: (
-                not subprocess.run(check, env=environment(variables), capture_output=True).returncode
-            ),
-        )
-        self.running[name] = process
-        return process
+
+        def is_healthy():
+            failed = subprocess.run(check, env=environment(variables), capture_output=True).returncode
+            # Each check starts a program, which takes processor time from the services that are loading.
+            time.sleep(1 if failed else 0)
+            return not failed
+
+        command = [self._local(word, name, service) for word in service["command"]]
+        self.running[name] = self._processes.start(command, variables, is_up=is_healthy)
+        return self.running[name]
 
     def _local(self, word, name, service):
         if word == "0.0.0.0":

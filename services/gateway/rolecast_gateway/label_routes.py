@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
-from pydantic import Field
+from pydantic import Field, StrictInt
 
 from rolecast_core.document import Record
 from rolecast_core.formats.registry import FORMATS, FormatName
@@ -21,7 +21,7 @@ _MEDIA_TYPES: dict[str, Any] = {each.media_type.partition(";")[0]: {} for each i
 class LabelInput(Attribution, TextInput):
     """A text, and what to write beside its labels."""
 
-    id: str | int = Field("1", description="Comes back as a string.")
+    id: str | StrictInt = Field("1", description="Comes back as a string.")
     meta: dict[str, Any] = Field({}, description="Comes back untouched.")
 
     @property

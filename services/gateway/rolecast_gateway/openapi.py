@@ -32,9 +32,20 @@ def complete(document: dict[str, Any], needs_key: bool) -> dict[str, Any]:
     for path, operations in document["paths"].items():
         for operation in operations.values():
             _add_problems(operation, _errors_of(path, operation))
+            if form := operation.get("requestBody", {}).get("content", {}).get("multipart/form-data"):
+                _drop_nulls(schemas[form["schema"]["$ref"].rpartition("/")[2]])
             if needs_key and not is_open(path):
                 operation["security"] = [{scheme: []} for scheme in _SCHEMES]
     return document
+
+
+def _drop_nulls(form: dict[str, Any]) -> None:
+    """A form cannot send null: an optional field is left out."""
+    for field in form["properties"].values():
+        match field.get("anyOf"):
+            case [schema, {"type": "null"}]:
+                del field["anyOf"]
+                field |= schema
 
 
 def _errors_of(path: str, operation: dict[str, Any]) -> list[type[RolecastError]]:

@@ -18,14 +18,16 @@ from rolecast_pipeline.pipeline import Pipeline
 
 _EXAMPLE = "Nous soutenons votre projet."
 _QUERY_OPTIONS = {"lang": get_args(Lang), "method": get_args(Method)}
-# An empty text is refused by the pipeline, with a code of its own, so this only documents the rule.
-_TEXT_SCHEMA: dict[str, Any] = {"minLength": 1, "examples": [_EXAMPLE]}
+_VISIBLE_CHARACTER = r"[^\s\x00-\x1f\x7f-\xa0\xad\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff]"
+
+TEXT_SCHEMA: dict[str, Any] = {"minLength": 1, "pattern": _VISIBLE_CHARACTER, "examples": [_EXAMPLE]}
+"""It only documents the rule: the pipeline refuses an empty text, with a code of its own."""
 
 
 class TextInput(Frozen):
     model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [{"text": _EXAMPLE}]})
 
-    text: str = Field(description="One document, of any number of sentences.", json_schema_extra=_TEXT_SCHEMA)
+    text: str = Field(description="One document, of any number of sentences.", json_schema_extra=TEXT_SCHEMA)
     english: str | None = Field(None, description="Your own translation. With it, the translator is skipped.")
     lang: Lang = Options().lang
     method: Method = Options().method
@@ -55,7 +57,7 @@ class TextRoute(APIRoute):
 
     def __init__(self, path: str, endpoint: Callable[..., Any], **route: Any) -> None:
         route["openapi_extra"] = (route.get("openapi_extra") or {}) | {
-            "requestBody": {"content": {"text/plain": {"schema": {"type": "string", **_TEXT_SCHEMA}}}},
+            "requestBody": {"content": {"text/plain": {"schema": {"type": "string", **TEXT_SCHEMA}}}},
             "parameters": [
                 {
                     "name": name,

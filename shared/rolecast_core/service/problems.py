@@ -8,6 +8,7 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
+from starlette.routing import Match
 
 from rolecast_core.errors import BadInput, EmptyText, ModelError, RolecastError, StageUnavailable, TooLarge
 from rolecast_core.service.errors import InvalidRequest, UnreadableBody, UnsupportedMediaType
@@ -81,7 +82,21 @@ def answer_with_problems(app: FastAPI) -> None:
             return problem_response(UnreadableBody(error.detail))
         code = HTTPStatus(error.status_code).phrase.lower().replace(" ", "-")
         detail = f"{error.detail}: {request.method} {request.scope['path']}"
-        return _response(error.status_code, code, detail, error.headers)
+        allow = {"Allow": _allowed(app, request)} if code == "method-not-allowed" else {}
+        return _response(error.status_code, code, detail, {**(error.headers or {}), **allow})
+
+
+def _allowed(app: FastAPI, request: Request) -> str:
+    """Starlette names the methods of only the first route that has the path."""
+    scope = {"type": "http", "path": request.scope["path"], "headers": []}
+    return ", ".join(
+        method
+        for method in ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
+        if any(
+            route.matches(scope | {"method": "GET" if method == "HEAD" else method})[0] is Match.FULL
+            for route in app.routes
+        )
+    )
 
 
 def _description(error: type[RolecastError]) -> str:

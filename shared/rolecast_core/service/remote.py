@@ -103,13 +103,13 @@ class RemoteStage:
         return url, random.sample(addresses, len(addresses))
 
     def _read(self, response: httpx.Response, expected: type[Body]) -> Body:
-        if response.status_code == httpx.codes.BAD_GATEWAY:
-            raise StageCrashed(self._name, "its proxy got no answer from it.")
         try:
             if response.is_success:
                 return expected.model_validate_json(response.content)
             problem = Problem.model_validate_json(response.content)
         except ValidationError as error:
+            if response.status_code in (500, 502):
+                raise StageCrashed(self._name, f"it broke off (HTTP {response.status_code}).") from error
             raise self._stranger(response.status_code) from error
         raise self._error(problem)
 

@@ -25,10 +25,15 @@ _GRACE_SECONDS = 20
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
     except OSError as error:
         cause = str(error.strerror).partition(" (")[0]
         raise CannotServe(f"Cannot listen on {host}, port {port}: {cause}.") from error
+    # Asyncio sets it only on sockets of its own making. Without it, each answer waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def in_thread(work: Callable[[], Result]) -> Future[Result]:
