@@ -100,10 +100,10 @@ def list_columns(
 
 
 def read_rows(
-    source: Source, options: ReadOptions = _DEFAULTS, *, name: str = ""
+    source: Source, options: ReadOptions = _DEFAULTS, *, name: str = "", max_bytes: int | None = None
 ) -> Iterator[tuple[int, list[str]]]:
     """The line and the cells of each row of a table, or of a workbook's first sheet. It needs no header."""
-    with _open(source, options, name, None) as opened:
+    with _open(source, options, name, max_bytes) as opened:
         rows: Iterable[Cells] = next(iter(opened.sheets.values()), ())
         if layout := find_layout(opened.head, options):
             rows = split_rows(opened.lines, layout.dialect)

@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rolecast_core.errors import BadInput
+from rolecast_core.errors import BadInput, TooLarge
 from rolecast_core.formats.errors import UnreadableFile
 from rolecast_core.formats.read_options import ReadOptions
 from rolecast_core.formats.reading import read_rows
 from rolecast_core.formats.source import Source
 from rolecast_core.stance.attribution import index_aliases, name_key
 
-MOST_ALIAS_ROWS = 100_000
+MOST_ALIAS_BYTES = 5_000_000
 
 _ENTITY_HEADINGS = ("entity", "entite", "canonical", "name", "nom")
 _ALIAS_HEADING = re.compile(
@@ -62,13 +62,17 @@ def read_aliases(source: Source, name: str = "", encoding: str | None = None) ->
 
 def _rows(source: Source, name: str, encoding: str | None) -> Iterator[tuple[int, list[str]]]:
     try:
-        for count, (line, cells) in enumerate(read_rows(source, ReadOptions(encoding=encoding), name=name)):
-            if count == MOST_ALIAS_ROWS:
-                raise BadAliasTable(f"The alias table has more than the limit of {MOST_ALIAS_ROWS:,} rows.")
+        for line, cells in read_rows(
+            source, ReadOptions(encoding=encoding), name=name, max_bytes=MOST_ALIAS_BYTES
+        ):
             if cells[0].lstrip().startswith(("{", "[")):
                 raise BadAliasTable(f"The alias table looks like JSON. Save it as CSV or xlsx. {_SHAPE}")
             # Rows of uneven length can hide the separator from the reader.
             yield line, re.split(r"[,;|\t]", cells[0]) if len(cells) == 1 else cells
+    except TooLarge as error:
+        raise TooLarge(
+            f"The alias table is over the limit of {MOST_ALIAS_BYTES:,} bytes, once unpacked."
+        ) from error
     except UnreadableFile as error:
         raise BadAliasTable(f"The alias table cannot be read. {error}") from error
 

@@ -1,9 +1,11 @@
+import gzip
 import io
 
 import pytest
 from openpyxl import Workbook
 
-from rolecast_core.stance.alias_file import BadAliasTable, read_aliases
+from rolecast_core.errors import TooLarge
+from rolecast_core.stance.alias_file import MOST_ALIAS_BYTES, BadAliasTable, read_aliases
 
 TABLE = {"Les Verts": ("@EELV", "#Écolos"), "Sénat": ("@Senat_FR",)}
 
@@ -48,6 +50,11 @@ def test_a_workbook_gives_the_same_table(tmp_path):
 def test_a_table_that_cannot_be_used_names_the_cause(text, cause):
     with pytest.raises(BadAliasTable, match=cause):
         read(text)
+
+
+def test_a_small_file_that_unpacks_past_the_limit_is_refused():
+    with pytest.raises(TooLarge, match="alias table is over the limit of 5,000,000 bytes"):
+        read_aliases(io.BytesIO(gzip.compress(b"\n" * (MOST_ALIAS_BYTES + 1))))
 
 
 def test_another_encoding_is_named_as_the_cause():
