@@ -32,9 +32,6 @@ def train(
     checkpoint_seconds: Annotated[float, typer.Option(min=0)] = 180,
 ) -> None:
     """Train the adapters and every head. Run the same command again to resume."""
-    import torch
-
-    from rolecast.training.lexicons import write_lexicon
     from rolecast.training.recipe import Recipe, read_corpora
     from rolecast.training.trainer import CHECKPOINT, fit
     from rolecast_encoder.folder import WEIGHTS
@@ -42,12 +39,11 @@ def train(
     if (output / WEIGHTS).exists() and not (output / CHECKPOINT).exists():
         raise BadInput(f"{output} already holds a finished model. Choose another --output.")
     settings = Settings()
-    if settings.threads:
-        torch.set_num_threads(settings.threads)
     recipe = Recipe(
         english=tuple(english),
         treebanks=tuple(treebank),
         french=tuple(french or ()),
+        parallel=tuple(parallel or ()),
         start_from=start_from,
         epochs=epochs,
         seed=seed,
@@ -58,8 +54,6 @@ def train(
     with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console) as progress:
         task = progress.add_task("Reading the data", total=None)
         corpora = read_corpora(recipe)
-        output.mkdir(parents=True, exist_ok=True)
-        write_lexicon(corpora, parallel or (), output)
 
         def show(done: int, total: int, losses: dict[str, float]) -> None:
             progress.update(

@@ -1,6 +1,5 @@
 """Builds the lemma and roleset lexicons that ship with the weights."""
 
-import gzip
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -8,9 +7,9 @@ from pathlib import Path
 from rolecast.training.recipe import Corpus
 from rolecast_core.document import Lang
 from rolecast_core.errors import BadInput
-from rolecast_core.rolesets import rolesets
-from rolecast_encoder.folder import LEXICON, Lexicon
-from rolecast_parser.cleaning import FUNCTION_WORDS
+from rolecast_core.rolesets import LIGHT_VERB, rolesets
+from rolecast_encoder.folder import Lexicon
+from rolecast_parser.closed_classes import FUNCTION_WORDS
 from rolecast_parser.lemmas import lemmatize, lexicon_key
 from rolecast_parser.tables import can_be_verb, dictionary_forms, table
 from rolecast_parser.tokens import tokenize
@@ -23,7 +22,7 @@ _TRANSLATION_WEIGHT = 2.0
 _LONGEST_PAIR = 40
 
 
-def write_lexicon(corpora: Sequence[Corpus], parallel: Iterable[Path], output: Path) -> None:
+def build_lexicon(corpora: Sequence[Corpus], parallel: Iterable[Path]) -> Lexicon:
     lemmas: dict[Lang, dict[str, str]] = {lang: _lemmas(corpora, lang) for lang in ("fr", "en")}
     english, french = (_labelled_rolesets(corpora, lang, lemmas[lang]) for lang in ("en", "fr"))
     senses: dict[str, dict[str, float]] = defaultdict(
@@ -35,10 +34,23 @@ def write_lexicon(corpora: Sequence[Corpus], parallel: Iterable[Path], output: P
                 weight = _TRANSLATION_WEIGHT * share * count / (translations.total() + 1)
                 if weight >= 0.01:
                     senses[lemma][roleset] = round(senses[lemma].get(roleset, 0) + weight, 2)
-    lexicon = Lexicon(
+    return Lexicon(
         lemmas=lemmas, rolesets={"fr": senses, "en": {lemma: dict(each) for lemma, each in english.items()}}
     )
-    (output / LEXICON).write_bytes(gzip.compress(lexicon.model_dump_json().encode(), mtime=0))
+
+
+def extended(earlier: Lexicon, later: Lexicon) -> Lexicon:
+    """Every entry of both. Where both have one, the later stands, since it may count the same data."""
+    return Lexicon(
+        lemmas={lang: earlier.lemmas[lang] | lemmas for lang, lemmas in later.lemmas.items()},
+        rolesets={
+            lang: {
+                lemma: earlier.rolesets[lang].get(lemma, {}) | senses.get(lemma, {})
+                for lemma in earlier.rolesets[lang] | senses
+            }
+            for lang, senses in later.rolesets.items()
+        },
+    )
 
 
 def _lemmas(corpora: Sequence[Corpus], lang: Lang) -> dict[str, str]:
@@ -64,7 +76,7 @@ def _labelled_rolesets(corpora: Sequence[Corpus], lang: Lang, lemmas: dict[str, 
     ):
         for frame in sentence.frames or ():
             word = sentence.words[frame.predicate]
-            upos = "NOUN" if any(role == "ARGM-LVB" for role, _, _ in frame.arguments) else "VERB"
+            upos = "NOUN" if any(role == LIGHT_VERB for role, _, _ in frame.arguments) else "VERB"
             if frame.roleset in rolesets() and word.norm:
                 counts[(word.lemma or _french_lemma(word.norm, upos, lemmas)).lower()][frame.roleset] += 1
     return counts

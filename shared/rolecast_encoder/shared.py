@@ -37,9 +37,7 @@ class SharedEncoder:
         manifest = self.folder.manifest
         name = settings.encoder or manifest.encoder
         self.models = {"encoder": name, "labeller": manifest.name}
-        self.device = _device(settings)
-        if settings.threads:
-            torch.set_num_threads(settings.threads)
+        self.device = prepare_device(settings)
         path = fetch_encoder(name, manifest.revision if name == manifest.encoder else None)
         try:
             self.encoder = Encoder(path, manifest.layers)
@@ -131,7 +129,9 @@ def _windows(pieces: Pieces) -> Iterator[Pieces]:
         yield window
 
 
-def _device(settings: Settings) -> torch.device:
+def prepare_device(settings: Settings) -> torch.device:
+    if settings.threads:
+        torch.set_num_threads(settings.threads)
     if settings.device == "cuda" and not torch.cuda.is_available():
         raise ModelError("ROLECAST_DEVICE is cuda, but torch finds no GPU.")
     return torch.device("cuda" if settings.device != "cpu" and torch.cuda.is_available() else "cpu")

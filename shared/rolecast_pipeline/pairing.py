@@ -6,6 +6,8 @@ from itertools import accumulate
 
 from rolecast_core.document import Word
 
+_LENGTH_SLACK = 15
+
 
 def clean_text(words: Sequence[Word]) -> str:
     """The sentence as the models read it: without noise, and with chat spellings in full."""
@@ -24,15 +26,14 @@ def clean_text(words: Sequence[Word]) -> str:
 def pair_sentences(french: Sequence[int], english: Sequence[int]) -> list[range]:
     """For each French sentence, the English ones that translate it, judged by their lengths.
 
-    Where the counts differ, a sentence goes with the one that covers its middle on the other side.
+    Sentences go one to one while they are as many and about as long. Otherwise a sentence goes with
+    the one that covers its middle on the other side.
     """
-    if len(french) == len(english):
+    lengths = zip(french, english, strict=False)
+    if len(french) == len(english) and all(max(pair) <= 2 * min(pair) + _LENGTH_SLACK for pair in lengths):
         return [range(at, at + 1) for at in range(len(french))]
-    if len(french) > len(english):
-        return [range(at, at + 1) for at in _covering(french, english)]
-    owners = _covering(english, french)
+    owners, fallback = _covering(english, french), _covering(french, english)
     starts = [bisect_right(owners, at - 1) for at in range(len(french) + 1)]
-    fallback = _covering(french, english)
     return [range(starts[at], starts[at + 1]) or range(own, own + 1) for at, own in enumerate(fallback)]
 
 

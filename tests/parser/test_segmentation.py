@@ -28,13 +28,12 @@ def visible(text):
 def test_tokens_slice_the_text_in_order_and_lose_nothing(text, lang):
     tokens = tokenize(text, lang)
 
-    assert all(token.form and text[token.start : token.end] == token.form for token in tokens)
-    assert all(one.end <= other.start for one, other in pairwise(tokens))
-    assert (
-        visible("".join(sentences(text, lang)))
-        == visible("".join(each.form for each in tokens))
-        == visible(text)
+    slices = [text[token.start : token.end] for token in tokens]
+    assert all(
+        each and (each == token.form or "&" in each) for each, token in zip(slices, tokens, strict=True)
     )
+    assert all(one.end <= other.start for one, other in pairwise(tokens))
+    assert visible("".join(sentences(text, lang))) == visible("".join(slices)) == visible(text)
 
 
 @pytest.mark.parametrize(
@@ -42,6 +41,12 @@ def test_tokens_slice_the_text_in_order_and_lose_nothing(text, lang):
     [
         ("Peut-être a-t-il menti", "fr", ["Peut-être", "a", "-t-il", "menti"]),
         ("Donne-le-moi aujourd’hui", "fr", ["Donne", "-le", "-moi", "aujourd’hui"]),
+        ("L&#39;&Eacute;tat &amp;amp; J´aime", "fr", ["L'", "État", "&", "J´", "aime"]),
+        (
+            "l'O.N.U. voit 2,5M€ à l'art. 49",
+            "fr",
+            ["l'", "O.N.U.", "voit", "2,5", "M", "€", "à", "l'", "art.", "49"],
+        ),
         ("qu'un rendez-vous", "fr", ["qu'", "un", "rendez-vous"]),
         ("jvois Jean, quil dit", "fr", ["j", "vois", "Jean", ",", "qu", "il", "dit"]),
         ("10 000,50 € pour M. X", "fr", ["10 000,50", "€", "pour", "M.", "X"]),
@@ -63,6 +68,13 @@ def test_tokens_follow_the_treebanks(text, lang, forms):
         ("@compte_a @compte_b Tu mens #honte", "Tu mens honte"),
         ("@compte_a ment. #honte #colère", "Compte A ment ."),
         ("Je vote pour #LaPaix #vote", "Je vote pour La Paix"),
+        ("@compte nous ment", "Compte nous ment"),
+        ("@compte franchement tu mens", "franchement tu mens"),
+        ("Je soutiens vraiment @compte", "Je soutiens vraiment Compte"),
+        (
+            "Lyon vs Paris : 30 mm et 2 °C en vitamine D avant",
+            "Lyon vs Paris : 30 mm et 2 ° C en vitamine D avant",
+        ),
         ("LA SNCF NOUS MENT", "La SNCF nous ment"),
         ("c trooop bien pk tu pars", "c'est trop bien pourquoi tu pars"),
     ],
@@ -77,6 +89,8 @@ def test_the_models_read_words_without_noise(text, read):
         ["M. Durand parle.", "Il ment !"],
         ["« Quoi ? » dit-il.", "Rien."],
         ['"Je pars." #débat', "Il reste 😡", "On verra"],
+        ["Le plan d'E. Durand plaît, etc. et il part le 3 janv. 2017.", "Il prend un vol.", "Elle reste."],
+        ["Tu viens ? demande Paul.", "Le projet que défend\nMarie échoue."],
         ["Il hésite... et il part."],
     ],
 )
@@ -98,6 +112,7 @@ def test_a_very_long_sentence_is_cut_at_its_clauses():
         ("RT @compte: Nous refusons cette loi https://exa…", ("truncated",)),
         ("Je ne sais pas…", ()),
         ("The government is lying to us about the reform.", ("other-language",)),
+        ("THE GOVERNMENT IS LYING TO US ABOUT THE REFORM", ("other-language",)),
         ("El gobierno nos miente sobre la reforma.", ("other-language",)),
         ("Правительство нам лжёт о реформе.", ("other-language",)),
         ("ptn jcomprends pas pk il ment mdr", ()),

@@ -15,12 +15,12 @@ def test_every_french_sentence_gets_english_in_order(french, english):
     assert len(paired) == len(french)
     assert all(each and each[0] >= 0 and each[-1] < len(english) for each in paired)
     assert [each[0] for each in paired] == sorted(each[0] for each in paired)
-    if len(english) >= len(french):
-        assert {at for each in paired for at in each} == set(range(len(english)))
+    assert {at for each in paired for at in each} == set(range(len(english)))
 
 
 def test_two_short_english_sentences_go_with_one_long_french_one():
     assert pair_sentences([100, 20], [45, 50, 18]) == [range(0, 2), range(2, 3)]
+    assert pair_sentences([60, 4, 8], [19, 42, 14]) == [range(0, 2), range(2, 3), range(2, 3)]
 
 
 @pytest.mark.parametrize(

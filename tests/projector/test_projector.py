@@ -133,6 +133,17 @@ def test_the_frame_moves_to_the_lexical_verb_and_negation_to_pas():
     assert outcome(case)[:2] == ("menti", {"ARG0": "Il", "ARGM-NEG": "pas"})
 
 
+def test_a_modal_that_is_only_an_ending_leaves_the_verb_to_v():
+    case = request(
+        "He/PRON/3/nsubj would/AUX/3/aux sell/VERB/0/root",
+        "Il/PRON/2/nsubj vendrait/VERB/0/root",
+        "0-0 1-1 2-1",
+        frame(2, "sell.01", ARG0=(0, 1, 0), ARGM_MOD=(1, 2, 1)),
+    )
+
+    assert outcome(case) == ("vendrait", {"ARG0": "Il"}, ())
+
+
 def test_a_stray_function_word_carries_no_label_across_the_sentence():
     case = request(
         "the/DET/2/det mayor/NOUN/3/nsubj talks/VERB/0/root",

@@ -7,13 +7,12 @@ from typer.testing import CliRunner
 from rolecast.assembly import build_pipeline
 from rolecast.cli.main import app
 from rolecast.training.corpora import read_offset_documents
-from rolecast.training.lexicons import write_lexicon
 from rolecast.training.recipe import Recipe, read_corpora
 from rolecast.training.trainer import CHECKPOINT, fit
 from rolecast_core.document import Options, Record
 from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
-from rolecast_encoder.folder import WEIGHTS
+from rolecast_encoder.folder import WEIGHTS, ModelFolder
 from support.tiny_encoder import tiny_encoder
 
 ENGLISH = (
@@ -89,7 +88,6 @@ def test_an_interrupted_run_resumes_to_the_same_weights(recipe, tmp_path):
             raise KeyboardInterrupt
 
     whole, broken, steps = tmp_path / "whole", tmp_path / "broken", []
-    whole.mkdir(), broken.mkdir()
     corpora = read_corpora(recipe)
     fit(recipe, corpora, whole, lambda *progress: None)
     with pytest.raises(KeyboardInterrupt):
@@ -151,15 +149,14 @@ def test_the_projects_own_sentences_read_and_hold_no_test_case():
 
 def test_training_goes_on_from_a_model_with_its_weights_and_labels(recipe, tmp_path):
     first, second, losses = tmp_path / "first", tmp_path / "second", []
-    first.mkdir(), second.mkdir()
     longer = recipe.model_copy(update={"epochs": 40})
-    write_lexicon(read_corpora(longer), (), first)
     fit(longer, read_corpora(longer), first, lambda done, total, each: losses.append(sum(each.values())))
-    untrained, further = losses[0], recipe.model_copy(update={"start_from": first, "epochs": 1})
+    untrained, further = losses[0], recipe.model_copy(update={"start_from": first, "epochs": 1, "french": ()})
 
     fit(further, read_corpora(further), second, lambda done, total, each: losses.append(sum(each.values())))
 
     assert losses[-1] < untrained / 2
+    assert "talk.01" in ModelFolder.open(second).lexicon.rolesets["fr"]["parler"]
     assert (second / WEIGHTS).read_bytes() != (first / WEIGHTS).read_bytes()
 
 

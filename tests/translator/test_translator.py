@@ -115,6 +115,12 @@ def test_a_passing_hub_fault_does_not_change_the_model(marian, tmp_path, monkeyp
         models.prepare_model(Settings(cache_dir=tmp_path))
 
 
+def test_a_ligature_is_spelt_out_for_a_model_without_it(model_settings):
+    [translation] = translate(build_stages(model_settings).translator, "Ma sœur habite à Paris.")
+
+    assert "sister" in translation.text
+
+
 def test_punctuation_is_not_translated_and_a_long_sentence_is_translated_whole(model_settings):
     long = (
         "Le président arrive dans la capitale le lundi matin, les ministres attendent devant le palais, "

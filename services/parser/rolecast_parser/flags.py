@@ -12,6 +12,8 @@ from rolecast_parser.tokens import Token
 
 _SHORTEST_CUT = 100
 """Characters. Exports cut near 140, so a shorter text that trails off was written that way."""
+_CLEAR_MARGIN = 10
+"""By which another language's log-likelihood must lead."""
 _ELLIPSIS = regex.compile(r"(?:…|\.\.\.)$")
 
 
@@ -49,12 +51,9 @@ def _is_foreign(tokens: Sequence[Token], norms: Sequence[str], lang: Lang) -> bo
         norm for token, norm in zip(tokens, norms, strict=True) if token.kind == "word" and norm.isalpha()
     ]
     words = words[:400]
-    ordinary = [word for word in words if not word[0].isupper()]
+    ordinary = [word.lower() for word in words if not word.istitle()]
     unknown = sum(word not in known_words(lang) for word in ordinary)
     if sum(map(len, ordinary)) < 8 or unknown < 0.3 * len(ordinary):
         return False
-    scores = dict(_identifier().rank(" ".join(words)))
+    scores = dict(_identifier().rank(" ".join(ordinary)))
     return bool(max(scores.values()) - scores[lang] > _CLEAR_MARGIN)
-
-
-_CLEAR_MARGIN = 10

@@ -19,7 +19,7 @@ from rolecast_parser.flags import flags_of
 from rolecast_parser.lemmas import lemmatize
 from rolecast_parser.network import SyntaxHeads
 from rolecast_parser.sentences import split_sentences
-from rolecast_parser.tokens import Token, kind_of, tokenize
+from rolecast_parser.tokens import tokenize, whole_token
 
 _NOISE_TAGS = {"emoji": ("SYM", "discourse"), "mention": ("PROPN", "vocative"), "other": ("PUNCT", "punct")}
 _FORCED = 1e6
@@ -115,7 +115,7 @@ class Parser:
     ) -> Word:
         given = slot.given
         if tags is None:
-            noise_upos, noise_deprel = _NOISE_TAGS.get(kind_of(given.form), ("X", "dep"))
+            noise_upos, noise_deprel = _NOISE_TAGS.get(whole_token(given.form, 0).kind, ("X", "dep"))
             tags = noise_upos, "_", noise_deprel
         upos = given.upos or tags[0]
         is_name = upos == "PROPN" and given.form[0] in "@#"
@@ -137,11 +137,14 @@ class Parser:
 def _segment(request: ParseRequest) -> tuple[list[list[_Slot]], tuple[Flag, ...]]:
     if request.words is None:
         tokens = tokenize(request.text, request.lang)
-        words = [GivenWord(form=token.form, start=token.start, end=token.end) for token in tokens]
+        words = [
+            GivenWord(form=request.text[each.start : each.end], start=each.start, end=each.end)
+            for each in tokens
+        ]
     else:
         words = list(request.words)
-        forms = {(word.start, word.end): request.text[word.start : word.end] for word in words}
-        tokens = [Token(form, start, end, kind_of(form)) for (start, end), form in forms.items()]
+        forms = {word.start: request.text[word.start : word.end] for word in words}
+        tokens = [whole_token(form, start) for start, form in forms.items()]
     norms = clean(tokens, request.lang)
     norm_at = {token.start: norm for token, norm in zip(tokens, norms, strict=True)}
     slots = [_Slot(word, norm_at[word.start]) for word in words]

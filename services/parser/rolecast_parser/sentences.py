@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from rolecast_core.document import Lang
-from rolecast_parser.cleaning import FUNCTION_WORDS
+from rolecast_parser.closed_classes import CLAUSE_OPENERS, FUNCTION_WORDS
+from rolecast_parser.tables import can_be_verb
 from rolecast_parser.tokens import Token
 
 LONGEST_SENTENCE = 120
@@ -31,9 +32,14 @@ def _boundaries(text: str, tokens: Sequence[Token], norms: Sequence[str], lang: 
         if previous is not None and has_words:
             gap = text[tokens[previous].end : token.start]
             closes = norm in _CLOSERS or token.form == "”" or (token.form == '"' and (quoted or not gap))
-            if stop and closes:
-                closed = True
-            elif not closes and _opens_sentence(norms[previous], stop, closed, gap, norm, lang):
+            if closes or not (norm[0].isalnum() or norm[0] in '«"(-—–•'):
+                closed, opens = closed or closes, False
+            elif stop:
+                opens = _opens_after_stop(stop, closed, gap, norm, lang)
+            else:
+                is_break = "\n" in gap or position > previous + 1
+                opens = gap.count("\n") > 1 or (is_break and _opens_after_break(norms[previous], norm, lang))
+            if opens:
                 yield position
                 stop, has_words = "", False
         quoted ^= token.form == '"'
@@ -45,19 +51,19 @@ def _boundaries(text: str, tokens: Sequence[Token], norms: Sequence[str], lang: 
         previous = position
 
 
-def _opens_sentence(before: str, stop: str, closed: bool, gap: str, word: str, lang: Lang) -> bool:
-    if not (word[0].isalnum() or word[0] in '«"(-—–•'):
+def _opens_after_stop(stop: str, closed: bool, gap: str, word: str, lang: Lang) -> bool:
+    if not word[0].islower():
+        return bool(gap) or word[0].isupper()
+    # « Quoi ? » dit-il goes on, with or without its marks, and so does a pause... like this one.
+    is_aside = closed or (stop[0] in "!?" and can_be_verb(word, lang) and word not in CLAUSE_OPENERS[lang])
+    return bool(gap) and not is_aside and stop[0] != "…" and not stop.startswith("..")
+
+
+def _opens_after_break(before: str, word: str, lang: Lang) -> bool:
+    """A line break, an emoji or a link stands for the full stop, unless a name goes on after it."""
+    if before.lower() in FUNCTION_WORDS[lang] or before in ",:" or not (word[0].isupper() or word[0] in "-•"):
         return False
-    if stop:
-        # « Quoi ? » dit-il goes on, and so does a pause... like this one.
-        plain_stop = bool(gap) and not closed and stop[0] != "…" and not stop.startswith("..")
-        return word[0].isupper() or (bool(gap) and not word[0].islower()) or plain_stop
-    if gap.count("\n") > 1:
-        return True
-    # A line break, an emoji or a link stands for the missing full stop.
-    is_break = "\n" in gap or any(not (space.isspace() or not space.isprintable()) for space in gap)
-    unfinished = before.lower() in FUNCTION_WORDS[lang] or before in ",:"
-    return is_break and (word[0].isupper() or word[0] in "-•") and not unfinished
+    return word.lower() in CLAUSE_OPENERS[lang] or word[0] in "-•" or not can_be_verb(before.lower(), lang)
 
 
 def _clauses(norms: Sequence[str], start: int, end: int) -> Iterator[range]:

@@ -61,7 +61,9 @@ def _settle_roleset(draft: Draft, opinion: Opinion) -> Analysis:
         return own
     rival, odds = own.frame.evoker.roleset, scored.probability if scored else 0.0
     scores = f"The French labeller gives {projected} {odds:.2f} and {rival} {own.probability:.2f}"
-    if scored and odds * ROLESET_ODDS >= own.probability:
+    if scored is None:
+        scores = f"The frame has moved to a word that {projected} was not projected on"
+    elif odds * ROLESET_ODDS >= own.probability:
         draft.record("roleset-kept", f"{scores}; with the English behind it, {projected} wins.")
         return scored
     draft.change_evoker("other-roleset", f"{scores}, so {rival} wins.", roleset=rival, source="model")
@@ -131,6 +133,7 @@ def _supply_arguments(draft: Draft, analysis: Analysis, pair: Pair) -> None:
             words = pair.quote(own.start, own.end)
             reason = f"The French labeller finds {own.role} in {words}, at {own.confidence:.2f}."
             draft.record("supplied-role", reason, added=own)
-    if any(draft.evoker.light_verb in argument.positions for argument in draft.arguments):
-        reason = f"The French labeller puts {pair.quote(draft.verb)} in an argument, so it is no light verb."
-        draft.change_evoker("conflict", reason, light_verb=None)
+    for argument in draft.arguments:
+        if draft.verb in argument.positions:
+            reason = f"{argument.role} would cover the light verb {pair.quote(draft.verb)}."
+            draft.record("conflict", reason, removed=argument)

@@ -64,7 +64,9 @@ def _categorial(frame: SpanFrame, pair: Pair) -> str | None:
 
 def _structural(frame: SpanFrame, pair: Pair) -> str | None:
     french, english = pair.french, pair.english
-    for argument in frame.arguments:
+    evoking = (frame.evoker.predicate, frame.evoker.light_verb)
+    # A controller or an antecedent owes its preposition to another verb.
+    for argument in (each for each in frame.arguments if french.parent(each.head) in {*evoking} - {None}):
         head, words = argument.head, pair.quote(argument.start, argument.end)
         has_preposition = bool(french.children(head, "case"))
         for source in pair.sources(head) if argument.role in NUMBERED_ROLES else ():

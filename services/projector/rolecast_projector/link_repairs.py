@@ -13,7 +13,7 @@ _NEAR = 4
 
 
 def repair_links(pair: Pair, frames: Sequence[SpanFrame]) -> list[LinkStep]:
-    return [*_stray_function_words(pair), *_unlinked_predicates(pair, frames)]
+    return [*_stray_function_words(pair), *_fused_modals(pair, frames), *_unlinked_predicates(pair, frames)]
 
 
 def _stray_function_words(pair: Pair) -> Iterator[LinkStep]:
@@ -28,6 +28,21 @@ def _stray_function_words(pair: Pair) -> Iterator[LinkStep]:
                     f"“{word.form}” is linked to {pair.quote(link.french)}, far from the word that it serves."
                 )
                 yield LinkStep(rule="stray-function-word", reason=reason, link=link, action="removed")
+
+
+def _fused_modals(pair: Pair, frames: Sequence[SpanFrame]) -> Iterator[LinkStep]:
+    """In "would lower" and "baisserait", the modal comes first and would take the verb from V."""
+    fused = {
+        link: None
+        for frame in frames
+        for modal in frame.arguments
+        if modal.role == "ARGM-MOD" and pair.english.words[modal.head].upos == "AUX"
+        for link in pair.links_of(modal.head)
+        if link.french in pair.targets(frame.evoker.predicate)
+    }
+    for link in fused:
+        reason = f"“{pair.english.words[link.english].form}” is only the ending of {pair.quote(link.french)}."
+        yield LinkStep(rule="fused-modal", reason=reason, link=link, action="removed")
 
 
 def _unlinked_predicates(pair: Pair, frames: Sequence[SpanFrame]) -> Iterator[LinkStep]:

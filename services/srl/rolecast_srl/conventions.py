@@ -1,11 +1,9 @@
 """Brings a decoded frame into line with its language's scheme."""
 
 from rolecast_core.document import Lang
-from rolecast_core.rolesets import ENGLISH_ONLY_ROLES, base_role
+from rolecast_core.rolesets import ENGLISH_ONLY_ROLES, LIGHT_VERB, base_role
 from rolecast_core.spans import RoleSpan, SpanFrame
 from rolecast_core.tree import Tree
-
-LIGHT_VERB = "ARGM-LVB"
 
 
 def finish_frame(frame: SpanFrame, tree: Tree, lang: Lang) -> SpanFrame:

@@ -23,6 +23,7 @@ _LONGEST_CLAUSE = 70
 _LONGEST_INPUT = 240
 """Tokens. It keeps input and output inside the 512 positions that these models have."""
 _BATCH_SENTENCES = 32
+_LIGATURES = {"œ": "oe", "Œ": "Oe", "æ": "ae", "Æ": "Ae"}
 _CUBLAS = "libcublas.so.12"
 
 
@@ -68,7 +69,11 @@ class Translator:
         unknown = self._tokenizer.unk_token
         for character in set(text):
             if not character.isascii() and unknown in self._tokens(character):
-                plain = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()
+                plain = (
+                    unicodedata.normalize("NFKD", _LIGATURES.get(character, character))
+                    .encode("ascii", "ignore")
+                    .decode()
+                )
                 text = text.replace(character, plain)
         return text
 
