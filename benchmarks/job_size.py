@@ -34,15 +34,17 @@ def measure(documents: int, workers: int, delay: float) -> dict[str, float]:
 
 
 def main(
-    small: int = 10_000,
-    large: int = 100_000,
+    documents: Annotated[list[int] | None, typer.Option(show_default="10,000, then 100,000")] = None,
     workers: Annotated[int, typer.Option(help="0 measures the single process.")] = 1,
     delay: Annotated[float, typer.Option(help="Seconds for each of a chunk's two calls to a stage.")] = 0.005,
 ) -> None:
-    first, second = (measure(documents, workers, delay) for documents in (small, large))
-    print(f"{'documents':32}{small:10,}{large:10,}{large / small:8.2f}x")
-    for name in first:
-        print(f"{name:32}{first[name]:10.1f}{second[name]:10.1f}{second[name] / first[name]:8.2f}x")
+    first: dict[str, float] = {}
+    for size in documents or (10_000, 100_000):
+        figures = measure(size, workers, delay)
+        first = first or figures
+        print(f"{size:,} documents")
+        for name, figure in figures.items():
+            print(f"  {name:32}{figure:8.1f}{figure / first[name]:8.2f} times the first", flush=True)
 
 
 if __name__ == "__main__":

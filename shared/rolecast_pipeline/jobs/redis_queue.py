@@ -1,6 +1,5 @@
 """The RQ queue of tickets. Redis holds nothing that the store cannot give again."""
 
-import math
 import secrets
 import time
 from collections import Counter
@@ -46,7 +45,7 @@ class RedisDispatch:
         self._queue = open_queue(url)
         self._settings = settings
         self._last_seen: dict[Ticket, float] = {}
-        self._last_worked = -math.inf
+        self._last_worked = time.monotonic()
 
     def step(self) -> None:
         try:
