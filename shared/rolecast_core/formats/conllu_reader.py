@@ -30,7 +30,7 @@ from rolecast_core.formats.conllu_blocks import (
     comment_key,
 )
 from rolecast_core.formats.errors import UnreadableFile
-from rolecast_core.formats.json_rows import parse_row
+from rolecast_core.formats.json_rows import parse_object
 from rolecast_core.formats.rows import broken_record
 from rolecast_core.formats.source import LONGEST_ROW, ROW_TOO_LONG, Line, first_pieces, look_ahead
 
@@ -97,7 +97,7 @@ def block_records(blocks: Iterable[ReadBlock]) -> Iterator[tuple[ReadBlock, Reco
 
 def json_note(notes: dict[str, str], key: str) -> dict[str, Any]:
     """The object in one of our own comments. A JSON string comes as `{"text": ...}`."""
-    return parse_row(Line(0, notes.get(key, ""))).fields
+    return parse_object(notes.get(key, ""))
 
 
 def _has_features(block: Block) -> bool:

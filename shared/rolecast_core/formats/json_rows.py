@@ -4,15 +4,19 @@ import json
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from rolecast_core.formats.errors import CutShort, UnreadableFile
+from rolecast_core.formats.json_pages import WRAPPERS, unwrapped
+from rolecast_core.formats.read_options import ReadOptions
 from rolecast_core.formats.rows import Row, Table, flatten
 from rolecast_core.formats.source import LONGEST_ROW, ROW_TOO_LONG, Line, first_pieces, look_ahead
 
 DEEPEST_NESTING = 64
 _TOO_DEEP = f"the JSON is nested deeper than the limit of {DEEPEST_NESTING} levels"
 _STRUCTURE = re.compile(r'["\\\[\]{},]')
+_INDENTED_OBJECT = re.compile(rf'\{{(?:\s*"(?:{"|".join(WRAPPERS)})"\s*:\s*\[\s*\{{?)?')
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -20,30 +24,46 @@ def json_values(head: Sequence[Line], lines: Iterable[Line]) -> Iterator[Line]:
     """The text of each value, with the line where it starts."""
     opening, following, *_ = [*(line.text.strip() for line in head if line.text.strip()), "", ""]
     is_stray_row = opening.endswith("]") and following.startswith("{")
-    if (opening.startswith("[") and not is_stray_row) or opening == "{":
-        return _delimited_values(lines, in_array=opening != "{")
+    if (opening.startswith("[") and not is_stray_row) or _INDENTED_OBJECT.fullmatch(opening):
+        return _delimited_values(lines, in_array=opening.startswith("["))
     return (line for line in first_pieces(lines) if line.text.strip())
 
 
-def json_table(values: Iterable[Line]) -> Table:
-    head, rows = look_ahead(map(parse_row, values), lambda row: len(row.raw))
+def json_table(values: Iterable[Line], options: ReadOptions) -> Table:
+    parsed = (row for value in values for row in _rows(value, options))
+    head, rows = look_ahead(parsed, lambda row: len(row.raw))
     names = tuple({name: None for row in head for name in flatten(row.fields)})
     if not names and head:
         raise UnreadableFile(f"{head[0].place}: {head[0].fault or 'the object has no fields'}.")
     return Table(names, rows)
 
 
-def parse_row(value: Line) -> Row:
-    fields, fault = _parse(value)
-    return Row(f"Line {value.number}", fields, value.text, fault)
+def parse_object(text: str) -> dict[str, Any]:
+    """The sound fields of one value. A string comes as `{"text": ...}`."""
+    return _fields(_parse(Line(0, text))[0])[0]
 
 
-def _parse(line: Line) -> tuple[dict[str, Any], str | None]:
+def _rows(line: Line, options: ReadOptions) -> Iterator[Row]:
+    place = f"Line {line.number}"
+    value, unreadable = _parse(line)
+    items = None
+    # An object that is too deep to measure is refused as a row.
+    with suppress(RecursionError):
+        items = unwrapped(value, options) if isinstance(value, dict) else None
+    if items is None:
+        fields, fault = _fields(value)
+        yield Row(place, fields, line.text, unreadable or fault)
+    for number, item in enumerate(items or (), start=1):
+        fields, fault = _fields(item)
+        yield Row(f"{place}, item {number}", fields, json.dumps(fields, ensure_ascii=False), fault)
+
+
+def _parse(line: Line) -> tuple[Any, str | None]:
     if line.too_long:
         return {}, ROW_TOO_LONG
     try:
         text = line.text.strip().removesuffix(",")
-        value = json.loads(text, strict=False, parse_constant=lambda _: None, parse_float=_finite)
+        return json.loads(text, strict=False, parse_constant=lambda _: None, parse_float=_finite), None
     except RecursionError:
         return {}, _TOO_DEEP
     except ValueError as error:
@@ -53,6 +73,9 @@ def _parse(line: Line) -> tuple[dict[str, Any], str | None]:
             else "a number is too long"
         )
         return {}, f"the row is not valid JSON ({cause})"
+
+
+def _fields(value: Any) -> tuple[dict[str, Any], str | None]:
     fields = {"text": value} if isinstance(value, str) else value
     if not isinstance(fields, dict):
         return {}, "the row is neither a JSON object nor a string"

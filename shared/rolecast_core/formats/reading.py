@@ -18,6 +18,7 @@ from rolecast_core.formats.json_rows import json_table, json_values
 from rolecast_core.formats.read_options import InputFormat, ReadOptions
 from rolecast_core.formats.rows import Table, broken_record, flatten, table_records
 from rolecast_core.formats.source import (
+    HEAD_CHARACTERS,
     ROW_TOO_LONG,
     Line,
     Source,
@@ -154,13 +155,20 @@ def _tables(opened: _Opened, options: ReadOptions, only_head: bool = False) -> l
         return _sheet_tables(opened.sheets, options)
     if opened.format in ("json", "jsonl"):
         values = json_values(opened.head, opened.lines)
-        table = json_table(_until_cut(values) if only_head else values)
+        if only_head and _is_inside_one_object(opened.head):
+            return []
+        table = json_table(_until_cut(values) if only_head else values, options)
         return [table] if table.names else []
     if layout := find_layout(opened.head, options):
         return [
             table_under(layout.position, split_rows(opened.lines, layout.dialect, layout.header), options)
         ]
     return []
+
+
+def _is_inside_one_object(head: list[Line]) -> bool:
+    """As the start of an API's long answer is, which shows no column yet."""
+    return len(head) == 1 and head[0].text.startswith("{") and len(head[0].text) > HEAD_CHARACTERS
 
 
 def _sheet_tables(sheets: dict[str, Iterator[Cells]], options: ReadOptions) -> list[Table]:

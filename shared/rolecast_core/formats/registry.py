@@ -15,7 +15,7 @@ from rolecast_core.stance.attribution import Attribution
 from rolecast_core.stance.writers import CSV_HEADER, csv_rows, proposition_lines
 
 FormatName = Literal[
-    "conllu", "conllu11", "conllup", "json", "jsonl", "bilingual", "allennlp", "propositions", "csv"
+    "conllu", "conllu11", "conllup", "json", "jsonl", "bilingual", "allennlp", "propositions", "csv", "full"
 ]
 
 _TEXT = "text/plain; charset=utf-8"
@@ -118,6 +118,13 @@ FORMATS: dict[FormatName, OutputFormat] = {
             "The propositions as a table for a spreadsheet",
             lambda document, _, attribution: csv_rows(document, attribution),
             header=CSV_HEADER,
+        ),
+        OutputFormat(
+            "full",
+            _JSON_LINES,
+            ".jsonl",
+            "A JSON document on each line, with its labelled translation and all that other formats need",
+            lambda document, *_: json_line(document.model_dump(mode="json")),
         ),
     )
 }

@@ -41,7 +41,7 @@ def table_records(tables: Iterable[Table], options: ReadOptions) -> Iterator[Rec
         for row in table.rows:
             position += 1
             # Among real ids, a bare number could pass for one of them.
-            yield _record(row, f"row-{position}" if has_ids else str(position), options)
+            yield row_record(row, f"row-{position}" if has_ids else str(position), options)
 
 
 def broken_record(id_: str, place: str, fault: str, raw: str) -> Record:
@@ -55,14 +55,14 @@ def flatten(fields: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     """Nested fields get dotted names, such as `user.screen_name`."""
     flat: dict[str, Any] = {}
     for name, value in fields.items():
-        if isinstance(value, dict) and len(prefix + name) < _LONGEST_PATH:
+        if isinstance(value, dict) and len(f"{prefix}{name}") < _LONGEST_PATH:
             flat |= flatten(value, f"{prefix}{name}.")
         else:
-            flat[prefix + name] = value
+            flat[f"{prefix}{name}"] = value
     return flat
 
 
-def _record(row: Row, fallback_id: str, options: ReadOptions) -> Record:
+def row_record(row: Row, fallback_id: str, options: ReadOptions) -> Record:
     flat = flatten(row.fields)
     text_field, id_field, english_field = (
         _first_filled(flat, each) for each in _layout(tuple(flat), options)

@@ -23,7 +23,7 @@ ROW_TOO_LONG = f"the row is longer than the limit of {LONGEST_ROW:,} characters"
 _GZIP = b"\x1f\x8b"
 _CHUNK = 1 << 16
 _HEAD_ITEMS = 200
-_HEAD_CHARACTERS = 200_000
+HEAD_CHARACTERS = 200_000
 
 
 class Line(NamedTuple):
@@ -96,7 +96,7 @@ def look_ahead(items: Iterable[Item], size: Callable[[Item], int]) -> tuple[list
     for item in rest:
         head.append(item)
         characters += size(item)
-        if len(head) >= _HEAD_ITEMS or characters >= _HEAD_CHARACTERS:
+        if len(head) >= _HEAD_ITEMS or characters >= HEAD_CHARACTERS:
             break
     return head, chain(head, rest)
 

@@ -117,3 +117,36 @@ def test_nesting_past_the_limit_is_named():
 def test_an_array_that_never_closes_is_refused_with_the_line_at_fault(second):
     with pytest.raises(UnreadableFile, match="line 2"):
         read(f'[{{"text": "Un"}},\n{second},\n{{"text": "Trois"}}]')
+
+
+PAGE = {
+    "meta": {"result_count": 2},
+    "data": [{"id": "01", "author_id": "9", "text": "Un"}, {"id": "02", "text": "Deux"}],
+    "includes": {"users": [{"id": "9", "username": "mairie"}], "tweets": [{"id": "3", "text": "Cité"}]},
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_pages_of_an_api_give_their_tweets_with_their_authors(layout):
+    records = read(LAYOUTS[layout]([PAGE, {"query": "grève", "statuses": [{"id": 4, "text": "Trois"}]}]), "")
+    assert [(each.id, each.text, each.meta) for each in records] == [
+        ("01", "Un", {"author_id": "9", "author": {"username": "mairie"}}),
+        ("02", "Deux", {}),
+        ("4", "Trois", {"query": "grève"}),
+    ]
+
+
+def test_a_broken_item_of_a_page_fails_alone():
+    content = '{"data": [\n{"text": "Un"},\n{"text": "\\ud83d"},\n12,\n"Quatre"\n]}'
+    assert outcomes(read(content)) == ["Un", "Line 1, item 2", "Line 1, item 3", "Quatre"]
+
+
+def test_a_document_is_not_taken_for_a_page():
+    [record] = read('{"text": "Un", "items": [{"text": "Deux"}]}')
+    assert (record.text, record.meta) == ("Un", {"items": [{"text": "Deux"}]})
+    assert outcomes(read('{"data": {"propos": "Un"}}', text_field="data.propos")) == ["Un"]
+
+
+def test_the_start_of_a_long_page_can_be_inspected():
+    start = json.dumps({"data": [{"text": "Un"}] * 30_000})[:256_000]
+    assert list_columns(io.BytesIO(start.encode()), name="page.json").names == ()
