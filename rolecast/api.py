@@ -1,6 +1,7 @@
 """The functions of the Python API. Models load on first use, and settings come from the environment."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -16,13 +17,13 @@ from rolecast_core.formats import labelled
 from rolecast_core.formats.read_options import InputFormat, ReadOptions
 from rolecast_core.formats.reading import read_records
 from rolecast_core.formats.registry import FormatName, format_for, output_format
+from rolecast_core.formats.rows import Row, row_record
 from rolecast_core.service.errors import error_from
 from rolecast_core.settings import Settings
-from rolecast_core.stance.attribution import Attribution
+from rolecast_core.stance.alias_file import Aliases, attribution_of
 from rolecast_core.trace import Explanation
 
 AnyPath = str | PathLike[str]
-Aliases = Mapping[str, Sequence[str]]
 
 _pipeline = cache(build_pipeline)
 
@@ -38,9 +39,10 @@ def explain(
     text: str, *, english: str | None = None, lang: Lang = "fr", method: Method = "projection"
 ) -> Explanation:
     """Label one text, and keep every step that led to each label."""
-    [explanation] = _pipeline(Settings()).explain(
-        [Record(text=text, english=english)], _options(lang, method)
-    )
+    if not isinstance(text, str) or not isinstance(english, str | None):
+        raise BadInput("The text and its English must be strings. Use stream() for many texts.")
+    record = Record(text=text, english=english)
+    [explanation] = _pipeline(Settings()).explain([record], _options(lang, method))
     if failure := explanation.document.error:
         raise error_from(failure.code, failure.detail)
     return explanation
@@ -51,7 +53,7 @@ def stream(
 ) -> Iterator[Document]:
     """Label many texts lazily, in batches and in order. One that fails is a document with an `error`.
 
-    A mapping has `text`, and may have `id` and `english`. Its other keys come back in `meta`.
+    A mapping is read as a file's row is: a text, perhaps an id and `english`, and the rest for `meta`.
     """
     if isinstance(texts, str | Mapping) or hasattr(texts, "columns"):
         raise BadInput(
@@ -118,24 +120,21 @@ def _options(lang: Lang, method: Method) -> Options:
 def _record(item: object, position: int) -> Record:
     if isinstance(item, Record):
         return item if "id" in item.model_fields_set else item.model_copy(update={"id": str(position)})
-    meta = dict(item) if isinstance(item, Mapping) else {"text": item}
-    id_, text, english = meta.pop("id", None), meta.pop("text", None), meta.pop("english", None)
-    # pandas gives NaN for an empty cell.
-    fault = BadInput(f"The text of item {position} is {type(text).__name__}, not a string.")
-    return Record(
-        id=str(position if id_ is None else id_),
-        text=text if isinstance(text, str) else "",
-        english=english if isinstance(english, str) else None,
-        meta={str(name): value for name, value in meta.items()},
-        error=None if isinstance(text, str) else fault.failure,
-    )
+    given = item if isinstance(item, Mapping) else {"text": item}
+    fields = {str(name): None if _is_empty_cell(value) else value for name, value in given.items()}
+    return row_record(Row(f"Item {position}", fields, raw=""), str(position), ReadOptions())
+
+
+def _is_empty_cell(value: object) -> bool:
+    """pandas has three ways to say so, and JSON can hold none of them."""
+    return type(value).__name__ in ("NaTType", "NAType") or (isinstance(value, float) and math.isnan(value))
 
 
 def _pieces(
     documents: Document | Iterable[Document], name: str, author_field: str | None, aliases: Aliases | None
 ) -> Iterable[str]:
     writer = output_format(name)
-    attribution = Attribution.model_validate({"author_field": author_field, "aliases": aliases or {}})
+    attribution = attribution_of(author_field, aliases)
     if isinstance(documents, Document):
-        return [writer.write_one(documents, attribution)]
-    return writer.write(documents, attribution)
+        return [writer.write_one(each, attribution) for each in attribution.checked([documents])]
+    return writer.write(attribution.checked(documents), attribution)

@@ -9,6 +9,7 @@ from rolecast.cli import inputs
 from rolecast.cli.output import output_path, write_pieces
 from rolecast.cli.tally import Tally
 from rolecast_core.formats.registry import format_for
+from rolecast_core.stance.alias_file import attribution_of
 
 
 def convert(
@@ -27,8 +28,7 @@ def convert(
     from rolecast_core.formats.labelled import read_labelled
 
     path, tally = output_path(output, file, treebank, aliases), Tally()
-    documents = tally.count(read_labelled(file, treebank, lang, encoding))
-    write_pieces(
-        format_for(format_name, path).write(documents, inputs.attribution_of(author_field, aliases)), path
-    )
+    attribution = attribution_of(author_field, aliases, encoding)
+    documents = attribution.checked(tally.count(read_labelled(file, treebank, lang, encoding)))
+    write_pieces(format_for(format_name, path).write(documents, attribution), path)
     tally.close("Converted")

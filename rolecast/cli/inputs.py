@@ -12,7 +12,6 @@ from rolecast_core.document import Lang, Method, Record
 from rolecast_core.errors import BadInput, EmptyText
 from rolecast_core.formats.read_options import InputFormat, ReadOptions
 from rolecast_core.formats.registry import FormatName
-from rolecast_core.stance.attribution import Attribution
 
 if TYPE_CHECKING:
     from rolecast_core.settings import Settings
@@ -100,13 +99,3 @@ def input_records(
         raise BadInput('Give a file, or a text with --text "Nous soutenons votre projet."')
     source = sys.stdin.buffer if file is None or file == STANDARD_STREAM else file
     return read_records(source, read_options, max_bytes=settings.max_upload_bytes)
-
-
-def attribution_of(
-    author_field: str | None, aliases: Path | None, encoding: str | None = None
-) -> Attribution:
-    from rolecast_core.stance.alias_file import read_aliases
-
-    return Attribution(
-        author_field=author_field, aliases=read_aliases(aliases, encoding=encoding) if aliases else {}
-    )

@@ -1,7 +1,7 @@
 """`rolecast label`."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ from rolecast.files import beside, is_device
 from rolecast_core.document import Options, Record
 from rolecast_core.formats.read_options import ReadOptions
 from rolecast_core.formats.registry import format_for
-from rolecast_core.stance.attribution import Attribution
+from rolecast_core.stance.alias_file import attribution_of
 
 if TYPE_CHECKING:
     from rolecast.saved_labels import SavedLabels
@@ -46,14 +46,11 @@ def label(
         text_field=text_field, id_field=id_field, encoding=encoding, input_format=input_format
     )
     path = output_path(output, file, aliases)
-    writer, attribution = (
-        format_for(format_name, path),
-        inputs.attribution_of(author_field, aliases, encoding),
-    )
+    writer, attribution = format_for(format_name, path), attribution_of(author_field, aliases, encoding)
     pipeline = build_pipeline(settings)
 
     def records() -> Iterator[Record]:
-        return _with_author(inputs.input_records(file, text, english, reading, settings), attribution)
+        return attribution.checked(inputs.input_records(file, text, english, reading, settings))
 
     if text is not None:
         [document] = pipeline.label(list(records()), options)
@@ -79,15 +76,6 @@ def _can_be_read_twice(file: Path | None) -> bool:
     return (
         file is not None and file != STANDARD_STREAM and not is_device(file) and file.parent != Path("/dev")
     )
-
-
-def _with_author(records: Iterable[Record], attribution: Attribution) -> Iterator[Record]:
-    is_checked = False
-    for record in records:
-        if not is_checked and record.error is None:
-            attribution.check(record.meta)
-            is_checked = True
-        yield record
 
 
 def _take_up(saved: "SavedLabels") -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from rolecast_core.document import Document, Frame, Frozen, Lang, Sentence, Word
+from rolecast_core.formats.json_lines import json_line
 
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
@@ -28,9 +29,8 @@ class Prediction(Frozen):
 def allennlp_lines(document: Document) -> str:
     """A sentence a line. A failed document has one line, with no words and with its reason."""
     if document.error:
-        failure = document.model_dump_json(include={"id", "error"})
-        return '{"verbs":[],"words":[],' + failure[1:] + "\n"
-    return "".join(prediction(document, [each]).model_dump_json() + "\n" for each in document.sentences)
+        return json_line({"verbs": [], "words": []} | document.model_dump(include={"id", "error"}))
+    return "".join(json_line(prediction(document, [each]).model_dump()) for each in document.sentences)
 
 
 def prediction(document: Document, sentences: Sequence[Sentence]) -> Prediction:

@@ -4,10 +4,12 @@ import json
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 
 import rolecast
 from rolecast import api
+from support.built import clause
 
 pytestmark = pytest.mark.usefixtures("remote_stages")
 TEXT = "Nous soutenons votre projet."
@@ -55,7 +57,8 @@ def test_the_explanation_has_the_caller_s_translation():
 
 
 @pytest.mark.parametrize(
-    ("text", "method", "cause"), [(" ", "direct", "empty"), (TEXT, "best", "'projection'")]
+    ("text", "method", "cause"),
+    [(" ", "direct", "empty"), (TEXT, "best", "'projection'"), ([TEXT], "direct", "stream")],
 )
 def test_bad_input_raises_with_its_cause(text, method, cause):
     with pytest.raises(rolecast.BadInput, match=cause):
@@ -76,6 +79,32 @@ def test_a_stream_keeps_order_ids_and_meta_and_outlives_a_failure():
         ("3", {}, False),
         ("4", {}, True),
     ]
+
+
+def test_the_rows_of_a_data_frame_are_read_as_those_of_a_file():
+    table = pd.DataFrame({"status_id": [7, None], "Full_Text": TEXT, "at": pd.to_datetime([None, "2017"])})
+    written = rolecast.dumps(rolecast.stream(table.to_dict("records"), method="direct"), "json")
+    assert [(each["id"], each["text"], each["meta"]) for each in json.loads(written)] == [
+        ("7", TEXT, {"at": None}),
+        ("2", TEXT, {"at": "2017-01-01T00:00:00"}),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [({"author_field": "qui"}, "no author field"), ({"aliases": {"A": ["x"], "B": ["x"]}}, "alias of both")],
+)
+def test_a_wrong_attribution_is_refused_before_anything_is_written(options, cause, tmp_path):
+    with pytest.raises(rolecast.BadInput, match=cause):
+        rolecast.write([clause("Je soutiens Paul")], tmp_path / "out.csv", **options)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["propositions", "full"])
+def test_a_line_separator_in_a_text_does_not_end_a_json_line(name):
+    document = clause("Je soutiens Paul").model_copy(update={"meta": {"bio": "a\u2028b"}})
+    [line] = rolecast.dumps(document, name).splitlines()
+    assert json.loads(line)["meta"] == document.meta
 
 
 def test_a_stream_is_lazy():

@@ -2,15 +2,22 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from pydantic import ValidationError
 
 from rolecast_core.errors import BadInput, TooLarge
 from rolecast_core.formats.errors import UnreadableFile
 from rolecast_core.formats.read_options import ReadOptions
 from rolecast_core.formats.reading import read_rows
 from rolecast_core.formats.source import Source
-from rolecast_core.stance.attribution import index_aliases, name_key
+from rolecast_core.stance.attribution import Attribution, index_aliases, name_key
+
+Aliases = Mapping[str, Sequence[str]] | str | PathLike[str]
+"""Each entity with its other spellings, or the path of such a table."""
 
 MOST_ALIAS_BYTES = 5_000_000
 
@@ -32,6 +39,18 @@ class _Header:
     entity: int = 0
     ignored: frozenset[int] = frozenset()
     """Columns of other facts, such as a party."""
+
+
+def attribution_of(
+    author_field: str | None, aliases: Aliases | None, encoding: str | None = None
+) -> Attribution:
+    table = read_aliases(Path(aliases), encoding=encoding) if isinstance(aliases, str | PathLike) else aliases
+    try:
+        return Attribution.model_validate({"author_field": author_field, "aliases": table or {}})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"]))
+        raise BadAliasTable(f"{place}: {fault['msg'].removeprefix('Value error, ')}") from None
 
 
 def read_aliases(source: Source, name: str = "", encoding: str | None = None) -> dict[str, tuple[str, ...]]:

@@ -1,16 +1,17 @@
 """What the user knows and the text does not say: who wrote it, and which names are one."""
 
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import Field, field_validator
 
-from rolecast_core.document import Frozen
+from rolecast_core.document import Document, Frozen, Record
 from rolecast_core.errors import BadInput
 
 USUAL_AUTHOR_FIELDS = ("author", "auteur", "screen_name", "user.screen_name", "username", "author.username")
+Item = TypeVar("Item", Record, Document)
 
 
 class UnknownAuthorField(BadInput):
@@ -63,6 +64,15 @@ class Attribution(Frozen):
         if self.author_field and self.author_field.strip().casefold() not in fields:
             found = f"Its other fields are: {', '.join(fields)}." if fields else "It has no other field."
             raise UnknownAuthorField(f"The input has no author field named {self.author_field!r}. {found}")
+
+    def checked(self, items: Iterable[Item]) -> Iterator[Item]:
+        """The same items, once the first sound one has passed `check`."""
+        is_checked = False
+        for item in items:
+            if not (is_checked or item.error):
+                self.check(item.meta)
+                is_checked = True
+            yield item
 
 
 def index_aliases(aliases: Mapping[str, tuple[str, ...]]) -> dict[str, str]:

@@ -8,6 +8,8 @@ from rolecast_core.rolesets import NUMBERED_ROLES, base_role
 from rolecast_core.stance.reading import Reading, span_of, verb_of
 
 _COMPLEMENTS = ("ccomp", "xcomp", "csubj")
+_MOST_VERBS = 8
+"""No real clause has more, and an endless chain would be walked once for each of its verbs."""
 _PARTICIPANTS = ("nsubj", "obj", "iobj", "obl", "advmod")
 
 
@@ -30,7 +32,7 @@ class Clause:
     def verbs(self) -> list[int]:
         """In "n'aurait pas dû partir", all three, from the left."""
         verbs, found = set[int](), {self.verb}
-        while found:
+        while found and len(verbs) < _MOST_VERBS:
             verbs |= found
             found = {other for verb in found for other in self._auxiliaries(verb)} - verbs
         return sorted(verbs)
@@ -184,12 +186,11 @@ class Clause:
         heads = {*self.verbs, *map(self._head, self.verbs), *self._conjuncts()}
         found = [
             (len(span_of(argument)), abs(verb_of(frame) - self.verb), verb_of(frame))
-            for frame in reading.sentence.frames
+            for head in heads
+            for frame, argument in reading.arguments_by_head.get(head, ())
             if verb_of(frame) not in self.heads and not self._is_auxiliary(verb_of(frame))
             if reading.is_a(verb_of(frame), "VERB", "AUX", "NOUN", "ADJ")
-            for argument in frame.arguments
             if base_role(argument.role) in NUMBERED_ROLES and self.verb in span_of(argument)
-            if argument.head.word - 1 in heads
         ]
         return min(found)[2] if found else None
 

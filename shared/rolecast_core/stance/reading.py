@@ -21,6 +21,10 @@ class Reading:
         self.tree = Tree(sentence.words)
         self.frames = {frame.predicate.word - 1: frame for frame in sentence.frames}
         self.frames |= {verb_of(frame): frame for frame in sentence.frames if frame.light_verb}
+        self.arguments_by_head: dict[int, list[tuple[Frame, Argument]]] = {}
+        for frame in sentence.frames:
+            for argument in frame.arguments:
+                self.arguments_by_head.setdefault(argument.head.word - 1, []).append((frame, argument))
         self.clauses: dict[int, Clause] = {}
         self._text = text
         self._spellings = [word.norm.lower() for word in sentence.words]

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 
 from rolecast_core.document import Document
+from rolecast_core.formats.json_lines import json_line
 from rolecast_core.stance.attribution import Attribution
 from rolecast_core.stance.propositions import propositions
 from rolecast_core.stance.table import COLUMNS, as_json, rows
@@ -16,8 +17,8 @@ _ALTERED_BY_SPREADSHEETS = re.compile(r"\s*[=+\-@＝＋－＠]|['\t\r]|(?:\d{12,
 
 def proposition_lines(document: Document, attribution: Attribution) -> str:
     if document.error:
-        return document.model_dump_json(include={"id", "meta", "error"}) + "\n"
-    return "".join(each.model_dump_json() + "\n" for each in propositions(document, attribution))
+        return json_line(document.model_dump(mode="json", include={"id", "meta", "error"}))
+    return "".join(json_line(each.model_dump(mode="json")) for each in propositions(document, attribution))
 
 
 def csv_rows(document: Document, attribution: Attribution) -> str:

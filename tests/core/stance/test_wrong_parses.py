@@ -51,6 +51,8 @@ def flat(tagged, roles=()):
         "il part/partir sans le *dire+",
         "il part/partir sans qu' on le *sache/savoir",
         "je *crois/croire plus personne",
+        "y *a/avoir plus de justice",
+        "j' *ai/avoir plus d' argent",
         "je ne *crois/croire pas qu' il vote/voter",
         "je crains/craindre qu' il ne *vote/voter pas",
     ],
@@ -72,6 +74,10 @@ def test_word_order_alone_finds_a_negation(tagged):
         "il veut/vouloir rien *changer+",
         "il ne peut/pouvoir pas ne pas *savoir+",
         "il *a/avoir pas mal de soucis",
+        "il y *a/avoir plus de chômeurs",
+        "y *a/avoir plus de chômeurs qu' avant",
+        "y *a/avoir plus de mille morts",
+        "on *a/avoir plus de chances",
     ],
 )
 def test_word_order_alone_sees_through_a_false_negation(tagged):
@@ -83,6 +89,11 @@ def test_a_modal_counts_even_when_it_is_not_tagged_as_a_verb():
     taxing = flat("il ne faudrait pas *taxer+")
     assert taxing.modality == ("falloir", "conditional")
     assert (taxing.governor.lemma, taxing.governor.negated, taxing.negated) == ("falloir", True, False)
+
+
+def test_an_endless_chain_of_modals_is_read_only_near_the_verb():
+    assert flat("il doit/devoir " + "pouvoir+ " * 2 + "*voter+").modality == ("devoir", "pouvoir")
+    assert flat("il doit/devoir " + "pouvoir+ " * 1000 + "*voter+").modality == ("pouvoir",)
 
 
 def test_a_repeated_modifier_is_kept_and_the_least_sure_label_gives_the_confidence():

@@ -23,7 +23,9 @@ _NO_LONGER_VERBS = word_set(
     " reconnaître servir"
 )
 _NO_LONGER_BEFORE = word_set("envie confiance besoin peur aucun aucune personne rien jamais")
-_MORE_BEFORE = QUE | word_set("de d' ou")
+_MORE_BEFORE = QUE | word_set("ou")
+_AMOUNTS = word_set("un une la cent mille")
+_OFTEN_COMPARED = word_set("chance chances mal respect sympathie")
 _ONLY = word_set("seulement uniquement juste")
 _IDIOMS_AFTER = {
     "jamais": word_set("si à pour que"),
@@ -112,6 +114,8 @@ def _negates_alone(clause: Clause, at: int) -> bool:
         return not (is_amount or reading.phrase_at(at, ["pas à pas"]) or _means_only(reading, at))
     if spelling == "ni" or reading.phrase_at(max(at - 2, 0), ["en peux plus", "en peut plus"]):
         return True
+    if spelling == "plus" and reading.spelling(following) in ("de", "d'"):
+        return _has_run_out(clause, at)
     if spelling != "plus" or reading.spelling(following) in _MORE_BEFORE:
         return False
     if reading.spelling(following) in _NO_LONGER_BEFORE or reading.phrase_at(at, ["plus du tout"]):
@@ -125,6 +129,21 @@ def _negates_alone(clause: Clause, at: int) -> bool:
         return at > verb and QUE.isdisjoint(map(reading.spelling, _rest_of_phrase(reading, at)))
     labelled = any(each.role == "ARGM-NEG" and each.head.word - 1 == at for each in clause.arguments)
     return at > verb and reading.is_finite(verb) and (labelled or reading.lemma(verb) in _NO_LONGER_VERBS)
+
+
+def _has_run_out(clause: Clause, plus: int) -> bool:
+    """Chat's "y a plus de pain". A figure, a comparison or the written "il y a" makes it mean more."""
+    reading, verb = clause.reading, clause.verbs[0]
+    if plus != verb + 1 or clause.verb != verb or reading.lemma(verb) != "avoir":
+        return False
+    amount = reading.following(plus + 1)
+    if reading.is_a(amount, "NUM") or reading.spelling(amount) in _AMOUNTS:
+        return False
+    if not (QUE | {"plus", "moins"}).isdisjoint(map(reading.spelling, _rest_of_phrase(reading, plus))):
+        return False
+    before = reading.spelling(verb - 1)
+    is_chat = before == "y" and (verb < 2 or reading.words[verb - 2].form.lower() != "il")
+    return is_chat or (before in ("j'", "t'", "on") and reading.spelling(amount) not in _OFTEN_COMPARED)
 
 
 def _opens_object(reading: Reading, at: int) -> bool:
