@@ -30,6 +30,7 @@ from rolecast.files import finished_file
 from rolecast_core.delivery import DELIVERY_STATE_HEADER, AnsweredDocument
 from rolecast_core.document import Document, Lang, Method
 from rolecast_core.explanation.account import Account
+from rolecast_core.formats.registry import format_for
 from rolecast_core.job import FailedDocument, FailureList, JobList, JobStatus
 from rolecast_core.stance.record import Proposition
 
@@ -50,7 +51,7 @@ class Calls:
     ) -> Document:
         """Label one text."""
         body = given(text=text, english=english, lang=lang, method=method)
-        return read_model(Document, await self._post("/v1/label", body, format="json"))
+        return read_model(Document, await self._post("/v1/label", body, format="full"))
 
     async def label_as(
         self,
@@ -60,9 +61,12 @@ class Calls:
         english: str | None = None,
         lang: Lang = "fr",
         method: Method = "projection",
+        author: str | None = None,
+        aliases: Mapping[str, Sequence[str]] | None = None,
     ) -> str:
-        """Label one text, and return it in an output format such as `conllu`."""
-        body = given(text=text, english=english, lang=lang, method=method)
+        """Label one text, and return it in an output format. `author` and `aliases` serve propositions."""
+        body = given(text=text, english=english, lang=lang, method=method, aliases=aliases)
+        body["meta"] = given(author=author)
         return (await self._post("/v1/label", body, format=format)).decode()
 
     async def explain(
@@ -157,7 +161,7 @@ class Calls:
 
     async def results(self, job_id: str, *, partial: bool = False) -> AsyncGenerator[Document, None]:
         """Stream the documents in input order. A job that is running or cancelled needs `partial`."""
-        async with self._results(job_id, "jsonl", partial) as pieces:
+        async with self._results(job_id, "full", partial) as pieces:
             async for line in lines(pieces):
                 yield read_model(Document, line)
 
@@ -179,10 +183,10 @@ class Calls:
                 yield piece
 
     async def download(
-        self, job_id: str, path: str | os.PathLike[str], format: str = "conllu", *, partial: bool = False
+        self, job_id: str, path: str | os.PathLike[str], format: str | None = None, *, partial: bool = False
     ) -> None:
-        """Save the results. The file appears only when it is whole."""
-        async with self._results(job_id, format, partial) as pieces:
+        """Save the results. The file appears only when it is whole. With no format, the suffix chooses."""
+        async with self._results(job_id, format or format_for(None, Path(path)).name, partial) as pieces:
             with finished_file(Path(path)) as file:
                 async for piece in pieces:
                     file.write(piece)

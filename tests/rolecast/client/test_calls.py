@@ -1,5 +1,6 @@
 import asyncio
 import io
+import json
 import os
 
 import pytest
@@ -36,6 +37,18 @@ def test_a_text_comes_back_as_the_pipeline_labels_it(client, pipeline):
     assert "Roleset=support.01" in client.label_as(TEXT, "conllu", method="direct")
 
 
+def test_a_document_keeps_the_english_that_propositions_need(client):
+    document = client.label(TEXT, english="We support your project.")
+
+    assert rolecast.to_dataframe(document).ARG1_english[0] == "your project"
+
+
+def test_one_text_can_have_an_author(client):
+    written = client.label_as(TEXT, "propositions", method="direct", author="al", aliases={"Alice": ["al"]})
+
+    assert json.loads(written)["speaker"] == "Alice"
+
+
 def test_an_explanation_uses_the_translation_given(client):
     [sentence] = client.explain(TEXT, english="We support your plan.").sentences
 
@@ -56,7 +69,7 @@ def test_a_job_goes_from_a_file_to_typed_results(client, tmp_path):
     assert [document.id for document in client.results(job.id)] == ["007", "008", "009"]
     assert next(iter(client.propositions(job.id))).arguments["ARG0"].entity == "Alice"
     assert [(each.id, each.error.code) for each in client.failures(job.id)] == [("008", "empty-text")]
-    client.download(job.id, tmp_path / "out.csv", "csv")
+    client.download(job.id, tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_bytes() == b"".join(client.export(job.id, "csv"))
     assert job.id in [each.id for each in client.jobs()]
     client.delete(job.id)
