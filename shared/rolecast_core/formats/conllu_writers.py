@@ -37,7 +37,7 @@ def conllu11(document: Document, position: int) -> str:
 def conllup(document: Document, position: int) -> str:
     blocks = []
     for block, frames in _blocks(document, position):
-        columns = {str(frame.predicate.word): _up_columns(frame) for frame in frames}
+        columns = {str(frame.predicate.word): _up_columns(frame) for frame in _one_a_word(frames)}
         blocks.append(
             _widened(block.comments, [row + columns.get(row[ID], [EMPTY] * 3) for row in block.rows])
         )
@@ -49,6 +49,14 @@ def _blocks(document: Document, position: int) -> Iterator[tuple[Block, tuple[Fr
         yield block, sentence.frames if sentence else ()
 
 
+def _one_a_word(frames: tuple[Frame, ...]) -> list[Frame]:
+    """Under `fcfa` two frames can share a predicate, and a row has room for one: the fuller."""
+    fullest = {
+        frame.predicate.word: frame for frame in sorted(frames, key=lambda frame: len(frame.arguments))
+    }
+    return [fullest[word] for word in sorted(fullest)]
+
+
 def _label(name: str | None) -> str:
     """A person's correction could hold anything, the separators of these columns too."""
     return re.sub(r"[\s|,:=]", "_", as_cell(name or EMPTY))
@@ -57,7 +65,7 @@ def _label(name: str | None) -> str:
 def _with_roles_in_misc(block: Block, frames: tuple[Frame, ...]) -> Block:
     words = block.words
     roles: dict[int, list[str]] = {}
-    for frame in frames:
+    for frame in _one_a_word(frames):
         row = words[frame.predicate.word - 1]
         add_attribute(row, f"Roleset={_label(frame.roleset)}")
         if spans := [f"{_label(each.role)}:{each.words[0]}-{each.words[1]}" for each in frame.arguments]:
