@@ -23,10 +23,10 @@ from rolecast_encoder.words import Reading
 Heads = TypeVar("Heads", bound=nn.Module)
 _Key = tuple[tuple[str, ...], Lang]
 
-TOP, ALIGNING = 0, 1
-"""The rows of a sentence's vectors: the layer that the heads read, and the one that aligns best."""
+TOP = 0
+"""The row of a sentence's vectors that the heads read. The aligner reads every row."""
 
-_LAYERS = (-1, 8)
+_LAYERS = (-1, 6)
 _BATCH_PIECES = 1024
 _REMEMBERED_TOKENS = 12_000
 
@@ -70,7 +70,7 @@ class SharedEncoder:
             yield
 
     def vectors(self, readings: Sequence[Reading]) -> list[Tensor]:
-        """For each sentence, [TOP or ALIGNING, token, width]. Call it during a turn."""
+        """For each sentence, [layer, token, width]. Call it during a turn."""
         keys = [(reading.tokens, reading.lang) for reading in readings]
         self._remembered.update(
             self._encode([key for key in dict.fromkeys(keys) if key not in self._remembered])

@@ -1,11 +1,13 @@
 """The model-labelled cases, each of which stands for a kind of input."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
 
 from rolecast_core.document import Options, Record
+from rolecast_core.formats.conllu_writers import conllu
 
 CASES = Path(__file__).parent.parent / "cases"
 
@@ -35,6 +37,29 @@ def test_a_case_gets_its_frames_in_order(pipeline, case):
 
 
 @pytest.mark.parametrize(
+    ("french", "english", "roleset", "labels"),
+    [
+        ("Cela suffit.", "That is enough.", "be.01", {"Cela": "ARG1", "suffit": "V"}),
+        ("Il fait confiance.", "He trusts.", "trust", {"Il": "ARG0", "fait": None, "confiance": "V"}),
+        (
+            "Évitons à la France de tomber.",
+            "Prevent France from falling.",
+            "prevent.01",
+            {"Évitons": "V", "à": None},
+        ),
+    ],
+)
+def test_fcfa_gives_the_published_outcomes_with_the_real_models(pipeline, french, english, roleset, labels):
+    [document] = pipeline.label([Record(text=french, english=english)], Options(method="fcfa"))
+
+    [sentence] = document.sentences
+    [frame] = [each for each in sentence.frames if each.roleset.startswith(roleset)]
+    roles = {at: each.role for each in frame.arguments for at in range(each.words[0], each.words[1] + 1)}
+    found = {word.form: (roles | {frame.predicate.word: "V"}).get(word.id) for word in sentence.words}
+    assert {form: found[form] for form in labels} == labels
+
+
+@pytest.mark.parametrize(
     ("french", "english", "predicate", "divergence"),
     [
         ("Les enfants ont peur du chien.", "The children fear the dog.", "peur", "light-verb"),
@@ -50,3 +75,10 @@ def test_other_verbs_have_their_divergence_named(pipeline, french, english, pred
 
     named = {frame.predicate.text: frame.divergences for frame in document.sentences[0].frames}
     assert named[predicate] == ((divergence,) if divergence else ())
+
+
+def test_two_fcfa_frames_on_one_word_leave_the_fuller_in_conllu(pipeline):
+    [document] = pipeline.label([Record(text="Il mentit.", english="He has lied.")], Options(method="fcfa"))
+
+    assert [frame.roleset for frame in document.sentences[0].frames] == ["have.01", "lie.08"]
+    assert re.findall(r"Roleset=([\w.]+)", conllu(document, 0)) == ["lie.08"]

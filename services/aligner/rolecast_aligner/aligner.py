@@ -9,8 +9,8 @@ from torch.nn.functional import normalize
 from rolecast_aligner.matching import chosen_pairs, link_scores
 from rolecast_core.document import Link, Rival
 from rolecast_core.stages import Alignment, AlignRequest
-from rolecast_encoder.shared import ALIGNING, SharedEncoder
-from rolecast_encoder.words import Reading
+from rolecast_encoder.shared import SharedEncoder
+from rolecast_encoder.words import Reading, tamed
 
 
 class Aligner:
@@ -28,7 +28,10 @@ class Aligner:
 def _align(english: Reading, french: Reading, english_vectors: Tensor, french_vectors: Tensor) -> Alignment:
     if not english.tokens or not french.tokens:
         return Alignment(links=())
-    similarity = normalize(english_vectors[ALIGNING], dim=-1) @ normalize(french_vectors[ALIGNING], dim=-1).T
+    english_vectors, french_vectors = (
+        normalize(tamed(each), dim=-1) for each in (english_vectors, french_vectors)
+    )
+    similarity = (english_vectors @ french_vectors.mT).mean(dim=0)
     scores = link_scores(similarity.cpu().numpy())
     pairs = chosen_pairs(scores)
     unlinked = scores.copy()

@@ -28,5 +28,13 @@ class Pair:
 
     def quote(self, start: int, end: int | None = None) -> str:
         """French words, for a reason to cite."""
-        forms = [word.form for word in self.french.words[start : end or start + 1]]
+        words = self.french.words[start : end or start + 1]
+        forms: list[str] = []
+        for before, word in zip((None, *words), words, strict=False):
+            if before and before.start == word.start:
+                forms[-1] = word.norm
+            elif before and before.end == word.start:
+                forms[-1] += word.form
+            else:
+                forms.append(word.form)
         return "“" + " ".join(forms if len(forms) <= 7 else [*forms[:3], "…", *forms[-3:]]) + "”"
