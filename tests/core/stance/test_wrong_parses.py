@@ -77,7 +77,8 @@ def test_word_order_alone_finds_a_negation(tagged):
         "il y *a/avoir plus de chômeurs",
         "y *a/avoir plus de chômeurs qu' avant",
         "y *a/avoir plus de mille morts",
-        "on *a/avoir plus de chances",
+        "on *a/avoir plus de policiers",
+        "j' *ai/avoir plus de chances",
     ],
 )
 def test_word_order_alone_sees_through_a_false_negation(tagged):

@@ -143,7 +143,7 @@ def _has_run_out(clause: Clause, plus: int) -> bool:
         return False
     before = reading.spelling(verb - 1)
     is_chat = before == "y" and (verb < 2 or reading.words[verb - 2].form.lower() != "il")
-    return is_chat or (before in ("j'", "t'", "on") and reading.spelling(amount) not in _OFTEN_COMPARED)
+    return is_chat or (before in ("j'", "t'") and reading.spelling(amount) not in _OFTEN_COMPARED)
 
 
 def _opens_object(reading: Reading, at: int) -> bool:
