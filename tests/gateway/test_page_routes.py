@@ -170,3 +170,16 @@ def test_rolesets_are_found_by_lemma_before_those_that_only_begin_so(gateway):
     found = [each["id"] for each in gateway.get("/v1/rolesets?q=Give").json()["rolesets"]]
     assert found[0] == "give.01"
     assert gateway.get("/v1/rolesets?q=give up").json()["rolesets"][0]["id"].startswith("give_up.")
+
+
+def test_columns_are_found_past_a_broken_row(gateway):
+    corpus = b'{"text": "coup\n{"id_str": "007", "full_text": "Il part."}\n'
+    found = gateway.post("/v1/columns", files={"file": ("a.jsonl", corpus)}).raise_for_status().json()
+    assert (found["text_field"], found["id_field"]) == ("full_text", "id_str")
+
+
+def test_the_fields_beside_a_file_are_bounded_when_its_columns_are_listed(gateway):
+    fields = {f"field{at}": "x" for at in range(100)}
+    refusal = gateway.post("/v1/columns", files={"file": ("a.csv", b"text\nIl part.")}, data=fields)
+    assert refusal.status_code == 400
+    assert "fields" in refusal.json()["detail"]

@@ -1,14 +1,14 @@
 """Turns an upload into a stored job."""
 
 import hashlib
-from collections.abc import Callable, Coroutine, Iterable, Iterator
+from collections.abc import Callable, Coroutine
 from typing import Any
 
 from fastapi import Request, Response, UploadFile
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, ConfigDict, Field
 
-from rolecast_core.document import Lang, Method, Options, Record
+from rolecast_core.document import Lang, Method, Options
 from rolecast_core.errors import TooLarge
 from rolecast_core.formats.read_options import InputFormat, ReadOptions
 from rolecast_core.formats.reading import read_records
@@ -80,7 +80,7 @@ def create_job(store: JobStore, form: Submission, key: str | None, settings: Set
     fingerprint = _fingerprint(form.file, reading, request) if key else None
     request = request.model_copy(update={"fingerprint": fingerprint, "request_id": request_id()})
     records = read_records(form.file.file, reading, name=request.name, max_bytes=settings.max_upload_bytes)
-    return store.create(_with_author(records, attribution), request)
+    return store.create(attribution.checked(records), request)
 
 
 def _aliases(form: Submission, settings: Settings) -> dict[str, tuple[str, ...]]:
@@ -100,12 +100,3 @@ def _fingerprint(upload: UploadFile, reading: ReadOptions, request: JobRequest) 
         digest.update(block)
     upload.file.seek(0)
     return digest.hexdigest()
-
-
-def _with_author(records: Iterable[Record], attribution: Attribution) -> Iterator[Record]:
-    checked = False
-    for record in records:
-        if not (checked or record.error):
-            attribution.check(record.meta)
-            checked = True
-        yield record

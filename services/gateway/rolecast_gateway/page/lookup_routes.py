@@ -14,6 +14,7 @@ from rolecast_core.rolesets import Roleset, lemma_of, rolesets
 from rolecast_core.service.limits import takes_upload
 from rolecast_core.service.problems import problems
 from rolecast_gateway.dependencies import SettingsDep
+from rolecast_gateway.job_submission import UploadRoute
 
 router = APIRouter(prefix="/v1", tags=["Look-ups"])
 
@@ -56,7 +57,6 @@ def list_formats() -> list[Format]:
     ]
 
 
-@router.post("/columns", responses=problems(UnreadableFile, WrongEncoding, EmptyFile))
 @takes_upload
 def find_columns(
     file: UploadFile, settings: SettingsDep, encoding: Annotated[str | None, Form()] = None
@@ -64,3 +64,12 @@ def find_columns(
     """A corpus file's columns, and those that a job would choose. Its start is enough, except for xlsx."""
     options = ReadOptions(encoding=encoding)
     return list_columns(file.file, options, name=file.filename or "", max_bytes=settings.max_upload_bytes)
+
+
+router.add_api_route(
+    "/columns",
+    find_columns,
+    methods=["POST"],
+    responses=problems(UnreadableFile, WrongEncoding, EmptyFile),
+    route_class_override=UploadRoute,
+)
