@@ -12,7 +12,7 @@ from rolecast_projector.span_repairs import drop_lone_relative_pronouns
 # How many times likelier a label becomes because the English has it too. Chosen on the dev split.
 PREDICATE_ODDS = 8.0
 ROLESET_ODDS = 8.0
-ROLE_ODDS = 4.0
+ROLE_ODDS = 2.0
 
 
 def weighed(probability: float, odds: float) -> float:

@@ -20,8 +20,10 @@ from rolecast_srl.network import RoleHeads
 from rolecast_srl.senses import candidates
 
 _PREDICATE_THRESHOLD = 0.5
-_PRIOR_WEIGHT = {"en": 0.0, "fr": 1.0}
-_UNSEEN_COUNT = 0.05
+# The weights of the head's score and of the lexicon's count, chosen on the dev split. The head learnt
+# mostly from English, and alone it takes a French verb for its English look-alike.
+_ROLESET_WEIGHTS = {"en": (1.0, 0.0), "fr": (1 / 3, 1.5)}
+_UNSEEN_COUNT = 0.02
 _SLIGHT = 0.002
 _TAGGED_AT_ONCE = 4096
 
@@ -104,7 +106,8 @@ class Labeller:
         names = list(dict.fromkeys([*own, *(roleset for roleset in proposed if roleset in rolesets())]))
         indices = torch.tensor([self._heads.rolesets.index[name] for name in names], device=vector.device)
         prior = torch.tensor([counts.get(name, 0.0) + _UNSEEN_COUNT for name in names], device=vector.device)
-        scores = self._heads.roleset_scores(vector, indices) + _PRIOR_WEIGHT[self._lang] * prior.log()
+        head_weight, count_weight = _ROLESET_WEIGHTS[self._lang]
+        scores = head_weight * self._heads.roleset_scores(vector, indices) + count_weight * prior.log()
         odds = dict(zip(names, scores.softmax(-1).tolist(), strict=True))
         return {name: odds[name] for name in (max(own, key=odds.__getitem__), *proposed) if name in odds}
 
