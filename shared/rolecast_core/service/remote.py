@@ -36,7 +36,8 @@ class RemoteStage:
         self._url = (settings.url_of(name) or "").rstrip("/")
         self._url_setting = f"ROLECAST_{name.replace('-', '_').upper()}_URL"
         self._service = ServiceSettings()
-        self._answers: type[Answers[Any]] = Answers[CONTRACTS[name][1]]  # type: ignore[misc,valid-type]
+        answer_type = CONTRACTS[name][1]
+        self._answers = Answers[answer_type]  # type: ignore[valid-type]
         self._models: Mapping[str, str] | None = None
 
     @property
@@ -59,7 +60,7 @@ class RemoteStage:
         )
         body = Batch[Any](items=tuple(batch)).model_dump_json()
         seconds = self._service.stage_timeout_seconds
-        answers = patiently(self._call, stage_path(self._name), body, self._answers, seconds)
+        answers: Answers[Any] = patiently(self._call, stage_path(self._name), body, self._answers, seconds)
         self._models = answers.models
         return answers.items
 
