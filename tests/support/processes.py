@@ -125,6 +125,7 @@ class Processes:
     def __exit__(self, *error):
         for process in reversed(self._started):
             process.kill()
+        for process in self._started:
             # Pytest shows it only for a test that failed.
             print(f"--- {' '.join(process.argv)}\n{process.log[-4000:]}")
 
