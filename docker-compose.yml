@@ -22,6 +22,7 @@ x-readiness: &readiness
 x-internal-environment: &internal-environment
   ROLECAST_SERVICE_SECRET: ${ROLECAST_SERVICE_SECRET:-}
   ROLECAST_MAX_PENDING_REQUESTS: ${ROLECAST_MAX_PENDING_REQUESTS:-}
+  ROLECAST_STAGE_TIMEOUT_SECONDS: ${ROLECAST_STAGE_TIMEOUT_SECONDS:-}
   ROLECAST_ALLOWED_HOSTS: parser translator english-srl french-srl aligner projector
 
 x-pipeline-environment: &pipeline-environment
@@ -35,7 +36,6 @@ x-pipeline-environment: &pipeline-environment
   ROLECAST_REDIS_URL: redis://redis:6379
   ROLECAST_MAX_DOCUMENT_CHARS: ${ROLECAST_MAX_DOCUMENT_CHARS:-}
   ROLECAST_STAGE_WAIT_SECONDS: ${ROLECAST_STAGE_WAIT_SECONDS:-}
-  ROLECAST_STAGE_TIMEOUT_SECONDS: ${ROLECAST_STAGE_TIMEOUT_SECONDS:-}
   ROLECAST_LEASE_SECONDS: ${ROLECAST_LEASE_SECONDS:-}
 
 x-model-service: &model-service

@@ -1,5 +1,6 @@
 """Starts the gateway or a stage's service, and refuses to expose either without its key."""
 
+from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,7 @@ from rolecast_core.service.metrics import MeasuredStage
 from rolecast_core.service.server import in_thread, listen, serve
 from rolecast_core.service.settings import ServiceSettings
 from rolecast_core.service.stage_app import create_stage_app
+from rolecast_core.service.watchdog import WatchedStage
 from rolecast_core.settings import Settings
 from rolecast_core.stages import CONTRACTS, Stage, StageName
 
@@ -40,7 +42,7 @@ def serve_stage(name: StageName, binding: Binding) -> None:
         raise _unguarded(f"the {name} stage", binding, "ROLECAST_SERVICE_SECRET")
     listener = listen(binding.host, binding.port)
     log_as_json(name)
-    stage = in_thread(lambda: load_stage(name, settings))
+    stage: Future[Stage[Any, Any]] = in_thread(lambda: WatchedStage(load_stage(name, settings)))
     serve({listener: create_stage_app(name, stage)}, stage)
 
 
@@ -66,7 +68,7 @@ def serve_gateway(binding: Binding, internal_port: int | None) -> None:
 
     def shared_fairly(name: StageName, stage: Stage[Any, Any]) -> Stage[Any, Any]:
         measured = MeasuredStage(name, stage)
-        return measured if settings.url_of(name) else BatchingStage(measured)
+        return measured if settings.url_of(name) else BatchingStage(WatchedStage(measured))
 
     public = create_app(build_pipeline(settings, shared_fairly), settings)
     apps = {listen(binding.host, binding.port): public}

@@ -13,6 +13,7 @@ def worker(
     """Label the chunks of corpus jobs that the gateway queues in Redis."""
     from rolecast.assembly import build_pipeline
     from rolecast_core.service.logs import log_as_json
+    from rolecast_core.service.watchdog import WatchedStage
     from rolecast_core.settings import Settings
     from rolecast_pipeline.jobs.settings import JobSettings
     from rolecast_worker.worker import check_worker, run_worker
@@ -21,4 +22,8 @@ def worker(
         check_worker(JobSettings())
     else:
         log_as_json("worker")
-        run_worker(build_pipeline(Settings()), JobSettings())
+        settings = Settings()
+        pipeline = build_pipeline(
+            settings, lambda name, stage: stage if settings.url_of(name) else WatchedStage(stage)
+        )
+        run_worker(pipeline, JobSettings())

@@ -23,7 +23,9 @@ class Deployment:
         self._processes = processes
         self.data_dir = data_dir
         port = free_port()
-        self.parser = self._server([sys.executable, faulty_parser.__file__, port], stage_env, port)
+        self.parser = self._server(
+            [sys.executable, faulty_parser.__file__, port], stage_env | variables, port
+        )
         self.env = stage_env | {
             "ROLECAST_PARSER_URL": self.parser.url,
             "ROLECAST_CHUNK_DOCUMENTS": CHUNK_DOCUMENTS,

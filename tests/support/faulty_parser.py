@@ -13,6 +13,7 @@ from pathlib import Path
 from rolecast_core.service.remote import RemoteStage
 from rolecast_core.service.server import listen, serve
 from rolecast_core.service.stage_app import create_stage_app
+from rolecast_core.service.watchdog import WatchedStage
 from rolecast_core.settings import Settings
 
 HELD = "lentement"
@@ -54,4 +55,5 @@ def _kill_victim():
 
 
 if __name__ == "__main__":
-    serve({listen("127.0.0.1", int(sys.argv[1])): create_stage_app("parser", FaultyParser())})
+    app = create_stage_app("parser", WatchedStage(FaultyParser()))
+    serve({listen("127.0.0.1", int(sys.argv[1])): app})

@@ -123,6 +123,20 @@ def test_a_document_that_kills_every_time_fails_alone(deploy, workers, victim):
     assert ("parser" if victim == "parser" else "process") in results[5]["error"]["detail"]
 
 
+def test_a_document_that_hangs_its_stage_every_time_fails_alone(deploy):
+    rolecast = deploy(workers=0, ROLECAST_STAGE_TIMEOUT_SECONDS=5)
+    texts = sentences(4, **{HELD: 2})
+
+    def ends_under_supervision():
+        if not rolecast.parser.is_alive:
+            rolecast.parser.restart()
+        return rolecast.status(job)["ended"]
+
+    job = rolecast.submit(texts)
+    wait_until(ends_under_supervision, "the job to end")
+    assert rolecast.assert_whole(job, texts, failing=[2])[2]["error"]["code"] == "poison-document"
+
+
 @BOTH_BACKENDS
 def test_a_full_disk_holds_jobs_up_and_loses_nothing(deploy, workers, tmp_path):
     if not shutil.which("unshare") or subprocess.run([*OWN_MOUNTS, "true"], check=False).returncode:

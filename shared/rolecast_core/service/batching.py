@@ -17,7 +17,7 @@ _CHARACTERS_PER_WORD = 5
 class _Call:
     def __init__(self, items: Sequence[Any]) -> None:
         self.items = items
-        self.sizes = [_words_in(item) for item in items]
+        self.sizes = [words_in(item) for item in items]
         self.is_small = sum(self.sizes) <= SMALL_CALL_WORDS
         # Like lengths go together, so that little of a batch is padding.
         self.waiting = deque(sorted(range(len(items)), key=self.sizes.__getitem__))
@@ -100,7 +100,7 @@ def _next_batch(calls: deque[_Call]) -> _Shares:
     return shares
 
 
-def _words_in(item: Any) -> int:
+def words_in(item: Any) -> int:
     """Every stage's request has a text, its words, or the French side of a pair."""
     if hasattr(item, "text"):
         return 1 + len(item.text) // _CHARACTERS_PER_WORD

@@ -76,7 +76,7 @@ class StageLoading(StageUnavailable):
 
 
 class StageCrashed(StageUnavailable):
-    """The stage took a request, then dropped the connection. A document in hand may be the cause."""
+    """The stage took a request, then broke off or never answered. A document in hand may be the cause."""
 
 
 def error_from(code: str, detail: str) -> RolecastError:

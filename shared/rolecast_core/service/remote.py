@@ -86,9 +86,8 @@ class RemoteStage:
                 refusal = error
             except httpx.TransportError as error:
                 reason = f"it did not answer ({type(error).__name__})."
-                # A stage that is only slow has not crashed. One that has must not pass the batch on.
-                crashed = body and not isinstance(error, httpx.TimeoutException)
-                raise (StageCrashed if crashed else StageUnavailable)(self._name, reason) from error
+                # The batch may be what killed or hung this replica, so it is not passed on to the next.
+                raise (StageCrashed if body else StageUnavailable)(self._name, reason) from error
         raise refusal
 
     def _replicas(self, path: str) -> tuple[httpx.URL, list[str]]:

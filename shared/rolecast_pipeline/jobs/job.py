@@ -186,7 +186,7 @@ class Job:
                 return
             failure = Failure(
                 code="poison-document",
-                detail=f"Labelling this document ended in a crash {INTERRUPTIONS_BEFORE_FAILURE} times, "
+                detail=f"Labelling this document crashed or hung {INTERRUPTIONS_BEFORE_FAILURE} times, "
                 f"even with nothing else being labelled. {reason}",
             )
             _store(

@@ -33,7 +33,7 @@ class Setback(Frozen):
 
     reason: str | None = None
     crashed: bool = False
-    """Whether something died on it, in which case its documents may be the cause."""
+    """Whether something died or hung on it, in which case its documents may be the cause."""
 
 
 class ChunkSource(Protocol):

@@ -74,10 +74,10 @@ def test_a_connection_dropped_after_the_request_is_a_crash():
         assert type(outcome.result()) is StageCrashed
 
 
-def test_a_slow_stage_has_not_crashed(monkeypatch):
+def test_a_stage_that_never_answers_a_batch_counts_as_crashed(monkeypatch):
     monkeypatch.setenv("ROLECAST_STAGE_TIMEOUT_SECONDS", "0.1")
     with socket.create_server(("127.0.0.1", 0)) as server:
-        assert type(error_of(remote(f"http://127.0.0.1:{server.getsockname()[1]}"))) is StageUnavailable
+        assert type(error_of(remote(f"http://127.0.0.1:{server.getsockname()[1]}"))) is StageCrashed
 
 
 def test_a_url_without_a_scheme_names_its_setting():
