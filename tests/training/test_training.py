@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
+from safetensors.torch import load_file
 from typer.testing import CliRunner
 
 from rolecast.assembly import build_pipeline
@@ -147,17 +148,16 @@ def test_the_projects_own_sentences_read_and_hold_no_test_case():
     assert texts and cases and texts.isdisjoint(cases)
 
 
-def test_training_goes_on_from_a_model_with_its_weights_and_labels(recipe, tmp_path):
-    first, second, losses = tmp_path / "first", tmp_path / "second", []
-    longer = recipe.model_copy(update={"epochs": 40})
-    fit(longer, read_corpora(longer), first, lambda done, total, each: losses.append(sum(each.values())))
-    untrained, further = losses[0], recipe.model_copy(update={"start_from": first, "epochs": 1, "french": ()})
+def test_training_goes_on_from_a_model_with_its_weights_and_lexicon(recipe, tmp_path):
+    first, second = tmp_path / "first", tmp_path / "second"
+    further = recipe.model_copy(update={"start_from": first, "seed": 2, "french": ()})
 
-    fit(further, read_corpora(further), second, lambda done, total, each: losses.append(sum(each.values())))
+    fit(recipe, read_corpora(recipe), first, lambda *progress: None)
+    fit(further, read_corpora(further), second, lambda *progress: None)
 
-    assert losses[-1] < untrained / 2
+    before, after = load_file(first / WEIGHTS), load_file(second / WEIGHTS)
+    assert 0 < max((after[name] - before[name]).abs().max() for name in before) < 0.01
     assert "talk.01" in ModelFolder.open(second).lexicon.rolesets["fr"]["parler"]
-    assert (second / WEIGHTS).read_bytes() != (first / WEIGHTS).read_bytes()
 
 
 def test_a_broken_line_of_a_role_corpus_is_named(tmp_path):

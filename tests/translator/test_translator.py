@@ -29,7 +29,7 @@ def translate(translator, *texts):
 
 @pytest.fixture(scope="module")
 def marian(tmp_path_factory):
-    """A tiny Marian model, fitted to three pairs so that int8 rounding cannot flip its choices."""
+    """A tiny Marian model, fitted to three pairs under heavy dropout, so that int8 rounding cannot flip its choices."""
     folder, spm = tmp_path_factory.mktemp("marian"), io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=iter([*PAIRS, *PAIRS.values()]),
@@ -54,18 +54,18 @@ def marian(tmp_path_factory):
     model = MarianMTModel(
         MarianConfig(
             vocab_size=pad + 1,
-            d_model=32,
+            d_model=128,
             pad_token_id=pad,
             decoder_start_token_id=pad,
             scale_embedding=True,
-            dropout=0.0,
+            dropout=0.3,
             **sizes,
         )
     )
     batch = tokenizer(list(PAIRS), text_target=list(PAIRS.values()), padding=True, return_tensors="pt")
     batch["labels"][batch["labels"] == pad] = -100
-    optimiser = torch.optim.Adam(model.parameters(), 0.01)
-    for _ in range(80):
+    optimiser = torch.optim.Adam(model.parameters(), 0.002)
+    for _ in range(150):
         optimiser.zero_grad()
         model(**batch).loss.backward()
         optimiser.step()
@@ -116,9 +116,9 @@ def test_a_passing_hub_fault_does_not_change_the_model(marian, tmp_path, monkeyp
 
 
 def test_a_ligature_is_spelt_out_for_a_model_without_it(model_settings):
-    [translation] = translate(build_stages(model_settings).translator, "Ma sœur habite à Paris.")
+    joined, spelt = translate(build_stages(model_settings).translator, "Mon cœur bat.", "Mon coeur bat.")
 
-    assert "sister" in translation.text
+    assert joined == spelt and "heart" in joined.text
 
 
 def test_punctuation_is_not_translated_and_a_long_sentence_is_translated_whole(model_settings):

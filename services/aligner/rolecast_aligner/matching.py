@@ -9,6 +9,7 @@ Matrix = NDArray[np.float32]
 _SHARPNESS = 15
 _DISTANCE_COST = 0.2
 _SURE = 0.5
+_NEARLY_AS_GOOD = 0.8
 _BESIDE_A_SURE_LINK = 0.05
 
 
@@ -23,7 +24,7 @@ def link_scores(similarity: Matrix) -> Matrix:
 
 def chosen_pairs(scores: Matrix) -> list[tuple[int, int]]:
     """The sure links, and weaker ones that join a neighbour's: "is" goes with "enough" to "suffit"."""
-    linked = scores > _SURE
+    linked = (scores > _SURE) & (scores > _NEARLY_AS_GOOD * scores.max(axis=1, keepdims=True))
     for row in np.flatnonzero(~linked.any(axis=1)):
         column = scores[row].argmax()
         if scores[row, column] > _BESIDE_A_SURE_LINK and linked[max(row - 1, 0) : row + 2, column].any():
