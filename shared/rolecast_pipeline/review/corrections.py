@@ -10,7 +10,7 @@ from pydantic import Field
 
 from rolecast_core.document import Document, Frozen, Sentence
 from rolecast_pipeline.review.database import transaction
-from rolecast_pipeline.review.drawing import ByPosition, DrawnFrame
+from rolecast_pipeline.review.drawing import ByPosition, DrawnFrame, Position
 from rolecast_pipeline.review.errors import NothingThere
 
 FORMAT_VERSION = 1
@@ -29,7 +29,7 @@ class Edit(Frozen):
     """A person's changes to one sentence. Word positions count from 0."""
 
     english: Annotated[str, Field(max_length=5000)] | None = None
-    links: tuple[tuple[int, int], ...] | None = None
+    links: tuple[tuple[Position, Position], ...] | None = None
     """Every link, as an English and a French position."""
     english_frames: ByPosition[DrawnFrame | None] = Field(default_factory=dict)
     frames: ByPosition[DrawnFrame | None] = Field(default_factory=dict)

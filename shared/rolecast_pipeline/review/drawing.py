@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Annotated, TypeVar
 
-from pydantic import Field, NonNegativeInt
+from pydantic import Field
 
 from rolecast_core.document import Frozen, Word
 from rolecast_core.explanation.meanings import MODIFIERS
@@ -19,17 +19,19 @@ ByPosition = Annotated[
 ]
 """JSON's keys are strings, so the schema has to say that these hold numbers."""
 
+Position = Annotated[int, Field(strict=True, ge=0)]
+
 
 class DrawnArgument(Frozen):
     role: str
-    start: NonNegativeInt
-    end: NonNegativeInt
+    start: Position
+    end: Position
     """One past the last word. Positions count from 0."""
 
 
 class DrawnFrame(Frozen):
     roleset: str
-    light_verb: NonNegativeInt | None = None
+    light_verb: Position | None = None
     arguments: tuple[DrawnArgument, ...] = ()
 
 

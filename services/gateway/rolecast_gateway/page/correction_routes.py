@@ -41,7 +41,7 @@ _TYPED_LISTED = 50
 
 class JobDocument(Frozen):
     job: str = Field(max_length=100)
-    position: int = Field(ge=0, lt=2**53, description="In the job's input, from 0.")
+    position: int = Field(strict=True, ge=0, lt=2**53, description="In the job's input, from 0.")
 
 
 class ReviewRequest(Frozen):

@@ -22,8 +22,8 @@ _Number = Annotated[int, Path(ge=0, lt=2**53)]
 
 
 class Draw(Frozen):
-    size: int = Field(50, ge=1, le=2000)
-    seed: int = Field(1, ge=0, lt=2**53)
+    size: int = Field(50, strict=True, ge=1, le=2000)
+    seed: int = Field(1, strict=True, ge=0, lt=2**53)
 
 
 class Labels(Frozen):
@@ -31,7 +31,7 @@ class Labels(Frozen):
     sentences: tuple[ByPosition[DrawnFrame], ...] = Field(
         description="For each sentence, its frames by predicate."
     )
-    finished: bool = Field(True, description="An unfinished text is kept, and not scored.")
+    finished: bool = Field(True, strict=True, description="An unfinished text is kept, and not scored.")
 
 
 @router.get("", responses=problems(JobNotFound))
