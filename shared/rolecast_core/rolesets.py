@@ -8,6 +8,8 @@ from pathlib import Path
 
 ROLESETS_FILE = Path(__file__).parent / "data" / "rolesets.json.gz"
 NUMBERED_ROLES = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4", "ARG5")
+SINGLE_FRENCH_ROLES = (*NUMBERED_ROLES, "ARGM-NEG")
+"""A French frame has each at most once."""
 LIGHT_VERB = "ARGM-LVB"
 ENGLISH_ONLY_ROLES = ("V", LIGHT_VERB, "ARGM-PRR", "ARGM-ADJ", "ARGM-CXN")
 """They label pieces of an English predicate, or a noun's adjective, which the French scheme does not."""

@@ -130,6 +130,14 @@ def test_frames_keep_to_their_rolesets(pipeline):
         assert all(allows(frame.roleset, role) for role in numbered)
 
 
+@pytest.mark.parametrize("method", ["projection", "direct"])
+def test_a_french_negation_is_one_label(pipeline, method):
+    [document] = pipeline.label([Record(text="Jamais je ne céderai.")], Options(method=method))
+
+    [frame] = document.sentences[0].frames
+    assert [each.text for each in frame.arguments if each.role == "ARGM-NEG"] == ["Jamais"]
+
+
 def test_a_relative_pronoun_refers_to_its_antecedent(pipeline):
     [document] = pipeline.label(
         [Record(text="Je connais le député qui défend la loi.")], Options(method="direct")

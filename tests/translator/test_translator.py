@@ -29,7 +29,7 @@ def translate(translator, *texts):
 
 @pytest.fixture(scope="module")
 def marian(tmp_path_factory):
-    """A tiny Marian model, fitted to three pairs under heavy dropout, so that int8 rounding cannot flip its choices."""
+    """A tiny Marian model, fitted to three pairs with dropout so that int8 cannot flip its choices."""
     folder, spm = tmp_path_factory.mktemp("marian"), io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=iter([*PAIRS, *PAIRS.values()]),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rolecast_core.rolesets import NUMBERED_ROLES, allows, base_role
+from rolecast_core.rolesets import NUMBERED_ROLES, SINGLE_FRENCH_ROLES, allows, base_role
 from rolecast_core.spans import RoleSpan, SpanFrame
 from rolecast_core.stages import Analysis, Opinion
 from rolecast_projector.draft import Draft
@@ -11,7 +11,7 @@ from rolecast_projector.span_repairs import drop_lone_relative_pronouns
 
 # How many times likelier a label becomes because the English has it too. Chosen on the dev split.
 PREDICATE_ODDS = 8.0
-ROLESET_ODDS = 8.0
+ROLESET_ODDS = 3.0
 ROLE_ODDS = 2.0
 
 
@@ -109,7 +109,7 @@ def _weigh_disputed(draft: Draft, argument: RoleSpan, analysis: Analysis, pair: 
         return
     odds = analysis.roles.get(argument.head, {})
     probability, support = odds.get(argument.role, 0.0), _support(draft, argument)
-    is_single = argument.role in (*NUMBERED_ROLES, "ARGM-NEG")
+    is_single = argument.role in SINGLE_FRENCH_ROLES
     rivals = [
         own.confidence
         for own in analysis.frame.arguments
@@ -128,7 +128,7 @@ def _weigh_disputed(draft: Draft, argument: RoleSpan, analysis: Analysis, pair: 
 def _supply_arguments(draft: Draft, analysis: Analysis, pair: Pair) -> None:
     """What the translation or the links lost, the French labeller puts back."""
     for own in analysis.frame.arguments:
-        is_filled = own.role in NUMBERED_ROLES and any(each.role == own.role for each in draft.arguments)
+        is_filled = own.role in SINGLE_FRENCH_ROLES and any(each.role == own.role for each in draft.arguments)
         if not (is_filled or any(map(own.overlaps, draft.arguments))):
             words = pair.quote(own.start, own.end)
             reason = f"The French labeller finds {own.role} in {words}, at {own.confidence:.2f}."

@@ -1,6 +1,6 @@
 """Turns the runs that FCFA labelled into whole French constituents."""
 
-from rolecast_core.rolesets import ENGLISH_ONLY_ROLES, NUMBERED_ROLES, allows, base_role
+from rolecast_core.rolesets import ENGLISH_ONLY_ROLES, NUMBERED_ROLES, SINGLE_FRENCH_ROLES, allows, base_role
 from rolecast_core.spans import RoleSpan
 from rolecast_core.tree import Tree
 from rolecast_projector.draft import Draft
@@ -123,9 +123,7 @@ def _drop_conflicts(draft: Draft, pair: Pair) -> None:
     for argument in sorted(
         draft.arguments, key=lambda each: (each.role not in NUMBERED_ROLES, -each.confidence)
     ):
-        is_second = argument.role in (*NUMBERED_ROLES, "ARGM-NEG") and any(
-            each.role == argument.role for each in kept
-        )
+        is_second = argument.role in SINGLE_FRENCH_ROLES and any(each.role == argument.role for each in kept)
         covers_predicate = draft.verb in argument.positions or draft.evoker.predicate in argument.positions
         if is_second or covers_predicate or any(map(argument.overlaps, kept)):
             reason = (

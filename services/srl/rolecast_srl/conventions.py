@@ -17,6 +17,12 @@ def finish_frame(frame: SpanFrame, tree: Tree, lang: Lang) -> SpanFrame:
         if base_role(argument.role) not in ENGLISH_ONLY_ROLES and not argument.role.startswith("R-")
         if (words := tree.without_outer_punctuation(argument.positions))
     ]
+    negations = [argument for argument in arguments if argument.role == "ARGM-NEG"]
+    # French negation is one label, which stands on "ne" only where nothing else takes it.
+    for extra in sorted(negations, key=lambda each: (tree.words[each.head].lemma == "ne", -each.confidence))[
+        1:
+    ]:
+        arguments.remove(extra)
     arguments += _relative_pronoun(arguments, evoker.predicate if light_verb is None else light_verb, tree)
     return SpanFrame(evoker=evoker, arguments=tuple(sorted(arguments, key=lambda argument: argument.start)))
 
