@@ -8,6 +8,7 @@ import pytest
 
 from rolecast_core.document import Options, Record
 from rolecast_core.formats.conllu_writers import conllu
+from rolecast_core.trace import SentenceEdit
 
 CASES = Path(__file__).parent.parent / "cases"
 
@@ -40,7 +41,7 @@ def test_a_case_gets_its_frames_in_order(pipeline, case):
     ("french", "english", "roleset", "labels"),
     [
         ("Cela suffit.", "That is enough.", "be.01", {"Cela": "ARG1", "suffit": "V"}),
-        ("Il fait confiance.", "He trusts.", "trust", {"Il": "ARG0", "fait": None, "confiance": "V"}),
+        ("Ils font confiance au maire.", "They trust the mayor.", "trust", {"font": None, "confiance": "V"}),
         (
             "Évitons à la France de tomber.",
             "Prevent France from falling.",
@@ -78,7 +79,9 @@ def test_other_verbs_have_their_divergence_named(pipeline, french, english, pred
 
 
 def test_two_fcfa_frames_on_one_word_leave_the_fuller_in_conllu(pipeline):
-    [document] = pipeline.label([Record(text="Il mentit.", english="He has lied.")], Options(method="fcfa"))
+    edits = {0: SentenceEdit(english="She is selling the car.", links=((0, 0), (1, 1), (2, 1), (4, 3)))}
 
-    assert [frame.roleset for frame in document.sentences[0].frames] == ["have.01", "lie.08"]
-    assert re.findall(r"Roleset=([\w.]+)", conllu(document, 0)) == ["lie.08"]
+    [explanation] = pipeline.explain([Record(text="Elle vend la voiture.")], Options(method="fcfa"), edits)
+
+    assert [frame.roleset for frame in explanation.document.sentences[0].frames] == ["be.03", "sell.01"]
+    assert re.findall(r"Roleset=([\w.]+)", conllu(explanation.document, 0)) == ["sell.01"]
