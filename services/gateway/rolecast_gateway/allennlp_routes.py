@@ -7,7 +7,7 @@ from rolecast_core.allennlp import Prediction, language_of, prediction
 from rolecast_core.document import Frozen, Lang, Method, Options, Record
 from rolecast_core.service.problems import problems
 from rolecast_gateway.dependencies import LABELLING_ERRORS, PipelineDep
-from rolecast_gateway.text_input import label_one
+from rolecast_gateway.text_input import TEXT_SCHEMA, label_one
 
 router = APIRouter(tags=["Labelling"])
 
@@ -17,7 +17,7 @@ class SentenceInput(Frozen):
 
     model_config = ConfigDict(json_schema_extra={"examples": [{"sentence": "Nous soutenons votre projet."}]})
 
-    sentence: str = Field(json_schema_extra={"minLength": 1})
+    sentence: str = Field(json_schema_extra=TEXT_SCHEMA)
     lang: Lang | None = Field(None, description="Told from the sentence unless given.")
     method: Method = Options().method
 
