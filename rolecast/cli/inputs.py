@@ -32,7 +32,7 @@ LangOption = Annotated[Lang, typer.Option("--lang", help="The language of the te
 MethodOption = Annotated[
     Method,
     typer.Option(
-        "--method", help="projection labels best, fcfa is the published baseline, direct is fastest."
+        "--method", help="projection explains most, fcfa is the published baseline, direct is fastest."
     ),
 ]
 TextFieldOption = Annotated[
