@@ -23,7 +23,7 @@ def follow_light_verb(draft: Draft, own: Sequence[SpanFrame], drafts: Sequence[D
     """In "is hungry", "is" reaches the "a" of "a faim", which the French labeller takes for a light verb."""
     verb = draft.evoker.predicate
     noun = next((each.evoker.predicate for each in own if each.evoker.light_verb == verb), None)
-    taken = {word for each in drafts if each.frame for word in (each.verb, each.evoker.predicate)}
+    taken = {word for each in drafts if each.frame for word in each.evoking_words}
     if noun is None or noun in taken or any(each.evoker.predicate == verb for each in own):
         return
     for argument in draft.arguments:

@@ -27,6 +27,10 @@ class Draft:
         return self.evoker.predicate if self.evoker.light_verb is None else self.evoker.light_verb
 
     @property
+    def evoking_words(self) -> set[int]:
+        return {self.verb, self.evoker.predicate}
+
+    @property
     def arguments(self) -> tuple[RoleSpan, ...]:
         return self.frame.arguments if self.frame else ()
 

@@ -67,7 +67,7 @@ def keep_one_frame_a_verb(drafts: Sequence[Draft], pair: Pair) -> None:
             -each.evoker.confidence,
         ),
     ):
-        words = {draft.verb, draft.evoker.predicate}
+        words = draft.evoking_words
         if words & taken:
             reason = f"{pair.quote(draft.verb)} already has a frame from a surer English predicate."
             draft.record("one-frame-a-verb", reason, drops_frame=True)

@@ -61,7 +61,7 @@ def _check(drafts: Sequence[Draft], labelling: Labelling, pair: Pair) -> list[Pr
             follow_light_verb(draft, labelling.frames, drafts, pair)
             draft.opinion = own.get(draft.evoker.predicate)
             check_frame(draft, opinions.get(draft.evoker.predicate), pair)
-    covered = {word for draft in drafts if draft.frame for word in (draft.verb, draft.evoker.predicate)}
+    covered = {word for draft in drafts if draft.frame for word in draft.evoking_words}
     return [
         supplied(
             frame, f"No English frame holds on {pair.quote(predicate)}, so the French labeller supplies one."

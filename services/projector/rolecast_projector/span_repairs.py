@@ -71,7 +71,7 @@ def _drop_expletives(draft: Draft, pair: Pair) -> None:
 
 
 def _grow_to_constituent(draft: Draft, argument: RoleSpan, pair: Pair) -> None:
-    tree, evoking = pair.french, {draft.verb, draft.evoker.predicate}
+    tree, evoking = pair.french, draft.evoking_words
     head = argument.head
     while tree.relation(head) in _PHRASE_PARTS and (parent := tree.parent(head)) is not None:
         if parent in evoking or (

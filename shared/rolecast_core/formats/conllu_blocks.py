@@ -17,7 +17,6 @@ EMPTY = "_"
 NO_SPACE = "SpaceAfter=No"
 NO_WORDS = "Empty=Yes"
 """Udapi's mark for the one stand-in word of a sentence that has none."""
-LIGHT_VERB = "ARGM-LVB"
 RUN_COMMENTS = ("rolecast", "flags", "error")
 """What a run says of its own work, and a later run replaces."""
 

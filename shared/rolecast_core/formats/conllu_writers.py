@@ -9,7 +9,6 @@ from rolecast_core.formats.conllu_blocks import (
     COLUMNS_COMMENT,
     EMPTY,
     ID,
-    LIGHT_VERB,
     UP_COLUMNS,
     Block,
     add_attribute,
@@ -18,6 +17,7 @@ from rolecast_core.formats.conllu_blocks import (
     up_role,
 )
 from rolecast_core.formats.conllu_sentences import sentence_blocks
+from rolecast_core.rolesets import LIGHT_VERB
 
 CONLLUP_HEADER = f"# {COLUMNS_COMMENT} = {' '.join(COLUMNS + UP_COLUMNS)}\n"
 

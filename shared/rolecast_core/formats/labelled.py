@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any, get_args
 
 from rolecast_core.document import Document, Flag, Lang, Record, Sentence, Source, Word
-from rolecast_core.formats.conllu_blocks import EMPTY, ID, LIGHT_VERB, UP_COLUMNS, attributes, propbank_role
+from rolecast_core.formats.conllu_blocks import EMPTY, ID, UP_COLUMNS, attributes, propbank_role
 from rolecast_core.formats.conllu_reader import ReadBlock, block_records, json_note, read_blocks
 from rolecast_core.formats.errors import BrokenRow, EmptyFile, UnreadableFile
 from rolecast_core.formats.source import decode, open_bytes
+from rolecast_core.rolesets import LIGHT_VERB
 from rolecast_core.spans import Evoker, RoleSpan, SpanFrame, locate
 from rolecast_core.tree import Tree
 
