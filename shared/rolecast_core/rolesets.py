@@ -2,7 +2,7 @@
 
 import gzip
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -26,6 +26,8 @@ class Roleset:
     """What each numbered role means: `{"ARG1": "thing understood"}`."""
     functions: dict[str, str]
     """Each numbered role's function tag, such as PAG for an agent or PPT for a patient."""
+    framenet: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    """Each linked FrameNet frame, with the frame elements that each role may stand for in it."""
 
 
 @cache
@@ -46,3 +48,16 @@ def allows(roleset: str, role: str) -> bool:
     """Any roleset takes modifiers, but only the numbered roles that it defines."""
     known = rolesets().get(roleset)
     return base_role(role) not in NUMBERED_ROLES or (known is not None and base_role(role) in known.roles)
+
+
+def framenet_frames(roleset: str | None) -> tuple[str, ...]:
+    """Every FrameNet frame that the frame files link to. Where there are several, they prefer none."""
+    known = rolesets().get(roleset or "")
+    return tuple(known.framenet) if known else ()
+
+
+def framenet_roles(roleset: str | None, role: str) -> dict[str, tuple[str, ...]]:
+    """By FrameNet frame, the elements that a role may stand for: `{"Killing": ("Cause", "Killer")}`."""
+    known, label = rolesets().get(roleset or ""), base_role(role)
+    frames = known.framenet if known else {}
+    return {frame: tuple(elements[label]) for frame, elements in frames.items() if label in elements}
