@@ -6,6 +6,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from rolecast_core.errors import ModelError
 from rolecast_core.settings import Settings
 from rolecast_core.stages import Stage, StageName
 from rolecast_pipeline.pipeline import Pipeline
@@ -41,14 +42,21 @@ def build_stages(settings: Settings, wrap: Wrapper = lambda name, stage: stage) 
         french_srl=stage("french-srl"),
         aligner=stage("aligner"),
         projector=stage("projector"),
+        hindi_english=stage("hindi-english"),
     )
 
 
 def load_stage(name: StageName, settings: Settings) -> Stage[Any, Any]:
     """Load a stage in this process, once, fetching its models if they are missing."""
     with _LOADING:
-        # Where jobs are kept makes no difference to a model.
-        return _load_stage(name, settings.model_copy(update={"data_dir": Path()}))
+        try:
+            # Where jobs are kept makes no difference to a model.
+            return _load_stage(name, settings.model_copy(update={"data_dir": Path()}))
+        except ModuleNotFoundError as error:
+            raise ModelError(
+                f"The {name} stage cannot run here, where {error.name} is not installed. Start "
+                f"`rolecast serve {name}`, and set ROLECAST_{name.replace('-', '_').upper()}_URL to it."
+            ) from error
 
 
 @cache
@@ -74,6 +82,10 @@ def _load_stage(name: StageName, settings: Settings) -> Stage[Any, Any]:
             from rolecast_projector.projector import Projector
 
             return Projector()
+        case "hindi-english":
+            from rolecast_hindi.stage import HindiEnglishLabeller
+
+            return HindiEnglishLabeller(settings)
 
 
 @cache

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from rolecast.cli.inputs import (
+    CheckOption,
     EncodingOption,
     EnglishOption,
     FileArgument,
@@ -14,6 +15,7 @@ from rolecast.cli.inputs import (
     InputFormatOption,
     LangOption,
     MethodOption,
+    MinConfidenceOption,
     OutputOption,
     TextFieldOption,
     TextOption,
@@ -34,6 +36,8 @@ def explain(
     english: EnglishOption = None,
     lang: LangOption = "fr",
     method: MethodOption = "projection",
+    check: CheckOption = True,
+    min_confidence: MinConfidenceOption = 0.0,
     form: Annotated[
         Form | None,
         typer.Option(
@@ -63,7 +67,8 @@ def explain(
         text_field=text_field, id_field=id_field, encoding=encoding, input_format=input_format
     )
     batches = batched(input_records(file, text, english, reading, settings))
-    pipeline, options = build_pipeline(settings), Options(lang=lang, method=method)
+    pipeline = build_pipeline(settings)
+    options = Options(lang=lang, method=method, check=check, min_confidence=min_confidence)
     explanations = (explanation for batch in batches for explanation in pipeline.explain(batch, options))
     # Nothing is written until the input has proved readable.
     first = list(islice(explanations, 1))

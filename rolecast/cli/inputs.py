@@ -2,13 +2,14 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from rolecast.cli.output import STANDARD_STREAM
-from rolecast_core.document import Lang, Method, Record
+from rolecast_core.document import Method, Record, TextLang
 from rolecast_core.errors import BadInput, EmptyText
 from rolecast_core.formats.read_options import InputFormat, ReadOptions
 from rolecast_core.formats.registry import FormatName
@@ -18,21 +19,48 @@ if TYPE_CHECKING:
 
 _READING, _WRITING = "Reading a file", "Writing"
 
+
+def _probability(typed: str) -> float:
+    with suppress(ValueError):
+        if 0 <= (number := float(str(typed).replace(",", "."))) <= 1:
+            return number
+    raise typer.BadParameter(f"{typed} is not a number from 0 to 1, such as 0.8.")
+
+
 FileArgument = Annotated[
     Path | None,
     typer.Argument(
-        help="CSV, TSV, xlsx, JSON Lines, JSON, text or CoNLL-U, gzipped or not. - is standard input."
+        help="CSV, TSV, xlsx, JSON Lines, JSON, text, parallel text or CoNLL-U, gzipped or not. "
+        "- is standard input."
     ),
 ]
 TextOption = Annotated[str | None, typer.Option("--text", help="One text, instead of a file.")]
 EnglishOption = Annotated[
     str | None, typer.Option("--english", help="Your own translation of --text, instead of the translator's.")
 ]
-LangOption = Annotated[Lang, typer.Option("--lang", help="The language of the text.")]
+LangOption = Annotated[
+    TextLang, typer.Option("--lang", help="The language of the text. hi-en is code-mixed Hindi and English.")
+]
 MethodOption = Annotated[
     Method,
     typer.Option(
         "--method", help="projection explains most, fcfa is the published baseline, direct is fastest."
+    ),
+]
+CheckOption = Annotated[
+    bool,
+    typer.Option(
+        "--check/--no-check",
+        help="Whether the French labeller checks projection. Without it, every label is projected.",
+    ),
+]
+MinConfidenceOption = Annotated[
+    float,
+    typer.Option(
+        "--min-confidence",
+        parser=_probability,
+        metavar="0..1",
+        help="Drop the frames and arguments that are less sure than this.",
     ),
 ]
 TextFieldOption = Annotated[

@@ -26,6 +26,8 @@ def label(
     english: inputs.EnglishOption = None,
     lang: inputs.LangOption = "fr",
     method: inputs.MethodOption = "projection",
+    check: inputs.CheckOption = True,
+    min_confidence: inputs.MinConfidenceOption = 0.0,
     text_field: inputs.TextFieldOption = None,
     id_field: inputs.IdFieldOption = None,
     encoding: inputs.EncodingOption = None,
@@ -41,7 +43,8 @@ def label(
     from rolecast_core.service.errors import error_from
     from rolecast_core.settings import Settings
 
-    settings, options = Settings(), Options(lang=lang, method=method)
+    settings = Settings()
+    options = Options(lang=lang, method=method, check=check, min_confidence=min_confidence)
     reading = ReadOptions(
         text_field=text_field, id_field=id_field, encoding=encoding, input_format=input_format
     )

@@ -1,14 +1,18 @@
 """What goes in and what comes out. Offsets count code points in the text as it was sent."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 Lang = Literal["fr", "en"]
+"""What the parser and the two labellers read."""
+TextLang = Literal["fr", "en", "hi-en"]
+"""What a document can be in."""
 Method = Literal["projection", "fcfa", "direct"]
 Source = Literal["projected", "repaired", "model", "corrected"]
 Divergence = Literal["categorial", "light-verb", "structural"]
 Flag = Literal["truncated", "other-language"]
+Probability = Annotated[float, Field(ge=0, le=1)]
 
 
 class Frozen(BaseModel):
@@ -16,8 +20,12 @@ class Frozen(BaseModel):
 
 
 class Options(Frozen):
-    lang: Lang = "fr"
+    lang: TextLang = "fr"
     method: Method = "projection"
+    check: bool = True
+    """Without it, `projection` is FCFA and the repairs, and the French labeller has no say."""
+    min_confidence: Probability = 0.0
+    """Frames and arguments below it are dropped."""
 
 
 class Failure(Frozen):
@@ -67,6 +75,8 @@ class Word(Frozen):
     end: int
     norm: str
     """The token as the models read it. Empty for noise that they do not see, such as a link."""
+    lang: str | None = Field(default=None, exclude_if=lambda lang: lang is None)
+    """In code-mixed text only: the word's own language."""
 
 
 class Head(Frozen):
@@ -140,8 +150,11 @@ class Document(Frozen):
 
     id: str
     text: str
-    lang: Lang
+    lang: TextLang
     method: Method
+    checked: bool = Field(default_factory=lambda fields: fields.get("method") == "projection")
+    """Whether the French labeller checked the projected frames."""
+    min_confidence: Probability = 0.0
     models: dict[str, str] = {}
     meta: dict[str, Any] = {}
     flags: tuple[Flag, ...] = ()

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from rolecast_core.delivery import DeliveryStatus
-from rolecast_core.document import Failure, Frozen, Lang, Method
+from rolecast_core.document import Failure, Frozen, Method, TextLang
 
 JobState = Literal["queued", "running", "done", "failed", "cancelled"]
 
@@ -19,8 +19,10 @@ class JobStatus(Frozen):
     failed: int = Field(description="Documents that have a reason instead.")
     distinct: int = Field(description="Distinct texts, each of which is labelled once.")
     name: str = Field(description="The name of the uploaded file.")
-    lang: Lang
+    lang: TextLang
     method: Method
+    check: bool = True
+    min_confidence: float = 0.0
     author_field: str | None = None
     deliver: tuple[str, ...] = Field(default=(), description="The destinations that get its results.")
     deliveries: tuple[DeliveryStatus, ...] = Field(default=(), description="How far each of them has come.")

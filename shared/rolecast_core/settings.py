@@ -19,6 +19,7 @@ class Settings(EnvironmentSettings):
     cache_dir: Path = Field(default_factory=lambda: user_cache_path("rolecast"))
 
     model_dir: Path | None = None
+    hindi_model_dir: Path | None = None
     encoder: str | None = None
     translator: str | None = None
     device: Literal["auto", "cpu", "cuda"] = "auto"
@@ -34,6 +35,7 @@ class Settings(EnvironmentSettings):
     french_srl_url: str | None = None
     aligner_url: str | None = None
     projector_url: str | None = None
+    hindi_english_url: str | None = None
 
     def url_of(self, stage: StageName) -> str | None:
         url: str | None = getattr(self, f"{stage.replace('-', '_')}_url")

@@ -1,8 +1,11 @@
 """Frames over word positions, counted from 0: the form in which the stages exchange them."""
 
+import re
 from collections.abc import Sequence
 
 from rolecast_core.document import Argument, Divergence, Frame, Frozen, Head, Predicate, Source, Word
+
+_JOINT = re.compile(r"[-‐‑](?:t[-‐‑'’])?(?=\w)", re.IGNORECASE)
 
 
 class RoleSpan(Frozen):
@@ -27,7 +30,8 @@ class Evoker(Frozen):
 
     predicate: int
     light_verb: int | None = None
-    roleset: str
+    roleset: str = ""
+    """Empty for a language that has no frame files."""
     source: Source = "model"
     confidence: float = 1.0
     divergences: tuple[Divergence, ...] = ()
@@ -45,15 +49,20 @@ def locate(frame: SpanFrame, words: Sequence[Word], text: str) -> Frame:
         word = words[position]
         return Predicate(start=word.start, end=word.end, word=word.id, text=text[word.start : word.end])
 
+    def start(word: Word) -> int:
+        """The word "-t-il" keeps what joins it to its verb, but the argument is "il"."""
+        joint = _JOINT.match(text, word.start, word.end) if word.upos == "PRON" else None
+        return joint.end() if joint else word.start
+
     def argument(span: RoleSpan) -> Argument:
         first, last, head = words[span.start], words[span.end - 1], words[span.head]
         return Argument(
             role=span.role,
-            start=first.start,
+            start=start(first),
             end=last.end,
-            text=text[first.start : last.end],
+            text=text[start(first) : last.end],
             words=(first.id, last.id),
-            head=Head(start=head.start, end=head.end, word=head.id),
+            head=Head(start=start(head), end=head.end, word=head.id),
             source=span.source,
             confidence=span.confidence,
         )
@@ -62,9 +71,33 @@ def locate(frame: SpanFrame, words: Sequence[Word], text: str) -> Frame:
     return Frame(
         predicate=predicate(evoker.predicate),
         light_verb=None if evoker.light_verb is None else predicate(evoker.light_verb),
-        roleset=evoker.roleset,
+        roleset=evoker.roleset or None,
         source=evoker.source,
         confidence=evoker.confidence,
         divergences=evoker.divergences,
         arguments=tuple(argument(span) for span in frame.arguments),
     )
+
+
+def positioned(frame: Frame) -> SpanFrame:
+    """The inverse of `locate`."""
+    evoker = Evoker(
+        predicate=frame.predicate.word - 1,
+        light_verb=frame.light_verb.word - 1 if frame.light_verb else None,
+        roleset=frame.roleset or "",
+        source=frame.source,
+        confidence=frame.confidence,
+        divergences=frame.divergences,
+    )
+    arguments = (
+        RoleSpan(
+            role=each.role,
+            start=each.words[0] - 1,
+            end=each.words[1],
+            head=each.head.word - 1,
+            source=each.source,
+            confidence=each.confidence,
+        )
+        for each in frame.arguments
+    )
+    return SpanFrame(evoker=evoker, arguments=tuple(arguments))

@@ -5,9 +5,11 @@ from typing import Literal, Protocol, TypeVar
 
 from rolecast_core.document import Flag, Frozen, GivenWord, Lang, Link, Word
 from rolecast_core.spans import Evoker, SpanFrame
-from rolecast_core.trace import LinkStep, PredicateTrace, Translation
+from rolecast_core.trace import LinkStep, PredicateTrace, SentenceTrace, Translation
 
-StageName = Literal["parser", "translator", "english-srl", "french-srl", "aligner", "projector"]
+StageName = Literal[
+    "parser", "translator", "english-srl", "french-srl", "aligner", "projector", "hindi-english"
+]
 
 LONGEST_GIVEN_SENTENCE = 1000
 """Words, in a sentence that the parser is not free to split."""
@@ -99,6 +101,19 @@ class Projection(Frozen):
     predicates: tuple[PredicateTrace, ...]
 
 
+class TextRequest(Frozen):
+    text: str
+    words: tuple[GivenWord, ...] | None = None
+    """With them, the text is one sentence of exactly these words."""
+
+
+class TracedText(Frozen):
+    """A text's sentences, each with its frames and how they came about. An empty text has none."""
+
+    sentences: tuple[SentenceTrace, ...]
+    flags: tuple[Flag, ...] = ()
+
+
 CONTRACTS: dict[StageName, tuple[type[Frozen], type[Frozen]]] = {
     "parser": (ParseRequest, Parse),
     "translator": (TranslationRequest, Translation),
@@ -106,4 +121,5 @@ CONTRACTS: dict[StageName, tuple[type[Frozen], type[Frozen]]] = {
     "french-srl": (LabelRequest, Labelling),
     "aligner": (AlignRequest, Alignment),
     "projector": (ProjectRequest, Projection),
+    "hindi-english": (TextRequest, TracedText),
 }

@@ -39,16 +39,32 @@ class Decision(Frozen):
     """The label that came first, when the French word was taken."""
 
 
+class Feature(Frozen):
+    """Something that a linear classifier saw in an argument."""
+
+    name: str
+    value: str
+    weight: float
+    """How far it pushed towards the label that won, and away from the runner-up."""
+
+
+StepStage = Literal["fcfa", "repair", "check", "model", "threshold", "correction"]
+
+
 class Step(Frozen):
     """One edit of a frame. With both `removed` and `added`, it changes an argument."""
 
-    stage: Literal["fcfa", "repair", "check", "model", "correction"]
+    stage: StepStage
     rule: str
     reason: str
     evoker: Evoker | None = None
     removed: RoleSpan | None = None
     added: RoleSpan | None = None
     drops_frame: bool = False
+    features: tuple[Feature, ...] = ()
+    """Those that decided the role of `added`, the strongest first."""
+    passed_over: tuple[int, ...] = ()
+    """Words that the rule refused as an argument."""
 
 
 def apply(frame: SpanFrame | None, step: Step) -> SpanFrame | None:

@@ -1,27 +1,22 @@
 """Turns records into documents. Every record gets a result or a reason, in order."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from rolecast_core.document import Document, EnglishSide, Failure, Options, Record, Sentence
+from rolecast_core.document import Document, EnglishSide, Failure, Options, Record, Sentence, TextLang
 from rolecast_core.errors import BadInput, EmptyText, ModelError, RolecastError, StageUnavailable, TooLarge
 from rolecast_core.spans import locate
-from rolecast_core.stages import Parse, ParseRequest, Stage
-from rolecast_core.trace import Explanation, SentenceEdit, SentenceTrace, repaired_links
-from rolecast_pipeline.pairing import pair_sentences
-from rolecast_pipeline.tracing import Parsed, Stages, label_directly, project
+from rolecast_core.stages import TracedText
+from rolecast_core.trace import Explanation, SentenceTrace, repaired_links
+from rolecast_pipeline.routes import ROUTINGS, Edits, route_of
+from rolecast_pipeline.threshold import without_doubtful
+from rolecast_pipeline.tracing import Stages
 
 logger = logging.getLogger(__name__)
 
 BATCH_DOCUMENTS = 32
 _BATCH_CHARACTERS = 20_000
-_BATCH_SENTENCES = 64
-_PROBE = Record(text="Nous soutenons votre projet.")
-
-Edits = Mapping[int, SentenceEdit]
-"""By the sentence's position in its document."""
 
 
 class Pipeline:
@@ -50,16 +45,18 @@ class Pipeline:
             for record, refusal in zip(records, refusals, strict=True)
         ]
 
-    def probe(self) -> None:
-        """Raise unless every stage answers and a known sentence comes out right."""
-        [document] = self.label([_PROBE], Options())
+    def probe(self, lang: TextLang = "fr") -> None:
+        """Raise unless every stage of the language answers and a known sentence comes out right."""
+        routing = ROUTINGS[lang]
+        [document] = self.label([Record(text=routing.probe)], Options(lang=lang))
         found = {
             (frame.roleset, frame.source == "model", argument.role, argument.text)
             for sentence in document.sentences
             for frame in sentence.frames
             for argument in frame.arguments
         }
-        if found != {("support.01", False, "ARG0", "Nous"), ("support.01", False, "ARG1", "votre projet")}:
+        is_direct = document.method == "direct"
+        if found != {(routing.probe_roleset, is_direct, *each) for each in routing.probe_roles.items()}:
             cause = document.error.detail if document.error else "check the model folder and the translator."
             raise ModelError(f"The probe sentence was labelled wrongly: {cause}")
 
@@ -94,68 +91,26 @@ class Pipeline:
             return [Explanation(document=failed(records[0], options, error.failure))]
 
     def _explain(self, records: Sequence[Record], options: Options, edits: Edits) -> list[Explanation]:
-        projects = options.lang == "fr" and options.method != "direct"
-        parses = self._stages.parser(
-            [ParseRequest(text=record.text, lang=options.lang, words=record.words) for record in records]
-        )
-        sentences = []
-        for record, parse in zip(records, parses, strict=True):
-            given = self._given_english(record, parse) if projects else {}
-            for at, words in enumerate(parse.sentences):
-                edit = edits.get(at, SentenceEdit())
-                english = (edit.english or "").strip() or given.get(at)
-                sentences.append(Parsed(words, edit.model_copy(update={"english": english})))
-        traces = (
-            trace
-            for start in range(0, len(sentences), _BATCH_SENTENCES)
-            for trace in self._trace(sentences[start : start + _BATCH_SENTENCES], options)
-        )
-        return [
-            self._explanation(record, options, parse, tuple(islice(traces, len(parse.sentences))))
-            for record, parse in zip(records, parses, strict=True)
-        ]
+        texts = route_of(options).trace(self._stages, records, edits)
+        return [self._explanation(record, options, text) for record, text in zip(records, texts, strict=True)]
 
-    def _trace(self, sentences: Sequence[Parsed], options: Options) -> list[SentenceTrace]:
-        if options.lang == "en":
-            return label_directly(self._stages.english_srl, sentences)
-        if options.method == "direct":
-            return label_directly(self._stages.french_srl, sentences)
-        return project(self._stages, sentences, options.method)
-
-    def _given_english(self, record: Record, parse: Parse) -> dict[int, str]:
-        english = (record.english or "").strip()
-        if len(parse.sentences) < 2 or not english:
-            return {0: english} if english else {}
-        [split] = self._stages.parser([ParseRequest(text=english, lang="en")])
-        if not split.sentences:
-            return {}
-        french_lengths, english_lengths = (
-            [words[-1].end - words[0].start for words in side.sentences] for side in (parse, split)
-        )
-        return {
-            at: english[split.sentences[paired[0]][0].start : split.sentences[paired[-1]][-1].end]
-            for at, paired in enumerate(pair_sentences(french_lengths, english_lengths))
-        }
-
-    def _explanation(
-        self, record: Record, options: Options, parse: Parse, traces: tuple[SentenceTrace, ...]
-    ) -> Explanation:
+    def _explanation(self, record: Record, options: Options, text: TracedText) -> Explanation:
+        traces = text.sentences
         if not traces:
             return Explanation(document=failed(record, options, EmptyText("The text is empty.").failure))
-        used: list[Stage[Any, Any]] = [self._stages.parser]
-        if any(trace.translation and not trace.translation.given for trace in traces):
-            used.append(self._stages.translator)
-        if options.lang == "en" or options.method != "direct":
-            used.append(self._stages.english_srl)
-        if options.lang == "fr" and options.method != "fcfa":
-            used.append(self._stages.french_srl)
-        if options.lang == "fr" and options.method != "direct":
-            used.append(self._stages.aligner)
+        if options.min_confidence:
+            traces = tuple(without_doubtful(trace, options.min_confidence) for trace in traces)
+        translated = any(trace.translation and not trace.translation.given for trace in traces)
+        used = [
+            self._stages.named(name)
+            for name in route_of(options).stages
+            if translated or name != "translator"
+        ]
         document = _document(
             record,
             options,
             models={kind: name for stage in used for kind, name in stage.models.items()},
-            flags=parse.flags,
+            flags=text.flags,
             sentences=tuple(sentence_of(trace, record.text) for trace in traces),
         )
         return Explanation(document=document, sentences=traces)
@@ -178,12 +133,15 @@ def failed(record: Record, options: Options, failure: Failure) -> Document:
 
 
 def _document(record: Record, options: Options, **result: Any) -> Document:
+    route = route_of(options)
     return Document(
         id=record.id,
         # A stray surrogate could not be written out in any format.
         text=record.text.encode(errors="replace").decode(),
         lang=options.lang,
-        method="direct" if options.lang == "en" else options.method,
+        method=route.method,
+        checked=route.checked,
+        min_confidence=options.min_confidence,
         meta=record.meta,
         conllu=record.conllu,
         **result,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from rolecast_core.document import Link, Word
 from rolecast_core.errors import BadInput
@@ -16,6 +16,9 @@ from rolecast_core.stages import (
     Projection,
     ProjectRequest,
     Stage,
+    StageName,
+    TextRequest,
+    TracedText,
     TranslationRequest,
 )
 from rolecast_core.trace import SentenceEdit, SentenceTrace, Translation, supplied
@@ -32,6 +35,11 @@ class Stages:
     french_srl: Stage[LabelRequest, Labelling]
     aligner: Stage[AlignRequest, Alignment]
     projector: Stage[ProjectRequest, Projection]
+    hindi_english: Stage[TextRequest, TracedText]
+
+    def named(self, name: StageName) -> Stage[Any, Any]:
+        stage: Stage[Any, Any] = getattr(self, name.replace("-", "_"))
+        return stage
 
 
 @dataclass(frozen=True)
@@ -51,17 +59,19 @@ def label_directly(
 
 
 def project(
-    stages: Stages, sentences: Sequence[Parsed], method: Literal["projection", "fcfa"]
+    stages: Stages, sentences: Sequence[Parsed], method: Literal["projection", "fcfa"], check: bool
 ) -> list[SentenceTrace]:
     translations = _translate(stages, sentences)
     sound = [at for at, translation in enumerate(translations) if translation.fault is None]
     faulty = [at for at, translation in enumerate(translations) if translation.fault]
-    projected = _project(stages, [sentences[at] for at in sound], [translations[at] for at in sound], method)
+    projected = _project(
+        stages, [sentences[at] for at in sound], [translations[at] for at in sound], method, check
+    )
     traces = dict(zip(sound, projected, strict=True))
-    # The published algorithm has no French labeller to fall back on.
+    # Without the check there is no French labeller to fall back on.
     labellings = (
         stages.french_srl([LabelRequest(words=sentences[at].words) for at in faulty])
-        if faulty and method == "projection"
+        if faulty and check
         else [Labelling(frames=())] * len(faulty)
     )
     for at, labelling in zip(faulty, labellings, strict=True):
@@ -93,6 +103,7 @@ def _project(
     sentences: Sequence[Parsed],
     translations: Sequence[Translation],
     method: Literal["projection", "fcfa"],
+    check: bool,
 ) -> list[SentenceTrace]:
     if not sentences:
         return []
@@ -121,7 +132,7 @@ def _project(
         )
     ]
     projections = stages.projector(requests)
-    if method == "projection":
+    if check:
         projections = _check(stages, requests, projections)
     return [
         SentenceTrace(

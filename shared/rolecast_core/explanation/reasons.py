@@ -5,9 +5,18 @@ from typing import Literal
 
 from rolecast_core.document import Frozen, Link, Word
 from rolecast_core.spans import SpanFrame
-from rolecast_core.trace import Decision, LinkStep, PredicateTrace, SentenceTrace, Step, apply, repaired_links
+from rolecast_core.trace import (
+    Decision,
+    LinkStep,
+    PredicateTrace,
+    SentenceTrace,
+    Step,
+    StepStage,
+    apply,
+    repaired_links,
+)
 
-ReasonStage = Literal["parser", "english-srl", "aligner", "fcfa", "repair", "check", "model", "correction"]
+ReasonStage = Literal["parser", "english-srl", "aligner", StepStage]
 Side = Literal["english", "french"]
 
 CORRECTED = "corrected"

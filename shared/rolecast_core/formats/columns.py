@@ -35,8 +35,9 @@ def text_columns(names: tuple[str, ...], options: ReadOptions) -> tuple[str, ...
         if rivals:
             return tuple(rivals)
     raise AmbiguousColumns(
-        "No column has a usual name for the text: choose one with --text-field, or pass "
-        "--input-format text if each line is a document.",
+        "No column has a usual name for the text: choose one with --text-field. If there is no header, pass "
+        "--input-format text where each line is a document, or --input-format parallel where it is "
+        "French, a tab and English.",
         names,
     )
 

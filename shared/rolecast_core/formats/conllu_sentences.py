@@ -63,7 +63,10 @@ def _document_comments(document: Document, written_text: str) -> list[str]:
 
 
 def _run_comments(document: Document) -> list[str]:
-    comments = [f"# rolecast = {as_json(document.model_dump(include={'lang', 'method', 'models'}))}"]
+    run = document.model_dump(include={"lang", "method", "models"})
+    run |= {"checked": False} if document.method == "projection" and not document.checked else {}
+    run |= {"min_confidence": document.min_confidence} if document.min_confidence else {}
+    comments = [f"# rolecast = {as_json(run)}"]
     if document.flags:
         comments.append(f"# flags = {' '.join(document.flags)}")
     if document.error:

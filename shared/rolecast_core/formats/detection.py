@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from rolecast_core.formats.delimited import find_layout
+from rolecast_core.formats.parallel import is_parallel
 from rolecast_core.formats.read_options import InputFormat, ReadOptions
 from rolecast_core.formats.source import Line
 
@@ -32,7 +33,19 @@ def named_format(name: str) -> InputFormat | None:
     return _SUFFIXES.get(suffix_of(name))
 
 
-def format_of_content(head: Sequence[Line], options: ReadOptions, name: str) -> InputFormat:
+def format_of(head: Sequence[Line], options: ReadOptions, name: str) -> InputFormat:
+    if options.input_format:
+        return options.input_format
+    found = named_format(name) or _format_of_content(head, options, name)
+    may_be_pairs = found in ("text", "tsv", "csv") and options.text_field is None and options.id_field is None
+    if may_be_pairs and any("\t" in line.text for line in head):
+        layout = find_layout(head, options)
+        if not (layout and layout.names_text and layout.position == 0) and is_parallel(head):
+            return "parallel"
+    return found
+
+
+def _format_of_content(head: Sequence[Line], options: ReadOptions, name: str) -> InputFormat:
     """Plain text, unless the lines plainly are something else. Excel calls its TSV ".txt"."""
     if opening := _JSON.match("".join(line.text for line in head)):
         return "json" if opening[1] else "jsonl"

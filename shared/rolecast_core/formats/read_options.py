@@ -4,7 +4,7 @@ from typing import Literal
 
 from rolecast_core.document import Frozen
 
-InputFormat = Literal["text", "csv", "tsv", "xlsx", "jsonl", "json", "conllu"]
+InputFormat = Literal["text", "csv", "tsv", "xlsx", "jsonl", "json", "conllu", "parallel"]
 
 
 class ReadOptions(Frozen):

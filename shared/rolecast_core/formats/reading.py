@@ -1,6 +1,6 @@
 """Reads a corpus in any input format, in bounded memory."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import dropwhile, islice
@@ -11,10 +11,11 @@ from rolecast_core.document import Frozen, Record
 from rolecast_core.formats.columns import id_columns, names_text, text_columns
 from rolecast_core.formats.conllu_reader import conllu_records
 from rolecast_core.formats.delimited import find_layout, split_rows
-from rolecast_core.formats.detection import format_of_content, named_format
+from rolecast_core.formats.detection import format_of, named_format
 from rolecast_core.formats.errors import AmbiguousColumns, CutShort, EmptyFile, UnreadableFile
 from rolecast_core.formats.header import Cells, find_header, table_under
 from rolecast_core.formats.json_rows import json_table, json_values
+from rolecast_core.formats.parallel import parallel_records
 from rolecast_core.formats.read_options import InputFormat, ReadOptions
 from rolecast_core.formats.rows import Table, broken_record, flatten, table_records
 from rolecast_core.formats.source import (
@@ -38,7 +39,7 @@ Item = TypeVar("Item")
 class Columns(Frozen):
     input_format: InputFormat
     names: tuple[str, ...] = ()
-    """Nested fields have dotted names. Plain text and CoNLL-U have no columns."""
+    """Nested fields have dotted names. Plain text, parallel text and CoNLL-U have no columns."""
     text_field: str | None = None
     """None where the user has to choose."""
     id_field: str | None = None
@@ -54,19 +55,26 @@ class _Opened:
     sheets: dict[str, Iterator[Cells]] = field(default_factory=dict)
 
 
+_WITHOUT_COLUMNS: dict[InputFormat, Callable[[_Opened], Iterator[Record]]] = {
+    "text": lambda opened: _text_records(opened.lines),
+    "parallel": lambda opened: parallel_records(opened.head, opened.lines),
+    "conllu": lambda opened: conllu_records(opened.lines),
+}
+
+
 def read_records(
     source: Source, options: ReadOptions = _DEFAULTS, *, name: str = "", max_bytes: int | None = None
 ) -> Iterator[Record]:
     """A broken row is a record with an `error`. A fault of the whole file is raised when it is reached."""
     with _open(source, options, name, max_bytes) as opened:
-        if opened.format not in ("text", "conllu"):
+        if opened.format not in _WITHOUT_COLUMNS:
             records = table_records(_tables(opened, options), options)
         elif options.text_field is not None or options.id_field is not None:
             raise UnreadableFile(
                 f"The file is read as {opened.format}, where --text-field and --id-field name nothing."
             )
         else:
-            records = _text_records(opened.lines) if opened.format == "text" else conllu_records(opened.lines)
+            records = _WITHOUT_COLUMNS[opened.format](opened)
         if (first := next(records, None)) is None:
             raise EmptyFile("The file has no documents: it is empty, or has only a header.")
         yield first
@@ -78,7 +86,7 @@ def list_columns(
 ) -> Columns:
     """The start of a file is enough, except for a workbook."""
     with _open(source, options, name, max_bytes, only_head=True) as opened:
-        tables = [] if opened.format in ("text", "conllu") else _tables(opened, options, only_head=True)
+        tables = [] if opened.format in _WITHOUT_COLUMNS else _tables(opened, options, only_head=True)
         if not tables:
             return Columns(input_format=opened.format)
         names, text_field, id_field = tables[0].names, None, None
@@ -131,9 +139,7 @@ def _open(
                 lambda line: line.text.isspace(), decode(content, options.encoding)
             )
             head, lines = look_ahead(_until_cut(lines) if only_head else lines, lambda line: len(line.text))
-            yield _Opened(
-                stated or format_of_content(head, options, name), head, head if only_head else lines
-            )
+            yield _Opened(format_of(head, options, name), head, head if only_head else lines)
 
 
 def _until_cut(items: Iterable[Item]) -> Iterator[Item]:

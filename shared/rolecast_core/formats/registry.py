@@ -7,10 +7,11 @@ from typing import Literal
 
 from rolecast_core.allennlp import allennlp_lines
 from rolecast_core.document import Document
+from rolecast_core.formats.bilingual import bilingual_lines
 from rolecast_core.formats.conllu_writers import CONLLUP_HEADER, conllu, conllu11, conllup
 from rolecast_core.formats.detection import suffix_of
 from rolecast_core.formats.errors import UnknownFormat
-from rolecast_core.formats.json_lines import bilingual_lines, json_line, public_document
+from rolecast_core.formats.json_lines import json_line, public_document
 from rolecast_core.stance.attribution import Attribution
 from rolecast_core.stance.writers import CSV_HEADER, csv_rows, proposition_lines
 
