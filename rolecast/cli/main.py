@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 from pydantic import ValidationError
 
-from rolecast.cli import evaluate, jobs, models
+from rolecast.cli import corpus, evaluate, jobs, models
 from rolecast.cli.convert import convert
 from rolecast.cli.explain import explain
 from rolecast.cli.label import label
@@ -29,6 +29,7 @@ app.command()(worker)
 app.command()(train)
 app.add_typer(jobs.app, name="jobs")
 app.add_typer(models.app, name="models")
+app.add_typer(corpus.app, name="corpus")
 app.add_typer(evaluate.app, name="evaluate")
 
 

@@ -1,7 +1,7 @@
 """`rolecast train`: trains a model folder from data paths."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.console import Console
@@ -10,6 +10,12 @@ from rich.progress import MofNCompleteColumn, Progress
 from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
 
+if TYPE_CHECKING:
+    from rolecast.training.recipe import Recipe
+
+_CORRECTIONS = "corrections.checkpoint.jsonl"
+_JOINT_EPOCHS, _FRENCH_EPOCHS = 4.0, 2.0
+
 
 def _files(help: str) -> Any:
     return typer.Option(exists=True, dir_okay=False, help=f"{help} Repeatable.")
@@ -17,48 +23,103 @@ def _files(help: str) -> Any:
 
 def train(
     output: Annotated[Path, typer.Option(file_okay=False, help="The model folder to write.")],
-    english: Annotated[list[Path], _files("English PropBank with trees, as CoNLL-U Plus.")],
-    treebank: Annotated[list[Path], _files("A French treebank. An earlier one counts for more.")],
+    projected: Annotated[list[Path] | None, _files("A projected corpus, in the bilingual format.")] = None,
     french: Annotated[
         list[Path] | None, _files("French frames: JSON Lines, or typed in a .txt file.")
     ] = None,
-    parallel: Annotated[list[Path] | None, _files("French, a tab, English: for the roleset lexicon.")] = None,
+    corrections: Annotated[
+        bool, typer.Option(help="Learn from the corrections saved under ROLECAST_DATA_DIR too.")
+    ] = True,
+    english: Annotated[list[Path] | None, _files("English PropBank with trees, as CoNLL-U Plus.")] = None,
+    treebank: Annotated[
+        list[Path] | None, _files("A French treebank. An earlier one counts for more.")
+    ] = None,
+    parallel: Annotated[
+        list[Path] | None, _files("For the roleset lexicon: French, a tab, English; or a bilingual .jsonl.")
+    ] = None,
     start_from: Annotated[
         Path | None,
         typer.Option(exists=True, file_okay=False, help="Go on from this model folder, more slowly."),
     ] = None,
-    epochs: Annotated[float, typer.Option(min=0.001)] = 4.0,
+    epochs: Annotated[
+        float | None,
+        typer.Option(min=0.001, show_default="2, or 4 with --english", help="Passes over the data."),
+    ] = None,
     seed: int = 1,
     checkpoint_seconds: Annotated[float, typer.Option(min=0)] = 180,
 ) -> None:
-    """Train the adapters and every head. Run the same command again to resume."""
-    from rolecast.training.recipe import Recipe, read_corpora
-    from rolecast.training.trainer import CHECKPOINT, fit
-    from rolecast_encoder.folder import WEIGHTS
+    """Train the French labeller; with --english and --treebank, every stage. Run it again to resume."""
+    from rolecast.training.recipe import Recipe
+    from rolecast.training.trainer import CHECKPOINT
+    from rolecast_encoder.folder import SHIPPED, WEIGHTS, ModelFolder
 
-    if (output / WEIGHTS).exists() and not (output / CHECKPOINT).exists():
+    is_resumed = (output / CHECKPOINT).exists()
+    if (output / WEIGHTS).exists() and not is_resumed:
         raise BadInput(f"{output} already holds a finished model. Choose another --output.")
+    if bool(english) != bool(treebank):
+        raise BadInput("Give --english and --treebank together to train every stage, or neither.")
     settings = Settings()
+    # A resumed run reads the corrections that it began with.
+    saved = output / _CORRECTIONS
+    if corrections and not is_resumed:
+        _save_corrections(settings.data_dir, saved)
     recipe = Recipe(
-        english=tuple(english),
-        treebanks=tuple(treebank),
+        english=tuple(english or ()),
+        treebanks=tuple(treebank or ()),
         french=tuple(french or ()),
+        projected=tuple(projected or ()),
+        corrections=saved if corrections and saved.exists() else None,
         parallel=tuple(parallel or ()),
-        start_from=start_from,
-        epochs=epochs,
+        start_from=start_from or (None if english else settings.model_dir or SHIPPED),
+        epochs=epochs or (_JOINT_EPOCHS if english else _FRENCH_EPOCHS),
         seed=seed,
     )
+    if not (english or french or projected or recipe.corrections):
+        raise BadInput(
+            f"There is nothing to train on. Give --projected or --french, or save corrections in {settings.data_dir}."
+        )
     if settings.encoder:
         recipe = recipe.model_copy(update={"encoder": settings.encoder, "revision": None})
-    console = Console(stderr=True)
-    with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console) as progress:
+    elif recipe.start_from:
+        start = ModelFolder.open(recipe.start_from).manifest
+        recipe = recipe.model_copy(update={"encoder": start.encoder, "revision": start.revision})
+    try:
+        _fit(recipe, output, checkpoint_seconds)
+    finally:
+        # They are users' text, which a finished folder must not carry to whoever it is shared with.
+        if not (output / CHECKPOINT).exists():
+            saved.unlink(missing_ok=True)
+    typer.echo(f"Done. Use it with ROLECAST_MODEL_DIR={output}", err=True)
+
+
+def _save_corrections(data_dir: Path, path: Path) -> None:
+    from rolecast_pipeline.jobs.store import JobStore
+    from rolecast_pipeline.review.export import corrected_sentences, every_correction
+    from rolecast_pipeline.review.held_out import held_out
+
+    path.unlink(missing_ok=True)
+    if not data_dir.expanduser().exists():
+        return
+    store = JobStore(data_dir)
+    lines = [each.model_dump_json() for each in corrected_sentences(every_correction(store), held_out(store))]
+    if lines:
+        typer.echo(f"Learning from {len(lines):,} corrected sentences in {data_dir} too.", err=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(0o600)
+        path.write_text("\n".join(lines), encoding="utf-8")
+
+
+def _fit(recipe: "Recipe", output: Path, checkpoint_seconds: float) -> None:
+    from rolecast.training.recipe import read_corpora
+    from rolecast.training.trainer import fit
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True)) as progress:
         task = progress.add_task("Reading the data", total=None)
-        corpora = read_corpora(recipe)
 
         def show(done: int, total: int, losses: dict[str, float]) -> None:
             progress.update(
                 task, description=f"Training, loss {sum(losses.values()):5.2f}", completed=done, total=total
             )
 
-        fit(recipe, corpora, output, show, checkpoint_seconds)
-    console.print(f"Done. Use it with ROLECAST_MODEL_DIR={output}", markup=False, highlight=False)
+        fit(recipe, read_corpora(recipe), output, show, checkpoint_seconds)

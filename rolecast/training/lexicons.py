@@ -1,38 +1,37 @@
 """Builds the lemma and roleset lexicons that ship with the weights."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from rolecast.training.recipe import Corpus
+from rolecast.parallelism.arrivals import arrivals
+from rolecast.training.cooccurrence import Counts, verb_translations
+from rolecast.training.recipe import Corpus, Recipe
 from rolecast_core.document import Lang
-from rolecast_core.errors import BadInput
+from rolecast_core.formats.bilingual import read_bilingual
 from rolecast_core.rolesets import LIGHT_VERB, rolesets
 from rolecast_encoder.folder import Lexicon
-from rolecast_parser.closed_classes import FUNCTION_WORDS
 from rolecast_parser.lemmas import lemmatize, lexicon_key
-from rolecast_parser.tables import can_be_verb, dictionary_forms, table
-from rolecast_parser.tokens import tokenize
 from rolecast_srl.senses import english_candidates
 
-Counts = dict[str, Counter[str]]
+Weighted = dict[str, dict[str, float]]
 
 _TRANSLATION_WEIGHT = 2.0
 """All the translations of a lemma together count as this many labelled frames."""
-_LONGEST_PAIR = 40
+_LEAST_WEIGHT = 0.01
 
 
-def build_lexicon(corpora: Sequence[Corpus], parallel: Iterable[Path]) -> Lexicon:
+def build_lexicon(corpora: Sequence[Corpus], recipe: Recipe) -> Lexicon:
     lemmas: dict[Lang, dict[str, str]] = {lang: _lemmas(corpora, lang) for lang in ("fr", "en")}
-    english, french = (_labelled_rolesets(corpora, lang, lemmas[lang]) for lang in ("en", "fr"))
-    senses: dict[str, dict[str, float]] = defaultdict(
-        dict, {lemma: dict(each) for lemma, each in french.items()}
-    )
-    for lemma, translations in _verb_translations(parallel).items():
-        for translation, count in translations.most_common(5):
-            for roleset, share in _verbal_senses(translation, english).items():
-                weight = _TRANSLATION_WEIGHT * share * count / (translations.total() + 1)
-                if weight >= 0.01:
+    labelled = [corpus for corpus in corpora if not corpus.is_projected]
+    english, french = (_labelled_rolesets(labelled, lang, lemmas[lang]) for lang in ("en", "fr"))
+    senses: Weighted = defaultdict(dict, {lemma: dict(each) for lemma, each in french.items()})
+    plain = [path for path in recipe.parallel if ".jsonl" not in path.name.lower()]
+    projected = [path for path in dict.fromkeys((*recipe.projected, *recipe.parallel)) if path not in plain]
+    for translations in (_projected_rolesets(projected), _translated_rolesets(plain, english)):
+        for lemma, counts in translations.items():
+            for roleset, count in counts.items():
+                if (weight := _TRANSLATION_WEIGHT * count / (sum(counts.values()) + 1)) >= _LEAST_WEIGHT:
                     senses[lemma][roleset] = round(senses[lemma].get(roleset, 0) + weight, 2)
     return Lexicon(
         lemmas=lemmas, rolesets={"fr": senses, "en": {lemma: dict(each) for lemma, each in english.items()}}
@@ -40,17 +39,40 @@ def build_lexicon(corpora: Sequence[Corpus], parallel: Iterable[Path]) -> Lexico
 
 
 def extended(earlier: Lexicon, later: Lexicon) -> Lexicon:
-    """Every entry of both. Where both have one, the later stands, since it may count the same data."""
+    """Every entry of both. Of two counts the larger stands: they may be of the same data."""
+
+    def larger(one: dict[str, float], other: dict[str, float]) -> dict[str, float]:
+        return {roleset: max(one.get(roleset, 0), other.get(roleset, 0)) for roleset in one | other}
+
     return Lexicon(
         lemmas={lang: earlier.lemmas[lang] | lemmas for lang, lemmas in later.lemmas.items()},
         rolesets={
             lang: {
-                lemma: earlier.rolesets[lang].get(lemma, {}) | senses.get(lemma, {})
+                lemma: larger(earlier.rolesets[lang].get(lemma, {}), senses.get(lemma, {}))
                 for lemma in earlier.rolesets[lang] | senses
             }
             for lang, senses in later.rolesets.items()
         },
     )
+
+
+def _projected_rolesets(corpora: Iterable[Path]) -> Weighted:
+    """By the links alone: the check's rolesets come from the lexicon, and would only confirm it."""
+    found: Weighted = defaultdict(lambda: defaultdict(float))
+    for pair in (pair for path in corpora for pair in read_bilingual(path)):
+        for arrival in arrivals(pair):
+            if arrival.roleset in rolesets() and rolesets()[arrival.roleset].roles:
+                found[arrival.lemma][arrival.roleset] += arrival.score
+    return found
+
+
+def _translated_rolesets(parallel: Iterable[Path], english: Counts) -> Weighted:
+    found: Weighted = defaultdict(lambda: defaultdict(float))
+    for lemma, translations in verb_translations(parallel).items():
+        for translation, count in translations.most_common(5):
+            for roleset, share in _verbal_senses(translation, english).items():
+                found[lemma][roleset] += share * count
+    return found
 
 
 def _lemmas(corpora: Sequence[Corpus], lang: Lang) -> dict[str, str]:
@@ -97,62 +119,3 @@ def _verbal_senses(lemma: str, english: Counts) -> dict[str, float]:
         for each in listed
     }
     return {each: count / sum(counts.values()) for each, count in counts.items() if count}
-
-
-def _verb_translations(parallel: Iterable[Path]) -> Counts:
-    """Competitive linking: in each pair, words are matched one to one in the order of their Dice scores."""
-    pairs = [
-        (french, english) for french, english in _content_words(parallel) if len(french) <= _LONGEST_PAIR
-    ]
-    french_counts = Counter(word for french, _ in pairs for word in french)
-    english_counts = Counter(word for _, english in pairs for word in english)
-    together = Counter(
-        (source, target) for french, english in pairs for source in french for target in english
-    )
-    verbs = dictionary_forms("fr", "verb")
-    found: Counts = defaultdict(Counter)
-    for french, english in pairs:
-        scored = [
-            (2 * together[source, target] / (french_counts[source] + english_counts[target]), source, target)
-            for source in french
-            for target in english
-            if together[source, target] > 1
-        ]
-        free_french, free_english = set(french), set(english)
-        for score, source, target in sorted(scored, reverse=True):
-            if score > 0.01 and source in free_french and target in free_english:
-                free_french.remove(source)
-                free_english.remove(target)
-                if source in verbs and english_candidates(target):
-                    found[source][target] += 1
-    return found
-
-
-def _content_words(parallel: Iterable[Path]) -> Iterator[tuple[set[str], set[str]]]:
-    spellings: dict[tuple[str, Lang], str] = {}
-
-    def content(text: str, lang: Lang) -> set[str]:
-        forms = {
-            token.form.lower() for token in tokenize(text, lang) if token.form.isalpha()
-        } - FUNCTION_WORDS[lang]
-        for form in forms:
-            if (form, lang) not in spellings:
-                spellings[form, lang] = _as_verb(form, lang)
-        return {spellings[form, lang] for form in forms}
-
-    for path in parallel:
-        for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), 1):
-            french, tab, english = line.partition("\t")
-            if line.strip() and not tab:
-                raise BadInput(f"{path}, line {number}: expected French, a tab, then English.")
-            yield content(french, "fr"), content(english, "en")
-
-
-def _as_verb(form: str, lang: Lang) -> str:
-    """A French form that may be a noun, as "porte" may, says nothing sure about its verb."""
-    may_be_noun = (
-        form.removesuffix("s") in dictionary_forms(lang, "noun") or form in table(lang, "exc")["noun"]
-    )
-    if lang == "fr" and (may_be_noun or not can_be_verb(form, lang)):
-        return form
-    return lemmatize(form, "VERB", lang, {})

@@ -5,19 +5,25 @@ from collections.abc import Iterable, Iterator, Set
 from rolecast_core.document import Document, Sentence
 from rolecast_core.offsets import OffsetDocument, as_offsets
 from rolecast_core.spans import locate
+from rolecast_pipeline.jobs.store import JobStore
 from rolecast_pipeline.review.amending import span_frames
 from rolecast_pipeline.review.corrections import Correction, Corrections
+from rolecast_pipeline.review.database import review_folder
 from rolecast_pipeline.review.held_out import fingerprint
 
 
-def training_lines(stores: Iterable[Corrections], held_out: Set[str]) -> Iterator[str]:
-    """A line for each corrected sentence. A text's other sentences are left out: nobody checked them."""
+def every_correction(store: JobStore) -> list[Corrections]:
+    return [Corrections(folder) for folder in (review_folder(store), *(job.folder for job in store.jobs()))]
+
+
+def corrected_sentences(stores: Iterable[Corrections], held_out: Set[str]) -> Iterator[OffsetDocument]:
+    """A text's other sentences are left out: nobody checked them."""
     seen = set()
     for correction in (store.latest(subject) for store in stores for subject in store.subjects()):
         for document in _documents(correction, held_out) if correction else ():
             if document.text not in seen:
                 seen.add(document.text)
-                yield document.model_dump_json() + "\n"
+                yield document
 
 
 def _documents(correction: Correction, held_out: Set[str]) -> Iterator[OffsetDocument]:

@@ -7,6 +7,7 @@ import hashlib
 from collections.abc import Iterable
 
 from rolecast_core.document import Sentence
+from rolecast_core.wording import wording
 from rolecast_pipeline.jobs.store import JobStore
 from rolecast_pipeline.review.database import review_folder, transaction
 
@@ -16,10 +17,7 @@ _FILE = "held-out.sqlite"
 
 
 def fingerprint(sentence: Sentence) -> str:
-    """The same for a retweet, and whatever the links, letter case and punctuation."""
-    tokens = {word.start: word.norm for word in sentence.words}
-    letters = filter(str.isalnum, "".join(tokens.values()).casefold())
-    return hashlib.sha256("".join(letters).encode()).hexdigest()
+    return hashlib.sha256(wording(sentence.words).encode()).hexdigest()
 
 
 def hold_out(store: JobStore, sentences: Iterable[Sentence]) -> None:

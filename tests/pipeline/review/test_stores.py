@@ -8,7 +8,7 @@ from rolecast_pipeline.jobs.errors import NewerFormat
 from rolecast_pipeline.jobs.job import JobRequest
 from rolecast_pipeline.review.corrections import Correction, Corrections, corrected
 from rolecast_pipeline.review.errors import JobUnfinished, NothingThere
-from rolecast_pipeline.review.export import training_lines
+from rolecast_pipeline.review.export import corrected_sentences
 from rolecast_pipeline.review.held_out import held_out
 from rolecast_pipeline.review.samples import Samples
 from support.built import clause, finished_job
@@ -68,9 +68,9 @@ def test_a_sampled_text_is_never_exported_from_anywhere_even_after_its_job_is_go
     typed = Corrections(tmp_path)
     for text in (TEXTS[0].upper() + "!", TEXTS[1]):
         typed.save(text, correction(text, "help.01"))
-    assert len(list(training_lines([typed], held_out(store)))) == 2
+    assert len(list(corrected_sentences([typed], held_out(store)))) == 2
     job = finished_job(store, [clause(TEXTS[0])])
     Samples(job).draw(1, 1, store)
     store.delete(job)
-    [line] = training_lines([typed], held_out(store))
-    assert TEXTS[1] in line
+    [document] = corrected_sentences([typed], held_out(store))
+    assert document.text == TEXTS[1]

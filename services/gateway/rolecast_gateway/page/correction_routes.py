@@ -21,7 +21,7 @@ from rolecast_pipeline.review.corrections import Correction, Corrections, Edit
 from rolecast_pipeline.review.database import review_folder
 from rolecast_pipeline.review.drawing import ByPosition
 from rolecast_pipeline.review.errors import InvalidEdit, NothingThere
-from rolecast_pipeline.review.export import training_lines
+from rolecast_pipeline.review.export import corrected_sentences, every_correction
 from rolecast_pipeline.review.held_out import held_out
 from rolecast_pipeline.review.index import Index
 from rolecast_pipeline.review.reviewer import Review, Reviewer
@@ -143,8 +143,7 @@ def list_typed_corrections(store: StoreDep) -> list[TextInput]:
 @router.get("/corrections", response_class=_JsonLines)
 def export_corrections(store: StoreDep) -> _JsonLines:
     """Every corrected French sentence that was never in a sample, for `rolecast train --french`."""
-    folders = [review_folder(store), *(job.folder for job in store.jobs())]
-    return _export([Corrections(folder) for folder in folders], held_out(store))
+    return _export(every_correction(store), held_out(store))
 
 
 @router.get("/jobs/{job_id}/corrections", response_class=_JsonLines, responses=problems(JobNotFound))
@@ -155,4 +154,5 @@ def export_job_corrections(job: JobDep, store: StoreDep) -> _JsonLines:
 
 def _export(stores: Sequence[Corrections], sampled: set[str]) -> _JsonLines:
     disposition = 'attachment; filename="corrections.jsonl"'
-    return _JsonLines(training_lines(stores, sampled), headers={"Content-Disposition": disposition})
+    lines = (each.model_dump_json() + "\n" for each in corrected_sentences(stores, sampled))
+    return _JsonLines(lines, headers={"Content-Disposition": disposition})

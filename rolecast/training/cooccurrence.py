@@ -1,0 +1,76 @@
+"""Finds the English verbs that French verbs translate to, from unlabelled parallel text."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from rolecast_core.document import Lang
+from rolecast_core.errors import BadInput
+from rolecast_parser.closed_classes import FUNCTION_WORDS
+from rolecast_parser.lemmas import lemmatize
+from rolecast_parser.tables import can_be_verb, dictionary_forms, table
+from rolecast_parser.tokens import tokenize
+from rolecast_srl.senses import english_candidates
+
+Counts = dict[str, Counter[str]]
+
+_LONGEST_PAIR = 40
+
+
+def verb_translations(parallel: Iterable[Path]) -> Counts:
+    """Competitive linking: in each pair, words are matched one to one in the order of their Dice scores."""
+    pairs = [
+        (french, english) for french, english in _content_words(parallel) if len(french) <= _LONGEST_PAIR
+    ]
+    french_counts = Counter(word for french, _ in pairs for word in french)
+    english_counts = Counter(word for _, english in pairs for word in english)
+    together = Counter(
+        (source, target) for french, english in pairs for source in french for target in english
+    )
+    verbs = dictionary_forms("fr", "verb")
+    found: Counts = defaultdict(Counter)
+    for french, english in pairs:
+        scored = [
+            (2 * together[source, target] / (french_counts[source] + english_counts[target]), source, target)
+            for source in french
+            for target in english
+            if together[source, target] > 1
+        ]
+        free_french, free_english = set(french), set(english)
+        for score, source, target in sorted(scored, reverse=True):
+            if score > 0.01 and source in free_french and target in free_english:
+                free_french.remove(source)
+                free_english.remove(target)
+                if source in verbs and english_candidates(target):
+                    found[source][target] += 1
+    return found
+
+
+def _content_words(parallel: Iterable[Path]) -> Iterator[tuple[set[str], set[str]]]:
+    spellings: dict[tuple[str, Lang], str] = {}
+
+    def content(text: str, lang: Lang) -> set[str]:
+        forms = {
+            token.form.lower() for token in tokenize(text, lang) if token.form.isalpha()
+        } - FUNCTION_WORDS[lang]
+        for form in forms:
+            if (form, lang) not in spellings:
+                spellings[form, lang] = _as_verb(form, lang)
+        return {spellings[form, lang] for form in forms}
+
+    for path in parallel:
+        for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), 1):
+            french, tab, english = line.partition("\t")
+            if line.strip() and not tab:
+                raise BadInput(f"{path}, line {number}: expected French, a tab, then English.")
+            yield content(french, "fr"), content(english, "en")
+
+
+def _as_verb(form: str, lang: Lang) -> str:
+    """A French form that may be a noun, as "porte" may, says nothing sure about its verb."""
+    may_be_noun = (
+        form.removesuffix("s") in dictionary_forms(lang, "noun") or form in table(lang, "exc")["noun"]
+    )
+    if lang == "fr" and (may_be_noun or not can_be_verb(form, lang)):
+        return form
+    return lemmatize(form, "VERB", lang, {})
