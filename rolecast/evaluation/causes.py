@@ -1,0 +1,205 @@
+"""Blames an error on a stage, by reading the sentence's trace.
+
+A reference has no English side, so only what happened to a label after FCFA is known for certain. The rules
+for the stages before it are inferences. docs/evaluation.md lists them all, and their limits.
+"""
+
+from collections.abc import Iterable, Iterator, Set
+from dataclasses import dataclass
+from typing import Literal
+
+from rolecast.evaluation.roles import AnyFrame, evoking_words, is_right, meet, share_a_word, span_of
+from rolecast_core.document import Argument, Frame
+from rolecast_core.offsets import OffsetArgument, OffsetFrame, Offsets
+from rolecast_core.rolesets import NUMBERED_ROLES, base_role, lemma_of
+from rolecast_core.spans import SpanFrame, locate
+from rolecast_core.trace import PredicateTrace, SentenceTrace, Step, apply, repaired_links
+from rolecast_core.tree import Tree
+
+Cause = Literal[
+    "translation",
+    "english-labels",
+    "alignment",
+    "projection",
+    "check",
+    "french-labeller",
+    "threshold",
+    "failed",
+]
+
+_SURE_LINK = 0.5
+_STAGES = ("fcfa", "repair", "model", "check", "threshold")
+_REMOVED_BY: dict[str, Cause] = {"check": "check", "threshold": "threshold"}
+
+
+@dataclass(frozen=True)
+class Blame:
+    cause: Cause
+    why: str
+
+
+class Inquiry:
+    """Into the errors of one sentence. `text` is that of its document."""
+
+    def __init__(self, trace: SentenceTrace, text: str) -> None:
+        self._trace = trace
+        self._text = text
+        self._french, self._english = Tree(trace.words), Tree(trace.english_words)
+        self._links = repaired_links(trace.links, trace.link_steps)
+
+    def missing(self, frame: OffsetFrame, expected: OffsetArgument, instead: Argument | None) -> Blame:
+        """Why a label of the reference is not there. `instead` is the wrong one in its place."""
+        if step := self._step_that_lost(frame, expected):
+            cause = _REMOVED_BY.get(step.stage, "projection")
+            return Blame(cause, f"It was right until `{step.rule}`: {step.reason}")
+        translation = self._trace.translation
+        if translation is None:
+            return Blame("french-labeller", "Nothing was projected, and the French labeller lacks it.")
+        if instead and instead.source == "model":
+            return Blame("french-labeller", "The French labeller supplied the wrong label.")
+        if translation.fault:
+            return Blame("translation", f"The translation was unusable ({translation.fault}).")
+        english = self._english_frame(frame)
+        return self._lost_argument(frame, expected, english) if english else self._lost_predicate(frame)
+
+    def spurious(self, expected: OffsetFrame | None, frame: Frame, got: Argument) -> Blame:
+        """Why a label is there that the reference lacks."""
+        english = self._english_frame(frame)
+        if got.source == "model" or english is None:
+            return Blame("french-labeller", "The French labeller supplied it.")
+        if expected is None:
+            if not self._is_sure({english.evoker.predicate}, self._words(*evoking_words(frame))):
+                return Blame("alignment", "The frame came by a weak link, to a word that is no predicate.")
+            return Blame("projection", "The frame was kept on a word that is no predicate in French.")
+        span = self._words(span_of(got))
+        heads = {each.head for each in english.arguments if each.role == got.role}
+        if not heads & self._sources(span):
+            if self._targets(heads):
+                return Blame("projection", f"The head of the English {got.role} is linked to another phrase.")
+            return Blame("alignment", f"The head of the English {got.role} has no link.")
+        if not self._is_sure(heads, span):
+            return Blame("alignment", f"The English {got.role} came by a weak link.")
+        if self._hangs_in_english(heads, english) and not self._hangs_in_french(span, frame):
+            return Blame("translation", "The phrase depends on the predicate in English, and not in French.")
+        return _other_roleset(expected, got.role, english) or Blame(
+            "english-labels", f"The English labeller gave the linked phrase {got.role}."
+        )
+
+    def _lost_predicate(self, frame: OffsetFrame) -> Blame:
+        sources = self._sources(self._words(*evoking_words(frame)))
+        verbs = [at for at, word in enumerate(self._english.words) if word.upos == "VERB"]
+        if sources & {*verbs} or any(self._english.relation(at) == "cop" for at in sources):
+            return Blame("english-labels", f"The English verb {self._quote(sources)} has no arguments.")
+        if unlinked := [at for at in verbs if not self._targets({at})]:
+            return Blame(
+                "alignment", f"No verb is linked to the predicate, and {self._quote(unlinked)} to none."
+            )
+        return Blame("translation", "The English has no verb for the predicate.")
+
+    def _lost_argument(self, frame: OffsetFrame, expected: OffsetArgument, english: SpanFrame) -> Blame:
+        role, span = expected.role, self._words(expected.span)
+        sources = self._sources(self._words(expected.head)) or self._sources(span)
+        labels = {base_role(each.role) for each in english.arguments if sources & {*each.positions}}
+        heads = {each.head for each in english.arguments if each.role == role}
+        if role in labels or heads & self._sources(span):
+            return Blame("projection", f"The linked English words are {role}, and the label did not arrive.")
+        if any(not self._is_sure({head}, self._targets({head})) for head in heads):
+            return Blame("alignment", f"The English {role} has no sure link.")
+        if not sources:
+            if any(not self._targets({at}) for at in _dependents(self._english, _evoking(english))):
+                return Blame(
+                    "alignment", "The phrase has no link, nor has a dependent of the English predicate."
+                )
+            return Blame("translation", "The English has no words for the phrase.")
+        if not self._is_sure(sources, span):
+            return Blame("alignment", f"The phrase has only a weak link, to {self._quote(sources)}.")
+        if self._hangs_in_french(span, frame) and not self._hangs_in_english(self._sources(span), english):
+            return Blame("translation", "The phrase depends on the predicate in French, and not in English.")
+        if labels and (blame := _other_roleset(frame, role, english)):
+            return blame
+        found = " and ".join(sorted(labels)) or "no role"
+        return Blame("english-labels", f"The English labeller gave {self._quote(sources)} {found}.")
+
+    def _step_that_lost(self, frame: OffsetFrame, expected: OffsetArgument) -> Step | None:
+        losses = []
+        for trace in self._trace.predicates:
+            was_right = False
+            for step, state in zip(trace.steps, self._states(trace), strict=True):
+                right = bool(
+                    state
+                    and share_a_word(frame, state)
+                    and any(is_right(expected, each) for each in state.arguments)
+                )
+                losses += [step] if was_right and not right else []
+                was_right = right
+        # Several English predicates can bring one label, and it is lost when the last of them goes.
+        return max(reversed(losses), key=lambda step: _STAGES.index(step.stage), default=None)
+
+    def _english_frame(self, frame: AnyFrame) -> SpanFrame | None:
+        """The one that stayed longest on this predicate, or else one that is linked to it."""
+        sources = self._sources(self._words(*evoking_words(frame)))
+        candidates = []
+        for trace in self._trace.predicates:
+            if trace.english and trace.english.arguments:
+                there = [bool(state and share_a_word(frame, state)) for state in self._states(trace)]
+                if any(there) or trace.english.evoker.predicate in sources:
+                    candidates.append(((there[-1:], sum(there)), trace.english))
+        return max(candidates, key=lambda each: each[0])[1] if candidates else None
+
+    def _states(self, trace: PredicateTrace) -> Iterator[Frame | None]:
+        """The frame after each step."""
+        state = None
+        for step in trace.steps:
+            state = apply(state, step)
+            yield locate(state, self._trace.words, self._text) if state else None
+
+    def _words(self, *spans: Offsets) -> set[int]:
+        words = enumerate(self._trace.words)
+        return {at for at, word in words if any(meet(span, (word.start, word.end)) for span in spans)}
+
+    def _sources(self, french: Set[int]) -> set[int]:
+        return {link.english for link in self._links if link.french in french}
+
+    def _targets(self, english: Set[int]) -> set[int]:
+        return {link.french for link in self._links if link.english in english}
+
+    def _is_sure(self, english: Set[int], french: Set[int]) -> bool:
+        return any(
+            link.english in english and link.french in french and link.score > _SURE_LINK
+            for link in self._links
+        )
+
+    def _hangs_in_french(self, phrase: Set[int], frame: AnyFrame) -> bool:
+        return bool(phrase & _dependents(self._french, self._words(*evoking_words(frame))))
+
+    def _hangs_in_english(self, phrase: Set[int], frame: SpanFrame) -> bool:
+        return bool(phrase & _dependents(self._english, _evoking(frame)))
+
+    def _quote(self, english: Iterable[int]) -> str:
+        return "“" + " ".join(self._english.words[at].form for at in sorted(english)) + "”"
+
+
+def _other_roleset(expected: OffsetFrame, role: str, english: SpanFrame) -> Blame | None:
+    """A numbered role means something only within its roleset."""
+    wanted, found = expected.roleset, english.evoker.roleset
+    if role not in NUMBERED_ROLES or not wanted or wanted == found:
+        return None
+    if lemma_of(wanted) == lemma_of(found):
+        return Blame(
+            "english-labels", f"The English labeller chose {found}, where the reference has {wanted}."
+        )
+    return Blame("translation", f"The translation says {found}, where the reference has {wanted}.")
+
+
+def _evoking(frame: SpanFrame) -> set[int]:
+    return {at for at in (frame.evoker.predicate, frame.evoker.light_verb) if at is not None}
+
+
+def _dependents(tree: Tree, evoking: Set[int]) -> set[int]:
+    """The words that could head an argument. A copula hangs from its complement, beside the others."""
+    complements = {
+        at for each in evoking if tree.relation(each) == "cop" and (at := tree.parent(each)) is not None
+    }
+    children = {child for head in {*evoking, *complements} for child in tree.children(head)}
+    markers = ("punct", "mark", "aux", "cop", "case", "det", "compound")
+    return {at for at in children | complements if tree.relation(at) not in markers} - evoking
