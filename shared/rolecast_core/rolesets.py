@@ -13,6 +13,7 @@ SINGLE_FRENCH_ROLES = (*NUMBERED_ROLES, "ARGM-NEG")
 LIGHT_VERB = "ARGM-LVB"
 ENGLISH_ONLY_ROLES = ("V", LIGHT_VERB, "ARGM-PRR", "ARGM-ADJ", "ARGM-CXN")
 """They label pieces of an English predicate, or a noun's adjective, which the French scheme does not."""
+_AUXILIARIES = frozenset({"be.03", "have.01", "have.02", "do.01", "get.03", "become.03"})
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Roleset:
     """Each numbered role's function tag, such as PAG for an agent or PPT for a patient."""
     framenet: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     """Each linked FrameNet frame, with the frame elements that each role may stand for in it."""
+    verbnet: list[str] = field(default_factory=list)
+    """The linked VerbNet classes."""
 
 
 @cache
@@ -61,3 +64,8 @@ def framenet_roles(roleset: str | None, role: str) -> dict[str, tuple[str, ...]]
     known, label = rolesets().get(roleset or ""), base_role(role)
     frames = known.framenet if known else {}
     return {frame: tuple(elements[label]) for frame, elements in frames.items() if label in elements}
+
+
+def is_auxiliary(roleset: str) -> bool:
+    """English PropBank gives frames to auxiliaries and light verbs, which have no roles."""
+    return roleset in _AUXILIARIES or roleset.endswith(".LV")

@@ -15,7 +15,8 @@ FRAME_FILE = """<frameset><roleset id="stop.01" name="halt">
   </rolelinks></role></roles>
   <lexlinks><lexlink class="-" resource="FrameNet"/><lexlink class="" resource="FrameNet"/></lexlinks>
   <example><text>Malformed & unclosed</example>
-  <lexlinks><lexlink class="stop-n: Process_stop" resource="FrameNet"/></lexlinks>
+  <lexlinks><lexlink class="stop-n: Process_stop" resource="FrameNet"/>
+    <lexlink class="stop-55.4-1" resource="VerbNet"/></lexlinks>
 </roleset></frameset>"""
 
 
@@ -30,6 +31,7 @@ def test_links_are_read_from_the_roleset_and_its_roles_and_placeholders_are_not(
         "Preventing": {"ARG0": ["Preventing_cause"]},
         "Process_stop": {},
     }
+    assert stop.verbnet == ["stop-55.4"]
 
 
 def test_the_shipped_inventory_gives_every_linked_name():
