@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _READING, _WRITING = "Reading a file", "Writing"
 
 
-def _probability(typed: str) -> float:
+def probability(typed: str) -> float:
     with suppress(ValueError):
         if 0 <= (number := float(str(typed).replace(",", "."))) <= 1:
             return number
@@ -58,7 +58,7 @@ MinConfidenceOption = Annotated[
     float,
     typer.Option(
         "--min-confidence",
-        parser=_probability,
+        parser=probability,
         metavar="0..1",
         help="Drop the frames and arguments that are less sure than this.",
     ),

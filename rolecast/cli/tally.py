@@ -3,10 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 import typer
 
 from rolecast_core.document import Document
+
+Item = TypeVar("Item")
 
 _SHOWN_FAILURES = 5
 
@@ -40,8 +43,8 @@ class Tally:
 
 @contextmanager
 def progress_bar(
-    documents: Iterable[Document], total: int | None, shown: bool
-) -> Iterator[Iterable[Document]]:
+    items: Iterable[Item], total: int | None, shown: bool, description: str = "Labelling"
+) -> Iterator[Iterable[Item]]:
     from rich import progress
     from rich.console import Console
 
@@ -58,11 +61,11 @@ def progress_bar(
         speed_estimate_period=600,
         disable=not shown,
     ) as bar:
-        task = bar.add_task("Labelling", total=total)
+        task = bar.add_task(description, total=total)
 
-        def advancing() -> Iterator[Document]:
-            for document in documents:
+        def advancing() -> Iterator[Item]:
+            for item in items:
                 bar.advance(task)
-                yield document
+                yield item
 
         yield advancing()
