@@ -3,13 +3,17 @@ HOST ?= 127.0.0.1
 PORT ?= 8000
 # cpu or cuda. Empty: cuda where there is a GPU.
 TORCH ?=
+# For `make bench`: see docs/speed.md.
+DATA ?=
+PARTS ?=
+BENCH_OPTIONS ?=
 
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --no-deps
 export PATH := $(PATH):$(CURDIR)/.tools/bin
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
-.PHONY: run install models lint test test-system locks
+.PHONY: run install models lint test test-system bench locks
 
 run: models
 	@echo "Starting on http://$(HOST):$(PORT). Open it in a browser, or try:"
@@ -35,6 +39,10 @@ test-system: .venv/installed-dev models
 	scripts/install-tools.sh redis-server chromium docker-compose
 	$(BIN)/pytest tests/system
 
+bench: .venv/installed-bench models
+	-scripts/install-tools.sh redis-server
+	$(BIN)/python benchmarks/bench.py $(if $(DATA),--data "$(DATA)") $(BENCH_OPTIONS) $(PARTS)
+
 locks: .venv/installed-dev
 	scripts/lock.sh $(UPGRADE)
 
@@ -51,4 +59,8 @@ $(BIN)/pip:
 
 .venv/installed-dev: .venv/installed locks/dev.txt
 	$(PIP_INSTALL) -r locks/dev.txt
+	@touch $@
+
+.venv/installed-bench: .venv/installed locks/bench.txt
+	$(PIP_INSTALL) -r locks/bench.txt
 	@touch $@

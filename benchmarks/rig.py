@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,8 +19,8 @@ from rolecast_core.job import JobStatus
 from rolecast_core.stages import CONTRACTS
 from rolecast_pipeline.jobs.redis_queue import open_queue
 
-_HERE = Path(__file__).resolve().parent
-_ROLECAST = Path(sys.executable).with_name("rolecast")
+ROOT = Path(__file__).resolve().parents[1]
+ROLECAST = Path(sys.executable).with_name("rolecast")
 _patiently = retry(stop=stop_after_delay(600), wait=wait_fixed(0.2), reraise=True)
 
 
@@ -81,7 +81,7 @@ def running(*, workers: int, delay: float | None, **variables: str) -> Iterator[
     """No workers means the single process. No delay means the real stages, as the environment has them."""
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        port, internal_port, redis_port, stage_port = _free_ports(4)
+        port, internal_port, redis_port, stage_port = free_ports(4)
         redis_url = f"redis://127.0.0.1:{redis_port}" if workers else ""
         variables |= {
             "ROLECAST_API_KEY": "",
@@ -90,40 +90,49 @@ def running(*, workers: int, delay: float | None, **variables: str) -> Iterator[
             "ROLECAST_INTERNAL_PORT": str(internal_port),
             "ROLECAST_INTERNAL_URL": f"http://127.0.0.1:{internal_port}",
         }
-        log = stack.enter_context((folder / "log").open("w"))
 
         def start(*argv: object) -> Usage:
-            process = subprocess.Popen(
-                [str(each) for each in argv], env=os.environ | variables, cwd=folder, stdout=log, stderr=log
-            )
-            stack.enter_context(process)
-            stack.callback(process.kill)
-            return Usage(process.pid)
+            return stack.enter_context(process(argv, variables, folder))
 
         if delay is not None:
-            start(sys.executable, _HERE / "delayed_stages.py", stage_port, delay)
+            start(sys.executable, ROOT / "benchmarks/delayed_stages.py", stage_port, delay)
             stages = f"http://127.0.0.1:{stage_port}"
             variables |= {f"ROLECAST_{name.replace('-', '_').upper()}_URL": stages for name in CONTRACTS}
-            _answers(f"{stages}/openapi.json")
+            wait_for_answer(f"{stages}/openapi.json")
         if workers:
             start(
                 "redis-server",
-                _HERE.parent / "deploy/redis.conf",
+                ROOT / "deploy/redis.conf",
                 "--bind",
                 "127.0.0.1",
                 "--port",
                 redis_port,
             )
-        gateway = start(_ROLECAST, "serve", "--port", port)
-        started = [start(_ROLECAST, "worker") for _ in range(workers)]
+        gateway = start(ROLECAST, "serve", "--port", port)
+        started = [start(ROLECAST, "worker") for _ in range(workers)]
         url = f"http://127.0.0.1:{port}"
-        _answers(f"{url}/readyz" if delay is None else f"{url}/healthz")
+        wait_for_answer(f"{url}/readyz" if delay is None else f"{url}/healthz")
         if workers:
-            _signed_in(redis_url, workers)
+            wait_for_workers(redis_url, workers)
         yield Rig(folder, stack.enter_context(httpx.Client(base_url=url, timeout=600)), gateway, started)
 
 
-def _free_ports(count: int) -> list[int]:
+@contextmanager
+def process(argv: Iterable[object], variables: Mapping[str, str], folder: Path) -> Iterator[Usage]:
+    """It runs in the folder, writes to the log there, and is killed on leaving."""
+    with (
+        (folder / "log").open("a") as log,
+        subprocess.Popen(
+            [str(each) for each in argv], env={**os.environ, **variables}, cwd=folder, stdout=log, stderr=log
+        ) as started,
+    ):
+        try:
+            yield Usage(started.pid)
+        finally:
+            started.kill()
+
+
+def free_ports(count: int) -> list[int]:
     with ExitStack() as stack:
         return [
             stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)
@@ -131,12 +140,12 @@ def _free_ports(count: int) -> list[int]:
 
 
 @_patiently
-def _answers(url: str) -> None:
+def wait_for_answer(url: str) -> None:
     # The address is plain HTTP, and loading the certificates at each try would be most of the wait.
     httpx.get(url, verify=False).raise_for_status()
 
 
 @_patiently
-def _signed_in(redis_url: str, workers: int) -> None:
+def wait_for_workers(redis_url: str, workers: int) -> None:
     if (count := Worker.count(queue=open_queue(redis_url))) < workers:
         raise TimeoutError(f"Only {count} of {workers} workers started.")

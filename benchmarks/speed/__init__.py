@@ -1,0 +1,1 @@
+"""The parts of `make bench`. docs/speed.md has the method."""

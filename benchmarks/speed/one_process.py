@@ -1,0 +1,68 @@
+"""Rolecast in one process, from texts to CoNLL-U, as `rolecast label` runs it."""
+
+import resource
+from collections.abc import Sequence
+
+from rolecast.api import dumps
+from rolecast.assembly import build_pipeline
+from rolecast_core.document import Document, Method, Options, Record
+from rolecast_core.settings import Settings
+from rolecast_pipeline.pipeline import Pipeline
+from speed.measurements import DirectThroughput, Pass, Stopwatch, Throughput, Timing
+from speed.shares import StageClock, model_clock
+from speed.texts import Data, Genre
+
+
+def projection(data: Data) -> Throughput:
+    throughput, _ = _throughput(data, "projection")
+    return throughput
+
+
+def direct(data: Data) -> DirectThroughput:
+    from speed.limit import measure_limit  # Its libraries must not count in the memory of `projection`.
+
+    throughput, documents = _throughput(data, "direct")
+    return DirectThroughput(**dict(throughput), limit=measure_limit(documents, Settings()))
+
+
+def latency(data: Data) -> dict[Genre, Timing]:
+    """The baseline's own texts, one at a time."""
+    pipeline = build_pipeline(Settings())
+    for text in data.corpora["tweets"].warm_up[:2]:
+        _label(pipeline, [text], "projection")
+    timings = {}
+    for genre, corpus in data.corpora.items():
+        with (watch := Stopwatch()).running():
+            for text in corpus.small:
+                _label(pipeline, [text], "projection")
+        timings[genre] = watch.timing(corpus.small)
+    return timings
+
+
+def _throughput(data: Data, method: Method) -> tuple[Throughput, dict[Genre, list[Document]]]:
+    stages, passes, documents = StageClock(), {}, {}
+    pipeline = build_pipeline(Settings(), stages.wrap)
+    _label(pipeline, [text for corpus in data.corpora.values() for text in corpus.warm_up], method)
+    for genre, corpus in data.corpora.items():
+        texts = corpus.large if method == "direct" else corpus.medium
+        stages.reset()
+        with model_clock() as models, (watch := Stopwatch()).running():
+            documents[genre] = _label(pipeline, texts, method)
+        passes[genre] = Pass(
+            **dict(watch.timing(texts)), stage_seconds=stages.seconds(), model_seconds=models.seconds
+        )
+    throughput = Throughput(
+        passes=passes,
+        peak_gigabytes=resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9,
+        models=documents["news"][0].models,
+    )
+    return throughput, documents
+
+
+def _label(pipeline: Pipeline, texts: Sequence[str], method: Method) -> list[Document]:
+    records = (Record(id=str(at), text=text) for at, text in enumerate(texts))
+    documents = list(pipeline.stream(records, Options(method=method)))
+    if failure := next((document.error for document in documents if document.error), None):
+        raise RuntimeError(f"A text failed, which would pass for speed: {failure.detail}")
+    dumps(documents)
+    return documents
