@@ -1,65 +1,53 @@
 """`rolecast evaluate`: scores a stage against a reference."""
 
-from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
+from rolecast.cli.evaluate_french import JsonOption, Reference, french, paper
 from rolecast.cli.evaluate_sample import sample
-from rolecast_core.document import Lang, Method
+from rolecast.cli.evaluate_text import figures_text, json_text
+from rolecast.cli.inputs import CheckOption
+from rolecast_core.document import Lang, Method, Options
 from rolecast_core.settings import Settings
 
 app = typer.Typer(help="Score the models against a reference. Figures are in percent.", no_args_is_help=True)
+app.command()(french)
+app.command()(paper)
 app.command()(sample)
 
-Reference = Annotated[Path, typer.Argument(exists=True, dir_okay=False)]
 
-
-def _report(figures: dict[str, float]) -> None:
-    width = max(map(len, figures))
-    for name, figure in figures.items():
-        typer.echo(f"{name:<{width}}  {figure:5.1f}")
+def _report(figures: dict[str, float], as_json: bool) -> None:
+    typer.echo(json_text(figures) if as_json else figures_text(figures))
 
 
 @app.command()
-def french(
+def framenet(
     reference: Reference,
     method: Method = "projection",
-    split: Annotated[
-        Literal["all", "dev"], typer.Option(help="dev is the tenth that training leaves out.")
-    ] = "all",
-    given_english: Annotated[
-        bool, typer.Option(help="Project from the reference's own translations.")
-    ] = False,
+    check: CheckOption = True,
+    as_json: JsonOption = False,
 ) -> None:
-    """French roles, against JSON Lines of frames by character offsets."""
-    from rolecast.evaluation import measures
-
-    _report(measures.french_roles(reference, method, split, given_english, Settings()))
-
-
-@app.command()
-def framenet(reference: Reference, method: Method = "projection") -> None:
     """The share of FrameNet roles that some argument fills."""
     from rolecast.evaluation import measures
 
-    _report(measures.filler_recall(reference, method, Settings()))
+    _report(measures.filler_recall(reference, Options(method=method, check=check), Settings()), as_json)
 
 
 @app.command()
-def english(reference: Reference) -> None:
+def english(reference: Reference, as_json: JsonOption = False) -> None:
     """English roles, with the predicates given and from raw text, against a CoNLL-U Plus file."""
     from rolecast.evaluation import measures
 
-    _report(measures.english_roles(reference, Settings()))
+    _report(measures.english_roles(reference, Settings()), as_json)
 
 
 @app.command()
-def syntax(treebank: Reference, lang: Lang = "fr") -> None:
+def syntax(treebank: Reference, lang: Lang = "fr", as_json: JsonOption = False) -> None:
     """Tags, lemmas and trees, with the words given."""
     from rolecast.evaluation import measures
 
-    _report(measures.syntax(treebank, lang, Settings()))
+    _report(measures.syntax(treebank, lang, Settings()), as_json)
 
 
 @app.command()
@@ -67,8 +55,9 @@ def alignment(
     sentences: Reference,
     links: Reference,
     skip: Annotated[int, typer.Option(min=0, help="Leave out this many pairs, which were tuned on.")] = 0,
+    as_json: JsonOption = False,
 ) -> None:
     """The alignment error rate, on lines of `English ||| French` and lines of links."""
     from rolecast.evaluation import measures
 
-    _report(measures.alignment(sentences, links, skip, Settings()))
+    _report(measures.alignment(sentences, links, skip, Settings()), as_json)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,6 +52,10 @@ def difference(one: Sequence[Counts], other: Sequence[Counts], measure: Measure 
         raise ValueError("A paired difference needs the same documents on both sides.")
     value = getattr(sum(one, Counts()), measure) - getattr(sum(other, Counts()), measure)
     return _around(value, _measured(_resampled(one), measure) - _measured(_resampled(other), measure))
+
+
+def differences(one: Sequence[Counts], other: Sequence[Counts]) -> dict[Measure, Estimate]:
+    return {measure: difference(one, other, measure) for measure in get_args(Measure)}
 
 
 def _resampled(documents: Sequence[Counts]) -> NDArray[np.float64]:

@@ -4,11 +4,19 @@ A reference has no English side, so only what happened to a label after FCFA is 
 for the stages before it are inferences. docs/evaluation.md lists them all, and their limits.
 """
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Collection, Iterable, Iterator, Set
 from dataclasses import dataclass
 from typing import Literal
 
-from rolecast.evaluation.roles import AnyFrame, evoking_words, is_right, meet, share_a_word, span_of
+from rolecast.evaluation.roles import (
+    AnyFrame,
+    evoking_positions,
+    evoking_words,
+    is_right,
+    meet,
+    share_a_word,
+    span_of,
+)
 from rolecast_core.document import Argument, Frame
 from rolecast_core.offsets import OffsetArgument, OffsetFrame, Offsets
 from rolecast_core.rolesets import NUMBERED_ROLES, base_role, lemma_of
@@ -106,7 +114,7 @@ class Inquiry:
         if any(not self._is_sure({head}, self._targets({head})) for head in heads):
             return Blame("alignment", f"The English {role} has no sure link.")
         if not sources:
-            if any(not self._targets({at}) for at in _dependents(self._english, _evoking(english))):
+            if any(not self._targets({at}) for at in _dependents(self._english, evoking_positions(english))):
                 return Blame(
                     "alignment", "The phrase has no link, nor has a dependent of the English predicate."
                 )
@@ -173,7 +181,7 @@ class Inquiry:
         return bool(phrase & _dependents(self._french, self._words(*evoking_words(frame))))
 
     def _hangs_in_english(self, phrase: Set[int], frame: SpanFrame) -> bool:
-        return bool(phrase & _dependents(self._english, _evoking(frame)))
+        return bool(phrase & _dependents(self._english, evoking_positions(frame)))
 
     def _quote(self, english: Iterable[int]) -> str:
         return "“" + " ".join(self._english.words[at].form for at in sorted(english)) + "”"
@@ -191,15 +199,11 @@ def _other_roleset(expected: OffsetFrame, role: str, english: SpanFrame) -> Blam
     return Blame("translation", f"The translation says {found}, where the reference has {wanted}.")
 
 
-def _evoking(frame: SpanFrame) -> set[int]:
-    return {at for at in (frame.evoker.predicate, frame.evoker.light_verb) if at is not None}
-
-
-def _dependents(tree: Tree, evoking: Set[int]) -> set[int]:
+def _dependents(tree: Tree, evoking: Collection[int]) -> set[int]:
     """The words that could head an argument. A copula hangs from its complement, beside the others."""
     complements = {
         at for each in evoking if tree.relation(each) == "cop" and (at := tree.parent(each)) is not None
     }
     children = {child for head in {*evoking, *complements} for child in tree.children(head)}
     markers = ("punct", "mark", "aux", "cop", "case", "det", "compound")
-    return {at for at in children | complements if tree.relation(at) not in markers} - evoking
+    return {at for at in children | complements if tree.relation(at) not in markers} - {*evoking}

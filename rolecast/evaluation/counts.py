@@ -1,10 +1,7 @@
 """Scores as counts that add."""
 
-import random
-from collections.abc import Sequence, Set
+from collections.abc import Set
 from dataclasses import dataclass
-
-_RESAMPLES = 1000
 
 
 def percent(part: float, whole: float) -> float:
@@ -37,10 +34,3 @@ class Counts:
     @property
     def f1(self) -> float:
         return percent(2 * self.right, self.predicted + self.reference)
-
-
-def f1_interval(documents: Sequence[Counts]) -> tuple[float, float]:
-    """A 95% bootstrap interval, from resampling whole documents."""
-    chance = random.Random(0)
-    scores = sorted(sum(chance.choices(documents, k=len(documents)), Counts()).f1 for _ in range(_RESAMPLES))
-    return scores[_RESAMPLES // 40], scores[-1 - _RESAMPLES // 40]

@@ -1,5 +1,6 @@
 """Runs the stages over a reference and gives its figures, in percent."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -9,33 +10,72 @@ from rich.progress import track
 
 from rolecast.assembly import build_pipeline, build_stages
 from rolecast.evaluation.alignment import alignment_scores, read_aligned_pairs
-from rolecast.evaluation.counts import Counts, f1_interval
-from rolecast.evaluation.roles import score_document, score_fillers, score_rolesets
+from rolecast.evaluation.bootstrap import Scores, scores
+from rolecast.evaluation.counts import Counts
+from rolecast.evaluation.paper import READINGS, Reading, score_pair
+from rolecast.evaluation.references import read_reference
+from rolecast.evaluation.roles import score_document, score_fillers
 from rolecast.evaluation.treebanks import as_offset_document, score_spans, score_syntax, words_only
-from rolecast.training.corpora import Split, read_offset_documents, read_treebank
-from rolecast_core.document import Document, Lang, Method, Options, Record
+from rolecast.training.corpora import read_treebank
+from rolecast_core.document import Lang, Options, Record
 from rolecast_core.errors import BadInput
+from rolecast_core.formats.bilingual import SentencePair
 from rolecast_core.offsets import OffsetDocument
 from rolecast_core.settings import Settings
 from rolecast_core.stages import AlignRequest, LabelRequest
+from rolecast_core.trace import Explanation
 from rolecast_pipeline.pipeline import BATCH_DOCUMENTS
+
+logger = logging.getLogger(__name__)
 
 Figures = dict[str, float]
 Item = TypeVar("Item")
 
 
-def french_roles(
-    path: Path, method: Method, split: Split, given_english: bool, settings: Settings
-) -> Figures:
-    references = read_offset_documents(path, split)
-    labelled = list(_labelled(references, Options(method=method), given_english, settings))
-    rolesets = sum((score_rolesets(*pair) for pair in labelled), Counts())
-    return _f1([score_document(*pair) for pair in labelled]) | {"Rolesets right": rolesets.precision}
+def explained(
+    references: Sequence[OffsetDocument], options: Options, given_english: bool, settings: Settings
+) -> Iterator[Explanation]:
+    pipeline = build_pipeline(settings)
+    for batch in _batches(references):
+        records = [
+            Record(id=each.id, text=each.text, english=each.english if given_english else None)
+            for each in batch
+        ]
+        for explanation in pipeline.explain(records, options):
+            if error := explanation.document.error:
+                logger.warning(
+                    "Document %s failed (%s), and counts as missed.", explanation.document.id, error.code
+                )
+            yield explanation
 
 
-def filler_recall(path: Path, method: Method, settings: Settings) -> Figures:
-    labelled = _labelled(read_offset_documents(path), Options(method=method), False, settings)
-    return {"Filler recall": sum((score_fillers(*pair) for pair in labelled), Counts()).recall}
+def filler_recall(path: Path, options: Options, settings: Settings) -> Figures:
+    references = read_reference(path)
+    documents = (each.document for each in explained(references, options, False, settings))
+    return {"Filler recall": sum(map(score_fillers, references, documents), Counts()).recall}
+
+
+def agreement(
+    pairs: Sequence[SentencePair], settings: Settings
+) -> tuple[dict[Reading, list[Counts]], dict[str, str]]:
+    """The paper's measure of the French labeller, for each reading and pair; and the labeller's models."""
+    labeller = build_stages(settings).french_srl
+    counts: dict[Reading, list[Counts]] = {reading: [] for reading in READINGS}
+    for batch in _batches(
+        [(each.english, each.french, each.links) for each in pairs if each.english and each.french]
+    ):
+        labellings = labeller([LabelRequest(words=french.words) for _, french, _ in batch])
+        for (english, _, links), labelling in zip(batch, labellings, strict=True):
+            frames = english.span_frames
+            for reading, scored in counts.items():
+                scored.append(score_pair(english.words, frames, labelling.frames, links, reading))
+    return counts, dict(labeller.models)
+
+
+def with_model(settings: Settings, folder: Path) -> Settings:
+    """The stages that read a model folder run in this process, since a service has its own."""
+    local = dict.fromkeys(("parser_url", "english_srl_url", "french_srl_url", "aligner_url"))
+    return settings.model_copy(update={"model_dir": folder, **local})
 
 
 def english_roles(path: Path, settings: Settings) -> Figures:
@@ -56,18 +96,18 @@ def english_roles(path: Path, settings: Settings) -> Figures:
         spans += map(score_spans, batch, (labelling.frames for labelling in stages.english_srl(requests)))
         documents = pipeline.label([Record(text=sentence.text) for sentence in batch], Options(lang="en"))
         raw += map(score_document, map(as_offset_document, batch), documents)
-    named = {"Spans, predicates given": _f1(spans), "Raw text": _f1(raw)}
+    named = {"Spans, predicates given": f1_figures(scores(spans)), "Raw text": f1_figures(scores(raw))}
     return {f"{task}: {name}": figure for task, figures in named.items() for name, figure in figures.items()}
 
 
 def syntax(path: Path, lang: Lang, settings: Settings) -> Figures:
     parser = build_stages(settings).parser
-    scores = [
+    scored = [
         score_syntax(sentence, parse.sentences[0])
         for batch in _batches(read_treebank(path, lang))
         for sentence, parse in zip(batch, parser([words_only(sentence) for sentence in batch]), strict=True)
     ]
-    return {measure: sum((score[measure] for score in scores), Counts()).f1 for measure in scores[0]}
+    return {measure: sum((score[measure] for score in scored), Counts()).f1 for measure in scored[0]}
 
 
 def alignment(sentences: Path, links: Path, skip: int, settings: Settings) -> Figures:
@@ -86,18 +126,6 @@ def alignment(sentences: Path, links: Path, skip: int, settings: Settings) -> Fi
     return alignment_scores(pairs, found)
 
 
-def _labelled(
-    references: Sequence[OffsetDocument], options: Options, given_english: bool, settings: Settings
-) -> Iterator[tuple[OffsetDocument, Document]]:
-    pipeline = build_pipeline(settings)
-    for batch in _batches(references):
-        records = [
-            Record(id=each.id, text=each.text, english=each.english if given_english else None)
-            for each in batch
-        ]
-        yield from zip(batch, pipeline.label(records, options), strict=True)
-
-
 def _batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
     if not items:
         raise BadInput("The reference has nothing to score.")
@@ -107,13 +135,11 @@ def _batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
         yield items[start : start + BATCH_DOCUMENTS]
 
 
-def _f1(documents: Sequence[Counts]) -> Figures:
-    total = sum(documents, Counts())
-    low, high = f1_interval(documents)
+def f1_figures(scored: Scores) -> Figures:
     return {
-        "Precision": total.precision,
-        "Recall": total.recall,
-        "F1": total.f1,
-        "F1, 95% low": low,
-        "F1, 95% high": high,
+        "Precision": scored.precision.value,
+        "Recall": scored.recall.value,
+        "F1": scored.f1.value,
+        "F1, 95% low": scored.f1.low,
+        "F1, 95% high": scored.f1.high,
     }

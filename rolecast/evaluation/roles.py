@@ -11,6 +11,7 @@ from typing import TypeVar
 from rolecast.evaluation.counts import Counts
 from rolecast_core.document import Argument, Document, Frame
 from rolecast_core.offsets import OffsetArgument, OffsetDocument, OffsetFrame, Offsets, as_offsets
+from rolecast_core.spans import SpanFrame
 
 AnyFrame = OffsetFrame | Frame
 AnyArgument = OffsetArgument | Argument
@@ -120,6 +121,10 @@ def evoking_words(frame: AnyFrame) -> list[Offsets]:
     if isinstance(frame, Frame):
         return [(word.start, word.end) for word in (frame.predicate, frame.light_verb) if word]
     return [word for word in (frame.predicate, frame.light_verb) if word]
+
+
+def evoking_positions(frame: SpanFrame) -> list[int]:
+    return [at for at in (frame.evoker.predicate, frame.evoker.light_verb) if at is not None]
 
 
 def span_of(argument: AnyArgument) -> Offsets:

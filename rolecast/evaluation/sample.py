@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
-from rolecast.evaluation.counts import Counts, f1_interval
+from rolecast.evaluation.bootstrap import estimate
+from rolecast.evaluation.counts import Counts
 from rolecast.evaluation.roles import score_document, score_frames
 from rolecast_core.offsets import OffsetDocument
 from rolecast_pipeline.review.samples import Sample, Samples
@@ -65,6 +66,6 @@ def _compare(one: Mapping[int, OffsetDocument], other: Mapping[int, OffsetDocume
 
 
 def _score(documents: list[Counts]) -> Score:
-    total = sum(documents, Counts())
-    interval = f1_interval(documents) if len(documents) > 1 else None
+    total, f1 = sum(documents, Counts()), estimate(documents)
+    interval = (f1.low, f1.high) if len(documents) > 1 else None
     return Score(len(documents), total.precision, total.recall, total.f1, interval)

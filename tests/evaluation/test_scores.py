@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from rolecast.cli.main import app
-from rolecast.evaluation.counts import Counts, f1_interval
+from rolecast.evaluation.counts import Counts
 from rolecast.evaluation.roles import score_frames
 from rolecast_core.offsets import OffsetArgument, OffsetFrame
 
@@ -33,19 +33,11 @@ def test_an_argument_is_right_by_its_role_and_both_heads(predicted, counts):
     assert score_frames([frame(THING)], [predicted]) == counts
 
 
-def test_the_interval_narrows_with_more_documents():
-    documents = [Counts(1, 1, 1), Counts(0, 1, 1)]
-
-    (low, high), (wide_low, wide_high) = f1_interval(documents * 50), f1_interval(documents * 5)
-
-    assert wide_low < low < 50 < high < wide_high
-
-
 def evaluate(*arguments):
     result = CliRunner().invoke(app, ["evaluate", *map(str, arguments)], catch_exceptions=False)
     return {
         name.strip(): float(figure)
-        for name, figure in (line.rsplit(" ", 1) for line in result.stdout.splitlines())
+        for name, figure in (line.rsplit(" ", 1) for line in result.stdout.split("\n\n")[0].splitlines())
     }
 
 

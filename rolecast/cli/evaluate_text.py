@@ -1,0 +1,91 @@
+"""Lays out the scores of `rolecast evaluate`, for a person or as JSON."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from pydantic_core import to_json
+
+if TYPE_CHECKING:
+    from rolecast.evaluation.bootstrap import Estimate, Scores
+    from rolecast.evaluation.calibration import Calibration
+    from rolecast.evaluation.report import FrenchReport
+
+MEASURES = ("Precision", "Recall", "F1")
+
+
+def json_text(value: object) -> str:
+    return to_json(value, indent=2).decode()
+
+
+def figures_text(figures: Mapping[str, float]) -> str:
+    width = max(map(len, figures))
+    return "\n".join(f"{name:<{width}}  {figure:5.1f}" for name, figure in figures.items())
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    cells = [list(map(str, row)) for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join(
+        "  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]).rstrip()
+        for name, *figures in cells
+    )
+
+
+def estimates(scores: "Scores") -> tuple["Estimate", ...]:
+    return scores.precision, scores.recall, scores.f1
+
+
+def models_text(models: Mapping[str, str]) -> str:
+    return "Models: " + (", ".join(f"{kind} {name}" for kind, name in models.items()) or "none ran")
+
+
+def french_text(report: "FrenchReport") -> str:
+    roles = {"All": report.overall, **report.roles}
+    return "\n\n".join(
+        [
+            f"Documents: {report.documents:,}, of which {len(report.failed):,} failed and count as missed\n"
+            + models_text(report.models),
+            table(
+                ["Role", "Expected", "Got", *MEASURES],
+                (
+                    [role, each.counts.reference, each.counts.predicted, *estimates(each)]
+                    for role, each in roles.items()
+                ),
+            ),
+            _causes(report),
+            _calibration("arguments", report.argument_calibration),
+            _calibration("frames", report.frame_calibration),
+            table(
+                ["Min. confidence", "Got", *MEASURES],
+                (
+                    [f"{each.min_confidence:g}", each.scores.counts.predicted, *estimates(each.scores)]
+                    for each in report.curve
+                ),
+            ),
+        ]
+    )
+
+
+def _causes(report: "FrenchReport") -> str:
+    totals = {cause: sum(kinds.values()) for cause, kinds in report.causes.items()}
+    return table(
+        ["Cause", "Errors", "Share", *report.causes["translation"]],
+        (
+            [cause, total, f"{total / max(len(report.errors), 1):.0%}", *report.causes[cause].values()]
+            for cause, total in totals.items()
+            if total or cause not in ("threshold", "failed")
+        ),
+    )
+
+
+def _calibration(name: str, calibration: "Calibration") -> str:
+    if calibration.error is None:
+        return f"Expected calibration error, {name}: there are none"
+    bins = table(
+        ["Confidence", "Labels", "Mean", "Right"],
+        (
+            [f"{each.low:.1f} to {each.high:.1f}", each.labels, f"{each.confidence:.3f}", f"{each.right:.3f}"]
+            for each in calibration.bins
+        ),
+    )
+    return f"Expected calibration error, {name}: {calibration.error:.3f}\n{bins}"

@@ -1,0 +1,70 @@
+"""Reads what French frames are scored against: frames by character offsets, or a projected corpus."""
+
+import json
+import logging
+from pathlib import Path
+
+from rolecast.training.corpora import Split, read_offset_documents
+from rolecast_core.document import Document, Sentence
+from rolecast_core.errors import BadInput
+from rolecast_core.formats.bilingual import FailedLine, SentencePair, read_bilingual
+from rolecast_core.formats.source import decode, open_bytes
+from rolecast_core.offsets import OffsetDocument, as_offsets
+
+logger = logging.getLogger(__name__)
+
+
+def is_bilingual(path: Path) -> bool:
+    if not path.is_file():
+        return False  # Looking into a pipe would use it up.
+    with open_bytes(path, None) as content:
+        first = next((line.text for line in decode(content, None) if line.text.strip()), "")
+    try:
+        fields = json.loads(first)
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(fields, dict) and "frames" not in fields and bool({"links", "error"} & fields.keys())
+
+
+def read_reference(path: Path, split: Split = "all") -> list[OffsetDocument]:
+    if not is_bilingual(path):
+        return [_within_its_text(document, path) for document in read_offset_documents(path, split)]
+    if split != "all":
+        raise BadInput(
+            f"{path} is a projected corpus. Give the dev.jsonl of `rolecast corpus split`, not --split."
+        )
+    return [_as_reference(pair) for pair in read_pairs(path)]
+
+
+def read_pairs(path: Path) -> list[SentencePair]:
+    """The French sentences that have their English side. The rest say nothing of what is right."""
+    failures: list[FailedLine] = []
+    read = list(read_bilingual(path, failures.append))
+    pairs = [pair for pair in read if pair.french and pair.english]
+    if not pairs:
+        raise BadInput(f"{path} has no French sentence with its English. Make it by projection or fcfa.")
+    if left_out := len(failures) + len(read) - len(pairs):
+        logger.warning(
+            "%s: left out %d of %d lines, which were not projected.", path, left_out, left_out + len(pairs)
+        )
+    return pairs
+
+
+def _as_reference(pair: SentencePair) -> OffsetDocument:
+    french, english = pair.french, pair.english
+    assert french is not None and english is not None
+    sentence = Sentence(start=0, end=len(french.text), words=french.words, frames=french.frames)
+    document = Document(id=pair.id, text=french.text, lang="fr", method=pair.method, sentences=(sentence,))
+    return OffsetDocument(id=pair.id, text=french.text, english=english.text, frames=as_offsets(document))
+
+
+def _within_its_text(document: OffsetDocument, path: Path) -> OffsetDocument:
+    for frame in document.frames:
+        parts = (offsets for each in frame.arguments for offsets in (each.span, each.head))
+        for start, end in (frame.predicate, frame.light_verb or frame.predicate, *parts):
+            if not 0 <= start < end <= len(document.text):
+                raise BadInput(
+                    f"{path}, document {document.id}: [{start}, {end}] is not a span of its text, which has "
+                    f"{len(document.text)} characters. Offsets count code points, from 0."
+                )
+    return document

@@ -1,0 +1,29 @@
+import pytest
+
+from rolecast.evaluation.calibration import Outcome, argument_outcomes, calibration, frame_outcomes
+from rolecast_core.offsets import OffsetDocument, as_offsets
+from support.built import clause
+
+
+def test_each_bin_s_gap_is_weighted_by_its_labels():
+    sure = [Outcome(1.0, True), Outcome(0.9, True), Outcome(0.95, False)]
+
+    found = calibration([*sure, Outcome(0.25, True)])
+
+    assert [(each.low, each.labels) for each in found.bins] == [(0.2, 1), (0.9, 3)]
+    assert found.error == pytest.approx((3 * (0.95 - 2 / 3) + 0.75) / 4)
+
+
+def test_no_labels_give_no_figure_rather_than_a_perfect_one():
+    assert calibration([]).error is None
+
+
+def test_frames_and_arguments_are_judged_apart():
+    ours = clause("Il soutient Paris", confidence=0.8)
+    [frame] = as_offsets(ours)
+    without_object = frame.model_copy(update={"arguments": frame.arguments[:1], "roleset": "back.01"})
+    reference = OffsetDocument(id="1", text=ours.text, frames=[without_object])
+
+    assert argument_outcomes(reference, ours) == [(1.0, True), (1.0, False)]
+    assert frame_outcomes(reference, ours) == [(0.8, True)]
+    assert frame_outcomes(reference.model_copy(update={"frames": ()}), ours) == [(0.8, False)]
