@@ -23,7 +23,7 @@ x-internal-environment: &internal-environment
   ROLECAST_SERVICE_SECRET: ${ROLECAST_SERVICE_SECRET:-}
   ROLECAST_MAX_PENDING_REQUESTS: ${ROLECAST_MAX_PENDING_REQUESTS:-}
   ROLECAST_STAGE_TIMEOUT_SECONDS: ${ROLECAST_STAGE_TIMEOUT_SECONDS:-}
-  ROLECAST_ALLOWED_HOSTS: parser translator english-srl french-srl aligner projector
+  ROLECAST_ALLOWED_HOSTS: parser translator english-srl french-srl aligner projector hindi-english
 
 x-pipeline-environment: &pipeline-environment
   <<: *internal-environment
@@ -33,6 +33,8 @@ x-pipeline-environment: &pipeline-environment
   ROLECAST_FRENCH_SRL_URL: http://french-srl:8000
   ROLECAST_ALIGNER_URL: http://aligner:8000
   ROLECAST_PROJECTOR_URL: http://projector:8000
+  # http://hindi-english:8000, with `--profile hindi-english`.
+  ROLECAST_HINDI_ENGLISH_URL: ${ROLECAST_HINDI_ENGLISH_URL:-}
   ROLECAST_REDIS_URL: redis://redis:6379
   ROLECAST_MAX_DOCUMENT_CHARS: ${ROLECAST_MAX_DOCUMENT_CHARS:-}
   ROLECAST_STAGE_WAIT_SECONDS: ${ROLECAST_STAGE_WAIT_SECONDS:-}
@@ -44,12 +46,13 @@ x-model-service: &model-service
   healthcheck: *readiness
   environment:
     <<: *internal-environment
-    # One volume for all five. The first to need a model locks it while it downloads.
+    # One volume for them all. The first to need a model locks it while it downloads.
     HF_HOME: /models/hub
     ROLECAST_CACHE_DIR: /models/converted
     HF_TOKEN: ${HF_TOKEN:-}
     ROLECAST_ENCODER: ${ROLECAST_ENCODER:-}
     ROLECAST_MODEL_DIR: ${ROLECAST_MODEL_DIR:-}
+    ROLECAST_HINDI_MODEL_DIR: ${ROLECAST_HINDI_MODEL_DIR:-}
     ROLECAST_TRANSLATOR: ${ROLECAST_TRANSLATOR:-}
     ROLECAST_THREADS: ${ROLECAST_THREADS:-}
   volumes: ["models:/models"]
@@ -101,6 +104,11 @@ services:
   aligner:
     <<: *model-service
     command: [rolecast, serve, aligner, --host, 0.0.0.0, --port, "8000", --published-on, none]
+
+  hindi-english:
+    <<: *model-service
+    profiles: [hindi-english]
+    command: [rolecast, serve, hindi-english, --host, 0.0.0.0, --port, "8000", --published-on, none]
 
   projector:
     <<: *service

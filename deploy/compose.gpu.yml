@@ -15,3 +15,4 @@ services:
   english-srl: *on-gpu
   french-srl: *on-gpu
   aligner: *on-gpu
+  hindi-english: *on-gpu

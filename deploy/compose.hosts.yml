@@ -41,6 +41,9 @@ services:
   projector:
     <<: *stage
     ports: ["${ROLECAST_INTERNAL_HOST:-0.0.0.0}:8106:8000"]
+  hindi-english:
+    <<: *stage
+    ports: ["${ROLECAST_INTERNAL_HOST:-0.0.0.0}:8107:8000"]
   redis:
     command: [redis-server, /etc/redis.conf, --bind, 0.0.0.0, --port, "6379", --requirepass, "${ROLECAST_REDIS_PASSWORD}"]
     environment:

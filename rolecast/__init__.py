@@ -11,7 +11,7 @@ from rolecast_core.errors import BadInput, ModelError, RolecastError, StageUnava
 from rolecast_core.trace import Explanation
 
 if TYPE_CHECKING:
-    from rolecast.api import dumps, explain, label, read, read_labelled, stream, write
+    from rolecast.api import dumps, explain, label, read, read_bilingual, read_labelled, stream, write
     from rolecast.client import AsyncClient, Client
     from rolecast.tables import to_dataframe
 
@@ -34,6 +34,7 @@ __all__ = [
     "explain",
     "label",
     "read",
+    "read_bilingual",
     "read_labelled",
     "stream",
     "to_dataframe",

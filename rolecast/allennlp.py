@@ -7,7 +7,7 @@ from typing import Any
 
 from rolecast.api import stream
 from rolecast_core.allennlp import describe, language_of, prediction
-from rolecast_core.document import Document, GivenWord, Lang, Method, Record
+from rolecast_core.document import Document, GivenWord, Method, Record, TextLang
 from rolecast_core.errors import BadInput, EmptyText
 from rolecast_core.service.errors import error_from
 
@@ -19,16 +19,24 @@ class Predictor:
 
     make_srl_string = staticmethod(describe)
 
-    def __init__(self, *, lang: Lang | None = None, method: Method = "projection") -> None:
+    def __init__(
+        self, *, lang: TextLang | None = None, method: Method = "projection", min_confidence: float = 0.0
+    ) -> None:
         self._lang = lang
         self._method = method
+        self._min_confidence = min_confidence
 
     @classmethod
     def from_path(
-        cls, *_archive: object, lang: Lang | None = None, method: Method = "projection", **_loading: object
+        cls,
+        *_archive: object,
+        lang: TextLang | None = None,
+        method: Method = "projection",
+        min_confidence: float = 0.0,
+        **_loading: object,
     ) -> "Predictor":
         """The archive is never opened and `cuda_device` is not read: Rolecast's settings decide both."""
-        return cls(lang=lang, method=method)
+        return cls(lang=lang, method=method, min_confidence=min_confidence)
 
     def predict(self, sentence: str) -> JsonDict:
         return self.predict_json({"sentence": sentence})
@@ -58,12 +66,13 @@ class Predictor:
         return json.dumps(outputs) + "\n"
 
     def _predict(self, records: Sequence[Record]) -> list[JsonDict]:
-        langs = [self._lang or language_of(record.text) for record in records]
+        langs: list[TextLang] = [self._lang or language_of(record.text) for record in records]
         labelled = {
             lang: stream(
                 [record for record, own in zip(records, langs, strict=True) if own == lang],
                 lang=lang,
                 method=self._method,
+                min_confidence=self._min_confidence,
             )
             for lang in set(langs)
         }

@@ -11,9 +11,9 @@ from pydantic import ValidationError
 
 from rolecast.assembly import build_pipeline
 from rolecast.files import finished_file
-from rolecast_core.document import Document, Lang, Method, Options, Record
+from rolecast_core.document import Document, Method, Options, Record, TextLang
 from rolecast_core.errors import BadInput
-from rolecast_core.formats import labelled
+from rolecast_core.formats import bilingual, labelled
 from rolecast_core.formats.read_options import InputFormat, ReadOptions
 from rolecast_core.formats.reading import read_records
 from rolecast_core.formats.registry import FormatName, format_for, output_format
@@ -29,27 +29,46 @@ _pipeline = cache(build_pipeline)
 
 
 def label(
-    text: str, *, english: str | None = None, lang: Lang = "fr", method: Method = "projection"
+    text: str,
+    *,
+    english: str | None = None,
+    lang: TextLang = "fr",
+    method: Method = "projection",
+    check: bool = True,
+    min_confidence: float = 0.0,
 ) -> Document:
     """Label one text. Raises a RolecastError if it cannot be labelled."""
-    return explain(text, english=english, lang=lang, method=method).document
+    return explain(
+        text, english=english, lang=lang, method=method, check=check, min_confidence=min_confidence
+    ).document
 
 
 def explain(
-    text: str, *, english: str | None = None, lang: Lang = "fr", method: Method = "projection"
+    text: str,
+    *,
+    english: str | None = None,
+    lang: TextLang = "fr",
+    method: Method = "projection",
+    check: bool = True,
+    min_confidence: float = 0.0,
 ) -> Explanation:
     """Label one text, and keep every step that led to each label."""
     if not isinstance(text, str) or not isinstance(english, str | None):
         raise BadInput("The text and its English must be strings. Use stream() for many texts.")
     record = Record(text=text, english=english)
-    [explanation] = _pipeline(Settings()).explain([record], _options(lang, method))
+    [explanation] = _pipeline(Settings()).explain([record], _options(lang, method, check, min_confidence))
     if failure := explanation.document.error:
         raise error_from(failure.code, failure.detail)
     return explanation
 
 
 def stream(
-    texts: Iterable[str | Record | Mapping[str, Any]], *, lang: Lang = "fr", method: Method = "projection"
+    texts: Iterable[str | Record | Mapping[str, Any]],
+    *,
+    lang: TextLang = "fr",
+    method: Method = "projection",
+    check: bool = True,
+    min_confidence: float = 0.0,
 ) -> Iterator[Document]:
     """Label many texts lazily, in batches and in order. One that fails is a document with an `error`.
 
@@ -60,7 +79,7 @@ def stream(
             'stream() takes many texts. Use label() for one, and to_dict("records") on a data frame.'
         )
     records = (_record(each, position) for position, each in enumerate(texts, start=1))
-    return _pipeline(Settings()).stream(records, _options(lang, method))
+    return _pipeline(Settings()).stream(records, _options(lang, method, check, min_confidence))
 
 
 def read(
@@ -79,10 +98,15 @@ def read(
 
 
 def read_labelled(
-    path: AnyPath, *, treebank: AnyPath | None = None, lang: Lang = "fr", encoding: str | None = None
+    path: AnyPath, *, treebank: AnyPath | None = None, lang: TextLang = "fr", encoding: str | None = None
 ) -> Iterator[Document]:
     """Read the roles of our conllu or conllup, or of Universal Propositions with its `treebank`."""
     return labelled.read_labelled(Path(path), Path(treebank) if treebank else None, lang, encoding)
+
+
+def read_bilingual(path: AnyPath) -> Iterator[bilingual.SentencePair]:
+    """Read the sentence pairs of a `bilingual` corpus lazily. Documents that failed have none."""
+    return bilingual.read_bilingual(Path(path))
 
 
 def write(
@@ -110,9 +134,9 @@ def dumps(
     return "".join(_pieces(documents, format, author_field, aliases))
 
 
-def _options(lang: Lang, method: Method) -> Options:
+def _options(lang: TextLang, method: Method, check: bool, min_confidence: float) -> Options:
     try:
-        return Options(lang=lang, method=method)
+        return Options(lang=lang, method=method, check=check, min_confidence=min_confidence)
     except ValidationError as error:
         raise BadInput(" ".join(f"{each['loc'][0]}: {each['msg']}." for each in error.errors())) from None
 

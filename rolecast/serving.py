@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from rolecast.assembly import build_pipeline, load_stage
-from rolecast_core.document import Options
 from rolecast_core.service.access import is_loopback
 from rolecast_core.service.batching import BatchingStage
 from rolecast_core.service.errors import CannotServe
@@ -17,7 +16,7 @@ from rolecast_core.service.stage_app import create_stage_app
 from rolecast_core.service.watchdog import WatchedStage
 from rolecast_core.settings import Settings
 from rolecast_core.stages import Stage, StageName
-from rolecast_pipeline.routes import route_of
+from rolecast_pipeline.routes import CORE_STAGES
 
 _INTERNAL_PORT = 8001
 
@@ -77,8 +76,7 @@ def serve_gateway(binding: Binding, internal_port: int | None) -> None:
     if internal_port is not None:
         apps[listen(binding.host, internal_port)] = create_internal_app(public)
     log_as_json("gateway")
-    # Another language's stages load when its first text comes.
-    local = [name for name in route_of(Options()).stages if not settings.url_of(name)]
+    local = [name for name in CORE_STAGES if not settings.url_of(name)]
     serve(apps, in_thread(lambda: [load_stage(name, settings) for name in local]))
 
 

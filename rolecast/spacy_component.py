@@ -12,11 +12,12 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
 import rolecast
-from rolecast_core.document import Argument, Document, Lang, Method, Options, Predicate, Source
+from rolecast_core.document import Argument, Document, Method, Options, Predicate, Source, TextLang
 from rolecast_core.errors import EmptyText
 
 SPANS_KEY = "rolecast"
 _PREDICATE, _LIGHT_VERB = "V", "LV"
+_BY_SPACY_LANGUAGE: dict[str, TextLang] = {"en": "en", "hi": "hi-en"}
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,7 @@ class RolecastComponent:
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         remaining = iter(docs)
         while batch := list(islice(remaining, batch_size)):
-            documents = rolecast.stream(
-                [doc.text for doc in batch], lang=self.options.lang, method=self.options.method
-            )
+            documents = rolecast.stream([doc.text for doc in batch], **dict(self.options))
             for doc, document in zip(batch, documents, strict=True):
                 doc.spans[SPANS_KEY] = _span_group(doc, document)
                 if document.error and document.error.code != EmptyText.code:
@@ -51,10 +50,15 @@ class RolecastComponent:
 
 
 @Language.factory(
-    "rolecast", default_config={"lang": None, "method": "projection"}, assigns=["doc.spans", "doc._.frames"]
+    "rolecast",
+    default_config={"lang": None, "method": "projection", "check": True, "min_confidence": 0.0},
+    assigns=["doc.spans", "doc._.frames"],
 )
-def make_component(nlp: Language, name: str, lang: Lang | None, method: Method) -> RolecastComponent:
-    return RolecastComponent(Options(lang=lang or ("en" if nlp.lang == "en" else "fr"), method=method))
+def make_component(
+    nlp: Language, name: str, lang: TextLang | None, method: Method, check: bool, min_confidence: float
+) -> RolecastComponent:
+    lang = lang or _BY_SPACY_LANGUAGE.get(nlp.lang or "", "fr")
+    return RolecastComponent(Options(lang=lang, method=method, check=check, min_confidence=min_confidence))
 
 
 def frames_of(doc: Doc) -> list[SpacyFrame]:
@@ -91,7 +95,9 @@ def _span_group(doc: Doc, document: Document) -> SpanGroup:
         if frame.light_verb:
             spans.append(span(frame.light_verb, _LIGHT_VERB, frame.roleset))
         spans.extend(span(argument, argument.role, frame.roleset) for argument in frame.arguments)
-    facts = document.model_dump(mode="json", include={"method", "models", "flags", "error"})
+    facts = document.model_dump(
+        mode="json", include={"method", "checked", "min_confidence", "models", "flags", "error"}
+    )
     facts["frames"] = [{"source": frame.source, "confidence": frame.confidence} for frame in frames]
     return SpanGroup(doc, name=SPANS_KEY, attrs=facts, spans=spans)
 

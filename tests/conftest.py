@@ -9,9 +9,9 @@ import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from rolecast.assembly import build_pipeline
+from rolecast.assembly import build_pipeline, load_stage
 from rolecast_core.settings import Settings
-from rolecast_core.stages import CONTRACTS
+from rolecast_pipeline.routes import CORE_STAGES
 from support.processes import Processes
 from support.stage_host import stage_apps, url_variable
 
@@ -28,7 +28,7 @@ hypothesis_settings.load_profile("seeded")
 # So that a run that is stopped still ends the processes that it started.
 signal.signal(signal.SIGTERM, signal.default_int_handler)
 
-_KEPT = {*map(url_variable, CONTRACTS), "ROLECAST_CACHE_DIR", "ROLECAST_THREADS", "ROLECAST_DEVICE"}
+_KEPT = {*map(url_variable, CORE_STAGES), "ROLECAST_CACHE_DIR", "ROLECAST_THREADS", "ROLECAST_DEVICE"}
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -62,13 +62,22 @@ def stage_env(model_settings):
     """The URLs of real stage services, with which a subprocess needs no torch."""
     from rolecast_core.service.server import serve
 
-    given = {url_variable(name): model_settings.url_of(name) for name in CONTRACTS}
+    given = {url_variable(name): model_settings.url_of(name) for name in CORE_STAGES}
     if all(given.values()):
         return given
-    apps = stage_apps([0] * len(CONTRACTS), model_settings)
+    apps = stage_apps([0] * len(CORE_STAGES), model_settings)
     urls = [f"http://127.0.0.1:{listener.getsockname()[1]}" for listener in apps]
     threading.Thread(target=serve, args=(apps,), daemon=True).start()
     return dict(zip(given, urls, strict=True))
+
+
+@pytest.fixture(scope="session")
+def hindi_url(model_settings):
+    from rolecast_core.service.stage_app import create_stage_app
+    from support.threads import serving
+
+    with serving(create_stage_app("hindi-english", load_stage("hindi-english", model_settings))) as url:
+        yield url
 
 
 @pytest.fixture

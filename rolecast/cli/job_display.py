@@ -12,6 +12,7 @@ from rich.progress_bar import ProgressBar
 from rich.text import Text
 
 from rolecast_core.delivery import DeliveryStatus
+from rolecast_core.explanation.runs import departures
 from rolecast_core.job import FailedDocument, JobStatus
 
 _SECONDS_BETWEEN_LOG_LINES = 10
@@ -29,7 +30,8 @@ def progress_line(job: JobStatus) -> str:
 
 
 def status_lines(job: JobStatus) -> list[str]:
-    lines = [f"Job {job.id}: {job.name}, {job.method}, submitted {_submitted(job)}", progress_line(job)]
+    how = ", ".join([job.method, *departures(job)])
+    lines = [f"Job {job.id}: {job.name}, {how}, submitted {_submitted(job)}", progress_line(job)]
     lines += _notes(job)
     if job.failed:
         lines.append(f"For the reasons: rolecast jobs failures {job.id}")

@@ -28,7 +28,7 @@ from rolecast.client.session import (
 )
 from rolecast.files import finished_file
 from rolecast_core.delivery import DELIVERY_STATE_HEADER, AnsweredDocument
-from rolecast_core.document import Document, Lang, Method
+from rolecast_core.document import Document, Method, TextLang
 from rolecast_core.explanation.account import Account
 from rolecast_core.formats.registry import format_for
 from rolecast_core.job import FailedDocument, FailureList, JobList, JobStatus
@@ -47,10 +47,17 @@ class Calls:
         self._session = session
 
     async def label(
-        self, text: str, *, english: str | None = None, lang: Lang = "fr", method: Method = "projection"
+        self,
+        text: str,
+        *,
+        english: str | None = None,
+        lang: TextLang = "fr",
+        method: Method = "projection",
+        check: bool = True,
+        min_confidence: float = 0.0,
     ) -> Document:
         """Label one text."""
-        body = given(text=text, english=english, lang=lang, method=method)
+        body = given(text=text, english=english) | _options(lang, method, check, min_confidence)
         return read_model(Document, await self._post("/v1/label", body, format="full"))
 
     async def label_as(
@@ -59,29 +66,41 @@ class Calls:
         format: str,
         *,
         english: str | None = None,
-        lang: Lang = "fr",
+        lang: TextLang = "fr",
         method: Method = "projection",
+        check: bool = True,
+        min_confidence: float = 0.0,
         author: str | None = None,
         aliases: Mapping[str, Sequence[str]] | None = None,
     ) -> str:
         """Label one text, and return it in an output format. `author` and `aliases` serve propositions."""
-        body = given(text=text, english=english, lang=lang, method=method, aliases=aliases)
+        body = given(text=text, english=english, aliases=aliases)
+        body |= _options(lang, method, check, min_confidence)
         body["meta"] = given(author=author)
         return (await self._post("/v1/label", body, format=format)).decode()
 
     async def explain(
-        self, text: str, *, english: str | None = None, lang: Lang = "fr", method: Method = "projection"
+        self,
+        text: str,
+        *,
+        english: str | None = None,
+        lang: TextLang = "fr",
+        method: Method = "projection",
+        check: bool = True,
+        min_confidence: float = 0.0,
     ) -> Account:
         """Label one text, with the trace of every decision and a reason for every word."""
-        body = given(text=text, english=english, lang=lang, method=method)
+        body = given(text=text, english=english) | _options(lang, method, check, min_confidence)
         return read_model(Account, await self._post("/v1/explain", body))
 
     async def submit(
         self,
         file: Source,
         *,
-        lang: Lang = "fr",
+        lang: TextLang = "fr",
         method: Method = "projection",
+        check: bool = True,
+        min_confidence: float = 0.0,
         text_field: str | None = None,
         id_field: str | None = None,
         encoding: str | None = None,
@@ -92,9 +111,7 @@ class Calls:
         idempotency_key: str | None = None,
     ) -> JobStatus:
         """Upload a corpus. Retries share one idempotency key, so they never make a second job."""
-        fields = given(
-            lang=lang,
-            method=method,
+        fields = _options(lang, method, check, min_confidence) | given(
             text_field=text_field,
             id_field=id_field,
             encoding=encoding,
@@ -269,6 +286,13 @@ class AsyncClient(Calls):
 
     async def __aexit__(self, *_: object) -> None:
         await self.close()
+
+
+def _options(lang: TextLang, method: Method, check: bool, min_confidence: float) -> dict[str, Any]:
+    """The server judges them. Those that an older one does not know are sent only when they are set."""
+    return given(
+        lang=lang, method=method, check=None if check else False, min_confidence=min_confidence or None
+    )
 
 
 def _job_path(job_id: str) -> str:

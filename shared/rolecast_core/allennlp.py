@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from rolecast_core.document import Document, Frame, Frozen, Lang, Sentence, Word
+from rolecast_core.document import Document, Frame, Frozen, Lang, Sentence, TextLang, Word
 from rolecast_core.formats.json_lines import json_line
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def prediction(document: Document, sentences: Sequence[Sentence]) -> Prediction:
     return Prediction(verbs=verbs, words=words)
 
 
-def _verbs(sentence: Sentence, lang: Lang) -> list[tuple[Word, Frame | None]]:
+def _verbs(sentence: Sentence, lang: TextLang) -> list[tuple[Word, Frame | None]]:
     """In English, AllenNLP had an entry for every verb and auxiliary, and for no noun or adjective."""
     frames = {frame.predicate.word: frame for frame in sentence.frames}
     return [

@@ -1,8 +1,11 @@
 """What goes in and what comes out. Offsets count code points in the text as it was sent."""
 
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, computed_field, field_validator
+
+from rolecast_core.rolesets import framenet_frames, framenet_roles
 
 Lang = Literal["fr", "en"]
 """What the parser and the two labellers read."""
@@ -20,11 +23,13 @@ class Frozen(BaseModel):
 
 
 class Options(Frozen):
+    """The last two are written only when set, so that a stored digest of older options still holds."""
+
     lang: TextLang = "fr"
     method: Method = "projection"
-    check: bool = True
+    check: bool = Field(default=True, exclude_if=lambda check: check)
     """Without it, `projection` is FCFA and the repairs, and the French labeller has no say."""
-    min_confidence: Probability = 0.0
+    min_confidence: Probability = Field(default=0.0, exclude_if=lambda floor: not floor)
     """Frames and arguments below it are dropped."""
 
 
@@ -100,6 +105,8 @@ class Argument(Frozen):
     head: Head
     source: Source
     confidence: float
+    framenet: tuple[str, ...] = ()
+    """The frame elements that the role is linked to, as `Frame.Element`. Its frame fills them in."""
 
 
 class Frame(Frozen):
@@ -110,6 +117,28 @@ class Frame(Frozen):
     confidence: float
     divergences: tuple[Divergence, ...] = ()
     arguments: tuple[Argument, ...] = ()
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def framenet(self) -> tuple[str, ...]:
+        """The FrameNet frames that the frame files link the roleset to."""
+        return framenet_frames(self.roleset)
+
+    @field_validator("arguments")
+    @classmethod
+    def _name_elements(cls, arguments: tuple[Argument, ...], info: ValidationInfo) -> tuple[Argument, ...]:
+        """They follow from the roleset, so a stored or a corrected frame has them too."""
+        named = ((each, framenet_elements(info.data.get("roleset"), each.role)) for each in arguments)
+        return tuple(
+            each if each.framenet == names else each.model_copy(update={"framenet": names})
+            for each, names in named
+        )
+
+
+@lru_cache(maxsize=1 << 14)
+def framenet_elements(roleset: str | None, role: str) -> tuple[str, ...]:
+    linked = framenet_roles(roleset, role)
+    return tuple(f"{frame}.{element}" for frame, elements in linked.items() for element in elements)
 
 
 class Rival(Frozen):

@@ -21,7 +21,10 @@ class JobStatus(Frozen):
     name: str = Field(description="The name of the uploaded file.")
     lang: TextLang
     method: Method
-    check: bool = True
+    checked: bool = Field(
+        default_factory=lambda fields: fields.get("method") == "projection",
+        description="Whether the French labeller checks the projected frames.",
+    )
     min_confidence: float = 0.0
     author_field: str | None = None
     deliver: tuple[str, ...] = Field(default=(), description="The destinations that get its results.")

@@ -103,6 +103,10 @@ def route_of(options: Options) -> Route:
     return routing.unchecked if routing.unchecked and route.checked and not options.check else route
 
 
+CORE_STAGES = route_of(Options()).stages
+"""Those of French. A server loads them at its start, and any other when a text first needs it."""
+
+
 def _parse(stages: Stages, records: Sequence[Record], lang: Lang) -> Sequence[Parse]:
     return stages.parser([ParseRequest(text=each.text, lang=lang, words=each.words) for each in records])
 

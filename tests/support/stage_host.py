@@ -7,7 +7,7 @@ from rolecast_core.service.logs import log_as_json
 from rolecast_core.service.server import listen, serve
 from rolecast_core.service.stage_app import create_stage_app
 from rolecast_core.settings import Settings
-from rolecast_core.stages import CONTRACTS
+from rolecast_pipeline.routes import CORE_STAGES
 
 
 def url_variable(stage):
@@ -15,8 +15,8 @@ def url_variable(stage):
 
 
 def stage_apps(ports, settings):
-    """One port for each stage, in the order of CONTRACTS."""
-    stages = {name: load_stage(name, settings) for name in CONTRACTS}
+    """One port for each stage, in the order of CORE_STAGES."""
+    stages = {name: load_stage(name, settings) for name in CORE_STAGES}
     return {
         listen("127.0.0.1", port): create_stage_app(name, stage)
         for (name, stage), port in zip(stages.items(), ports, strict=True)

@@ -7,7 +7,7 @@ import httpx
 import pytest
 from redis import AuthenticationError, Redis
 
-from rolecast_core.stages import CONTRACTS
+from rolecast_pipeline.routes import CORE_STAGES
 from support.compose import Images, LocalStack, resolved
 from support.processes import PATIENCE, Processes, wait_until
 from support.stage_host import url_variable
@@ -32,7 +32,7 @@ def stack(images, tmp_path_factory):
     with Processes(folder) as processes:
         stack = LocalStack(services, images, processes, folder)
         stack.start("redis").wait_until_up()
-        started = [stack.start(name) for name in (*CONTRACTS, "stance", "gateway", "worker", "worker")]
+        started = [stack.start(name) for name in (*CORE_STAGES, "stance", "gateway", "worker", "worker")]
         for process in started:
             process.wait_until_up()
         yield stack
@@ -40,7 +40,7 @@ def stack(images, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def single_process(tmp_path_factory):
-    local = dict.fromkeys(map(url_variable, CONTRACTS))
+    local = dict.fromkeys(map(url_variable, CORE_STAGES))
     data = {"ROLECAST_DATA_DIR": tmp_path_factory.mktemp("data"), "ROLECAST_THREADS": 1}
     with Processes(tmp_path_factory.mktemp("single")) as processes:
         yield processes.serve(env=local | data)
@@ -90,18 +90,18 @@ def test_six_processes_give_the_same_output_as_one(stack, single_process, method
 
 def test_the_single_process_measures_every_stage(single_process):
     metrics = httpx.get(f"{single_process.url}/metrics").text
-    for stage in CONTRACTS:
+    for stage in CORE_STAGES:
         for metric in ("rolecast_stage_items_total", "rolecast_stage_seconds_count"):
             assert float(metrics.split(f'{metric}{{stage="{stage}"}} ')[1].split()[0]) > 0
 
 
 def test_one_request_id_is_in_every_log_and_the_text_in_none(stack):
     answer = label(stack.url("gateway"), "Zéphyrine cultive des rutabagas.")
-    for name in ("gateway", *CONTRACTS):
+    for name in ("gateway", *CORE_STAGES):
         wait_until(
             lambda name=name: answer.headers["X-Request-ID"] in stack.running[name].log, f"{name}'s log"
         )
-    for name in ("gateway", "worker", *CONTRACTS):
+    for name in ("gateway", "worker", *CORE_STAGES):
         log = stack.running[name].log
         assert {json.loads(line)["service"] for line in log.splitlines()} <= {name}
         assert "rutabaga" not in log
@@ -137,7 +137,7 @@ def test_a_worker_on_another_host_needs_the_secrets_and_no_folder(stack, images,
     main = LocalStack(
         resolved("docker-compose.yml", "deploy/compose.hosts.yml", **secrets), images, processes, tmp_path
     )
-    main.borrow(stack, set(CONTRACTS) - {"projector"})
+    main.borrow(stack, set(CORE_STAGES) - {"projector"})
     for name in ("redis", "projector", "gateway"):
         main.start(name).wait_until_up()
     worker = resolved("deploy/compose.worker.yml", ROLECAST_MAIN_HOST="main-host", **secrets)["worker"]

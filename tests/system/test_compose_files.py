@@ -2,11 +2,11 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from rolecast_core.stages import CONTRACTS
+from rolecast_pipeline.routes import CORE_STAGES
 from support.compose import compose_config, image_locks, image_recipe, resolved
 from support.installs import locked
 
-MODEL_SERVICES = set(CONTRACTS) - {"projector"}
+MODEL_SERVICES = set(CORE_STAGES) - {"projector"}
 HOSTS = ("docker-compose.yml", "deploy/compose.hosts.yml")
 SECRETS = {"ROLECAST_SERVICE_SECRET": "stage-secret", "ROLECAST_REDIS_PASSWORD": "redis-secret"}
 
@@ -21,7 +21,19 @@ def published(services):
 
 
 def test_up_starts_the_nine_services_and_the_example_needs_its_profile(services):
-    assert set(resolved()) == {"gateway", "worker", "redis", *CONTRACTS} == set(services) - {"stance"}
+    assert set(resolved()) == {"gateway", "worker", "redis", *CORE_STAGES} == set(services) - {"stance"}
+
+
+def test_the_hindi_english_service_comes_with_its_profile_and_is_guarded_like_any_stage():
+    url = "http://hindi-english:8000"
+    services = resolved(*HOSTS, profile="hindi-english", ROLECAST_HINDI_ENGLISH_URL=url, **SECRETS)
+    stage = services["hindi-english"]
+    assert stage["command"][:3] == ["rolecast", "serve", "hindi-english"]
+    assert stage["environment"] == services["parser"]["environment"]
+    assert "hindi-english" in stage["environment"]["ROLECAST_ALLOWED_HOSTS"].split()
+    assert {
+        services[name]["environment"]["ROLECAST_HINDI_ENGLISH_URL"] for name in ("gateway", "worker")
+    } == {url}
 
 
 def test_every_service_has_a_health_check_and_restarts(services):
@@ -64,7 +76,7 @@ def test_jobs_and_the_queue_are_in_volumes_and_a_worker_has_none(services):
 
 
 def test_workers_and_stages_have_nothing_that_stops_them_scaling(services):
-    for name in ("worker", *CONTRACTS):
+    for name in ("worker", *CORE_STAGES):
         assert not {"container_name", "ports", "hostname"} & set(services[name])
 
 
@@ -74,9 +86,9 @@ def test_only_the_gateway_is_published_and_only_on_the_loopback(services):
 
 
 def test_every_service_answers_to_the_name_that_the_others_call_it_by(services):
-    urls = [url for name, url in services["worker"]["environment"].items() if name.endswith("_URL")]
+    urls = [url for name, url in services["worker"]["environment"].items() if name.endswith("_URL") and url]
     hosts = {urlsplit(url).hostname for url in urls} - {"redis"}
-    assert hosts == {"gateway", *CONTRACTS}
+    assert hosts == {"gateway", *CORE_STAGES}
     for host in hosts:
         assert host in services[host]["environment"]["ROLECAST_ALLOWED_HOSTS"].split()
 
@@ -93,7 +105,7 @@ def test_the_gpu_override_gives_a_gpu_to_the_model_services_alone():
 def test_the_hosts_override_publishes_the_rest_and_gives_each_its_secret():
     services = resolved(*HOSTS, **SECRETS)
     ports = published(services)
-    assert set(ports) == {"gateway", "redis", *CONTRACTS}
+    assert set(ports) == {"gateway", "redis", *CORE_STAGES}
     assert {port["target"]: port["host_ip"] for port in ports["gateway"]} == {
         8000: "127.0.0.1",
         8001: "0.0.0.0",

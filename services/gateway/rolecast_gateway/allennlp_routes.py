@@ -4,10 +4,10 @@ from fastapi import APIRouter
 from pydantic import ConfigDict, Field
 
 from rolecast_core.allennlp import Prediction, language_of, prediction
-from rolecast_core.document import Frozen, Lang, Method, Options, Record
+from rolecast_core.document import Frozen, Method, Options, Probability, Record, TextLang
 from rolecast_core.service.problems import problems
 from rolecast_gateway.dependencies import LABELLING_ERRORS, PipelineDep
-from rolecast_gateway.text_input import TEXT_SCHEMA, label_one
+from rolecast_gateway.text_input import MIN_CONFIDENCE, TEXT_SCHEMA, label_one
 
 router = APIRouter(tags=["Labelling"])
 
@@ -18,8 +18,9 @@ class SentenceInput(Frozen):
     model_config = ConfigDict(json_schema_extra={"examples": [{"sentence": "Nous soutenons votre projet."}]})
 
     sentence: str = Field(json_schema_extra=TEXT_SCHEMA)
-    lang: Lang | None = Field(None, description="Told from the sentence unless given.")
+    lang: TextLang | None = Field(None, description="French or English, by the sentence, unless given.")
     method: Method = Options().method
+    min_confidence: Probability = Field(0.0, strict=True, description=MIN_CONFIDENCE)
 
 
 @router.post(
@@ -28,6 +29,7 @@ class SentenceInput(Frozen):
     responses=problems(*LABELLING_ERRORS),
 )
 def predict(body: SentenceInput, pipeline: PipelineDep) -> Prediction:
-    options = Options(lang=body.lang or language_of(body.sentence), method=body.method)
+    lang = body.lang or language_of(body.sentence)
+    options = Options(lang=lang, method=body.method, min_confidence=body.min_confidence)
     document = label_one(pipeline, Record(text=body.sentence), options)
     return prediction(document, document.sentences)

@@ -8,7 +8,6 @@ from anyio import to_thread
 from fastapi import APIRouter, Form, Header, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
-from rolecast_core.document import Options
 from rolecast_core.errors import BadInput, TooLarge
 from rolecast_core.formats.registry import FORMATS, FormatName
 from rolecast_core.job import FailureList, JobList, JobStatus
@@ -67,8 +66,7 @@ async def submit_job(
     """The answer comes once the whole file is read and safe on disk."""
 
     def submit() -> JobStatus:
-        options = Options(lang=form.lang, method=form.method)
-        request.app.state.delivery.check(filter(None, form.deliver), options)
+        request.app.state.delivery.check(filter(None, form.deliver), form.options)
         return status_of(create_job(store, form, idempotency_key or None, settings), request)
 
     status = await to_thread.run_sync(submit, limiter=request.app.state.intake_threads)

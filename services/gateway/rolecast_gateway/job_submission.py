@@ -8,7 +8,7 @@ from fastapi import Request, Response, UploadFile
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, ConfigDict, Field
 
-from rolecast_core.document import Lang, Method, Options
+from rolecast_core.document import Method, Options, Probability, TextLang
 from rolecast_core.errors import TooLarge
 from rolecast_core.formats.read_options import InputFormat, ReadOptions
 from rolecast_core.formats.reading import read_records
@@ -18,6 +18,7 @@ from rolecast_core.service.logs import request_id
 from rolecast_core.settings import Settings
 from rolecast_core.stance.alias_file import read_aliases
 from rolecast_core.stance.attribution import Attribution
+from rolecast_gateway.text_input import CHECK, MIN_CONFIDENCE
 from rolecast_pipeline.jobs.errors import StorageFull
 from rolecast_pipeline.jobs.job import Job, JobRequest
 from rolecast_pipeline.jobs.store import JobStore
@@ -26,9 +27,13 @@ from rolecast_pipeline.jobs.store import JobStore
 class Submission(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    file: UploadFile = Field(description="CSV, TSV, xlsx, JSON Lines, JSON, text or CoNLL-U, also gzipped.")
-    lang: Lang = "fr"
+    file: UploadFile = Field(
+        description="CSV, TSV, xlsx, JSON Lines, JSON, text, parallel text or CoNLL-U, also gzipped."
+    )
+    lang: TextLang = "fr"
     method: Method = "projection"
+    check: bool = Field(default=True, description=CHECK)
+    min_confidence: Probability = Field(default=0.0, description=MIN_CONFIDENCE)
     text_field: str | None = Field(
         default=None, description="The column of the text. A usual one is found without it."
     )
@@ -42,6 +47,12 @@ class Submission(BaseModel):
         default=None, description="A table of entities and their other spellings."
     )
     deliver: list[str] = Field(default=[], description="The names of destinations that get the results.")
+
+    @property
+    def options(self) -> Options:
+        return Options(
+            lang=self.lang, method=self.method, check=self.check, min_confidence=self.min_confidence
+        )
 
 
 class UploadRoute(APIRoute):
@@ -72,7 +83,7 @@ def create_job(store: JobStore, form: Submission, key: str | None, settings: Set
     )
     request = JobRequest(
         name=form.file.filename or "",
-        options=Options(lang=form.lang, method=form.method),
+        options=form.options,
         attribution=attribution,
         deliver=tuple(dict.fromkeys(filter(None, form.deliver))),
         idempotency_key=key,

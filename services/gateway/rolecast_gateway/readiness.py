@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 
 from fastapi import APIRouter, FastAPI, Request, Response
 
+from rolecast_core.document import Options
 from rolecast_core.errors import ModelError, RolecastError, StageUnavailable
 from rolecast_core.service.errors import Loading, StageLoading
 from rolecast_core.service.problems import problem_response, problems
@@ -16,6 +17,7 @@ from rolecast_core.service.wire import Ready
 from rolecast_core.settings import Settings
 from rolecast_core.stages import CONTRACTS
 from rolecast_pipeline.pipeline import Pipeline
+from rolecast_pipeline.routes import CORE_STAGES, ROUTINGS, route_of
 
 logger = logging.getLogger(__name__)
 
@@ -36,6 +38,10 @@ class Readiness:
     def __init__(self, pipeline: Pipeline, settings: Settings) -> None:
         self._pipeline = pipeline
         self._remote = [RemoteStage(name, settings) for name in CONTRACTS if settings.url_of(name)]
+        optional = {name for name in CONTRACTS if settings.url_of(name) and name not in CORE_STAGES}
+        # A language that nobody has asked for is not loaded just to be probed.
+        self._langs = [Options().lang]
+        self._langs += [lang for lang in ROUTINGS if optional & set(route_of(Options(lang=lang)).stages)]
         self._unproven: RolecastError | None = Loading("The models are loading.")
         self._doubted = threading.Event()
         self._stopped = threading.Event()
@@ -72,7 +78,8 @@ class Readiness:
 
     def _probe(self) -> RolecastError | None:
         try:
-            self._pipeline.probe()
+            for lang in self._langs:
+                self._pipeline.probe(lang)
         except StageUnavailable as error:
             return error if error.status == StageUnavailable.status else Loading(str(error))
         except ModelError as error:

@@ -11,17 +11,25 @@ from pydantic import ConfigDict, Field
 from starlette.datastructures import MutableHeaders
 from starlette.types import Message
 
-from rolecast_core.document import Document, Frozen, Lang, Method, Options, Record
+from rolecast_core.document import Document, Frozen, Method, Options, Probability, Record, TextLang
 from rolecast_core.service.errors import UnreadableBody, UnsupportedMediaType, error_from
 from rolecast_core.service.limits import media_type
 from rolecast_pipeline.pipeline import Pipeline
 
 _EXAMPLE = "Nous soutenons votre projet."
-_QUERY_OPTIONS = {"lang": get_args(Lang), "method": get_args(Method)}
+_QUERY_OPTIONS: dict[str, dict[str, Any]] = {
+    "lang": {"type": "string", "enum": list(get_args(TextLang))},
+    "method": {"type": "string", "enum": list(get_args(Method))},
+    "check": {"type": "boolean"},
+    "min_confidence": {"type": "number", "minimum": 0, "maximum": 1},
+}
 _VISIBLE_CHARACTER = r"[^\s\x00-\x1f\x7f-\xa0\xad\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff]"
 
 TEXT_SCHEMA: dict[str, Any] = {"minLength": 1, "pattern": _VISIBLE_CHARACTER, "examples": [_EXAMPLE]}
 """It only documents the rule: the pipeline refuses an empty text, with a code of its own."""
+
+CHECK = "Whether the French labeller checks projection. Without it, every label is projected."
+MIN_CONFIDENCE = "Frames and arguments that are less sure than this are dropped."
 
 
 class TextInput(Frozen):
@@ -29,8 +37,10 @@ class TextInput(Frozen):
 
     text: str = Field(description="One document, of any number of sentences.", json_schema_extra=TEXT_SCHEMA)
     english: str | None = Field(None, description="Your own translation. With it, the translator is skipped.")
-    lang: Lang = Options().lang
+    lang: TextLang = Options().lang
     method: Method = Options().method
+    is_checked: bool = Field(True, alias="check", strict=True, description=CHECK)
+    min_confidence: Probability = Field(0.0, strict=True, description=MIN_CONFIDENCE)
 
     @property
     def record(self) -> Record:
@@ -38,7 +48,9 @@ class TextInput(Frozen):
 
     @property
     def options(self) -> Options:
-        return Options(lang=self.lang, method=self.method)
+        return Options(
+            lang=self.lang, method=self.method, check=self.is_checked, min_confidence=self.min_confidence
+        )
 
 
 def raise_failure(document: Document) -> None:
@@ -63,9 +75,9 @@ class TextRoute(APIRoute):
                     "name": name,
                     "in": "query",
                     "description": "Used when the body does not give it.",
-                    "schema": {"type": "string", "enum": list(values)},
+                    "schema": schema,
                 }
-                for name, values in _QUERY_OPTIONS.items()
+                for name, schema in _QUERY_OPTIONS.items()
             ],
         }
         super().__init__(path, endpoint, **route)
@@ -96,7 +108,22 @@ async def _fields(request: Request) -> Any:
 
 def _query_options(request: Request) -> dict[str, Any]:
     given = {name: request.query_params.getlist(name) for name in _QUERY_OPTIONS}
-    return {name: values[0] if len(values) == 1 else values for name, values in given.items() if values}
+    return {
+        name: _typed(name, values[0]) if len(values) == 1 else values
+        for name, values in given.items()
+        if values
+    }
+
+
+def _typed(name: str, value: str) -> Any:
+    """A query holds only strings. One that is not of its option's type stays, to be refused by name."""
+    kind = _QUERY_OPTIONS[name]["type"]
+    if kind == "boolean":
+        return {"true": True, "false": False}.get(value.lower(), value)
+    try:
+        return float(value) if kind == "number" else value
+    except ValueError:
+        return value
 
 
 def _decoded(body: bytes, content_type: str) -> str:

@@ -8,12 +8,14 @@ from pydantic import TypeAdapter, ValidationError
 from rolecast_core.document import Document
 from rolecast_core.service.settings import ServiceSettings
 from rolecast_core.service.wire import Problem
-from rolecast_pipeline.jobs.errors import StoreUnavailable
+from rolecast_pipeline.jobs.errors import ResultsRefused, StoreUnavailable
 from rolecast_pipeline.jobs.leases import Lease, Results, Setback, Ticket
 
 _LEASE: TypeAdapter[Lease | None] = TypeAdapter(Lease | None)
 _QUICK_SECONDS = 3
 _SLOW_SECONDS = 30
+_FAULTS_OF_THE_BODY = (400, 413, 415, 422)
+"""Any other refusal, such as that of a wrong secret, is mended without touching the results."""
 
 
 class InternalClient:
@@ -51,6 +53,8 @@ class InternalClient:
             raise StoreUnavailable(
                 f"The gateway does not answer at ROLECAST_INTERNAL_URL ({cause})."
             ) from error
+        if action == "finish" and response.status_code in _FAULTS_OF_THE_BODY:
+            raise ResultsRefused(f"The gateway refused the results. {_cause(response)}")
         if not response.is_success:
             raise StoreUnavailable(
                 f"ROLECAST_INTERNAL_URL answers {response.status_code}. {_cause(response)}"

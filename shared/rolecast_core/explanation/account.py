@@ -1,7 +1,9 @@
 """The trace together with all that can be read from it. Every form of an explanation draws this."""
 
+from pydantic import Field
+
 from rolecast_core.document import Document, Frozen, Rival
-from rolecast_core.explanation.meanings import meaning_of
+from rolecast_core.explanation.meanings import framenet_names, meaning_of
 from rolecast_core.explanation.reasons import (
     Reason,
     WordAccount,
@@ -11,6 +13,7 @@ from rolecast_core.explanation.reasons import (
     link_step_reason,
     reason_for_no_predicate,
 )
+from rolecast_core.explanation.runs import departures
 from rolecast_core.spans import SpanFrame
 from rolecast_core.trace import Explanation, PredicateTrace, SentenceTrace, repaired_links
 
@@ -35,6 +38,8 @@ class PredicateAccount(PredicateTrace):
     meanings: dict[str, str]
     """Of each label in `frame`, V included."""
     english_meanings: dict[str, str]
+    framenet: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """The FrameNet frames of V, and the frame elements of each role, where the frame files link them."""
     rows: tuple[Row, ...]
     dissent: str | None
     """The French labeller's own frame, where it is not the one given."""
@@ -53,10 +58,16 @@ class SentenceAccount(SentenceTrace):
 class Account(Frozen):
     document: Document
     sentences: tuple[SentenceAccount, ...] = ()
+    departures: tuple[str, ...] = ()
+    """From the method's defaults, such as a check that was turned off."""
 
 
 def account_of(explanation: Explanation) -> Account:
-    return Account(document=explanation.document, sentences=tuple(map(_sentence, explanation.sentences)))
+    return Account(
+        document=explanation.document,
+        sentences=tuple(map(_sentence, explanation.sentences)),
+        departures=departures(explanation.document),
+    )
 
 
 def _sentence(trace: SentenceTrace) -> SentenceAccount:
@@ -83,6 +94,7 @@ def _predicate(sentence: SentenceTrace, trace: PredicateTrace) -> PredicateAccou
         heading=heading,
         meanings=_meanings(trace.frame),
         english_meanings=_meanings(trace.english),
+        framenet=_framenet(trace.frame) if trace.frame else {},
         rows=_rows(sentence, trace) if trace.english else (),
         dissent=_in_brackets(sentence, trace.opinion) if trace.opinion and differs else None,
         words=french_accounts(sentence, trace),
@@ -99,6 +111,11 @@ def _meanings(frame: SpanFrame | None) -> dict[str, str]:
     return {
         label: meaning for label in labels if frame and (meaning := meaning_of(frame.evoker.roleset, label))
     }
+
+
+def _framenet(frame: SpanFrame) -> dict[str, tuple[str, ...]]:
+    labels = ["V", *(argument.role for argument in frame.arguments)]
+    return {label: names for label in labels if (names := framenet_names(frame.evoker.roleset, label))}
 
 
 def _in_brackets(sentence: SentenceTrace, frame: SpanFrame) -> str:

@@ -7,6 +7,7 @@ from rolecast_core.document import Frozen, Link, Word
 from rolecast_core.spans import SpanFrame
 from rolecast_core.trace import (
     Decision,
+    Feature,
     LinkStep,
     PredicateTrace,
     SentenceTrace,
@@ -27,6 +28,8 @@ class Reason(Frozen):
     stage: ReasonStage
     rule: str
     text: str
+    features: tuple[Feature, ...] = ()
+    """Those that decided the label, where a linear classifier gave it."""
 
 
 class WordAccount(Frozen):
@@ -70,7 +73,8 @@ def french_accounts(sentence: SentenceTrace, trace: PredicateTrace) -> tuple[Wor
                 # FCFA's steps only gather its decisions, which already tell more.
                 continue
             changed = offered
-        reason = Reason(stage=step.stage, rule=step.rule, text=step.reason)
+        reason = Reason(stage=step.stage, rule=step.rule, text=step.reason, features=step.features)
+        changed |= set(step.passed_over) - after.keys()
         for at in changed | _subjects(step, frame):
             histories[at].append(reason)
         for at in changed:
@@ -142,6 +146,8 @@ def _before_fcfa(sentence: SentenceTrace, trace: PredicateTrace) -> list[list[Re
 
 def _subjects(step: Step, frame: SpanFrame | None) -> set[int]:
     """The words that a step is about, whether or not it changes their labels."""
+    if step.passed_over:
+        return set(step.passed_over)
     spans = [span for span in (step.removed, step.added) if span]
     if spans:
         return {at for span in spans for at in span.positions}

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from rolecast_core.explanation.account import Account, PredicateAccount, Row, SentenceAccount
 from rolecast_core.explanation.reasons import Reason
+from rolecast_core.schemes import SCHEMES
 
 _ENGLISH, _FRENCH = "yellow", "bright_blue"
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
@@ -16,14 +17,14 @@ _WIDEST_COLUMN = 48
 
 def text_lines(account: Account) -> Iterator[Text]:
     document = account.document
-    flags = "".join(f", {flag}" for flag in document.flags)
-    yield _line((f"Document {document.id} ({document.method}{flags})", "bold"))
+    notes = ", ".join([document.method, *account.departures, *document.flags])
+    yield _line((f"Document {document.id} ({notes})", "bold"))
     if document.error:
         yield _line((f"Not labelled ({document.error.code}): {document.error.detail}", "red"))
     for located, sentence in zip(document.sentences, account.sentences, strict=True):
         yield _line()
-        language = "French: " if document.lang == "fr" else "English:"
-        yield _line(f"{language} ", (document.text[located.start : located.end], _FRENCH))
+        language = f"{SCHEMES[document.lang].language}:"
+        yield _line(f"{language:8} ", (document.text[located.start : located.end], _FRENCH))
         yield from _sentence(sentence)
     yield _line()
 
@@ -36,6 +37,8 @@ def _sentence(sentence: SentenceAccount) -> Iterator[Text]:
     if sentence.translation:
         fault = f"  (not projected: {sentence.translation.fault})" if sentence.translation.fault else ""
         yield _line("English: ", (sentence.translation.text, _ENGLISH), fault)
+    if any(word.lang for word in sentence.words):
+        yield from _as_read(sentence)
     for reason in sentence.link_reasons:
         yield _line((f"{reason.stage}/{reason.rule}:", "dim"), f" {reason.text}")
     if sentence.no_predicate:
@@ -43,6 +46,15 @@ def _sentence(sentence: SentenceAccount) -> Iterator[Text]:
     for predicate in sentence.predicates:
         yield _line()
         yield from _predicate(sentence, predicate)
+
+
+def _as_read(sentence: SentenceAccount) -> Iterator[Text]:
+    rows = [("Word", "Language", "Normal form")]
+    rows += [(word.form, word.lang or "", word.norm or "(set aside)") for word in sentence.words]
+    widths = [min(max(cell_len(row[column]) for row in rows), _WIDEST_COLUMN) for column in (0, 1)]
+    for at, (form, lang, norm) in enumerate(rows):
+        row = f"  {form}{_padding(form, widths[0])}{lang}{_padding(lang, widths[1])}{norm}"
+        yield _line((row, "" if at else "bold"))
 
 
 def _predicate(sentence: SentenceAccount, predicate: PredicateAccount) -> Iterator[Text]:
@@ -54,10 +66,11 @@ def _predicate(sentence: SentenceAccount, predicate: PredicateAccount) -> Iterat
             f"{evoker.confidence:.2f}",
             *(f"{each} divergence" for each in evoker.divergences),
         ]
-        outcome = f"{evoker.roleset} ({', '.join(notes)})"
+        outcome = f"{evoker.roleset or 'predicate'} ({', '.join(notes)})"
     yield _line((f"{predicate.heading}: {outcome}", "bold"))
     for label, meaning in predicate.meanings.items():
-        yield _line(f"  {label}: {meaning}")
+        names = ", ".join(predicate.framenet.get(label, ()))
+        yield _line(f"  {label}: {meaning}", (f"  (FrameNet: {names})" if names else "", "dim"))
     if predicate.english:
         yield _line(("  Links", "bold"), f" (the English frame is {predicate.english.evoker.roleset})")
         width = min(max(cell_len(row.text) for row in predicate.rows), _WIDEST_COLUMN)
@@ -65,6 +78,9 @@ def _predicate(sentence: SentenceAccount, predicate: PredicateAccount) -> Iterat
     yield _line(("  Steps", "bold"))
     for step in predicate.steps:
         yield _line("    ", (f"{step.stage}/{step.rule}:", "dim"), f" {step.reason}")
+        if step.added and step.features:
+            weighed = (f"{each.name}={each.value} {each.weight:+.2f}" for each in step.features)
+            yield _line("      ", (f"{step.added.role} was decided by:", "dim"), f" {', '.join(weighed)}")
     if predicate.dissent:
         yield _line(("  The French labeller's own reading:", "bold"), f" {predicate.dissent}")
     yield from _words(sentence, [(word.label, word.reason) for word in predicate.words])

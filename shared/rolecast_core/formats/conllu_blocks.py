@@ -17,6 +17,8 @@ EMPTY = "_"
 NO_SPACE = "SpaceAfter=No"
 NO_WORDS = "Empty=Yes"
 """Udapi's mark for the one stand-in word of a sentence that has none."""
+NO_SENSE = ".XX"
+"""After a lemma, PropBank's mark for a predicate that has no roleset."""
 RUN_COMMENTS = ("rolecast", "flags", "error")
 """What a run says of its own work, and a later run replaces."""
 

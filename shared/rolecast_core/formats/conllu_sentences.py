@@ -29,6 +29,8 @@ from rolecast_core.formats.conllu_blocks import (
 )
 
 _ROLE_ATTRIBUTES = ("Roleset=", "ArgSpans=", "LightVerb=", "Divergences=", "Role=")
+_ISO_LANGUAGES = ("hi", "en")
+"""UD's `Lang` takes only a language's code, which a name or an emoji lacks."""
 
 
 def sentence_blocks(document: Document, position: int) -> Iterator[tuple[Block, Sentence | None]]:
@@ -120,7 +122,7 @@ def _word_row(word: Word) -> list[str]:
         word.head,
         word.deprel,
         EMPTY,
-        EMPTY,
+        f"Lang={word.lang}" if word.lang in _ISO_LANGUAGES else EMPTY,
     )
     return [as_cell(str(cell)) for cell in cells]
 
@@ -136,6 +138,8 @@ def _filled(block: Block, document: Document, sent_id: str) -> Block:
         row[MISC] = (
             "|".join(each for each in attributes(row) if not each.startswith(_ROLE_ATTRIBUTES)) or EMPTY
         )
+        if found[MISC] != EMPTY and not any(each.startswith("Lang=") for each in attributes(row)):
+            add_attribute(row, found[MISC])
     # A token's first row is the contraction's, if it is one.
     token_rows = {row[ID].partition("-")[0]: row for row in reversed(block.rows)}
     tokens = [next(token) for _, token in groupby(sentence.words, lambda word: word.start)]

@@ -9,6 +9,8 @@ from rolecast_core.formats.conllu_blocks import (
     COLUMNS_COMMENT,
     EMPTY,
     ID,
+    LEMMA,
+    NO_SENSE,
     UP_COLUMNS,
     Block,
     add_attribute,
@@ -37,7 +39,11 @@ def conllu11(document: Document, position: int) -> str:
 def conllup(document: Document, position: int) -> str:
     blocks = []
     for block, frames in _blocks(document, position):
-        columns = {str(frame.predicate.word): _up_columns(frame) for frame in _one_a_word(frames)}
+        words = block.words
+        columns = {
+            str(frame.predicate.word): _up_columns(frame, words[frame.predicate.word - 1][LEMMA])
+            for frame in _one_a_word(frames)
+        }
         blocks.append(
             _widened(block.comments, [row + columns.get(row[ID], [EMPTY] * 3) for row in block.rows])
         )
@@ -90,10 +96,11 @@ def _spans(frame: Frame) -> list[tuple[str, int, int, int]]:
     return sorted(spans, key=lambda span: span[1])
 
 
-def _up_columns(frame: Frame) -> list[str]:
+def _up_columns(frame: Frame, lemma: str) -> list[str]:
+    """An empty first column would say that the word is no predicate."""
     spans = _spans(frame)
     return [
-        _label(frame.roleset),
+        _label(frame.roleset or lemma + NO_SENSE),
         "|".join(f"{up_role(role)}:{head}" for role, _, _, head in spans) or EMPTY,
         "|".join(f"{up_role(role)}:{first}-{last}" for role, first, last, _ in spans) or EMPTY,
     ]

@@ -6,8 +6,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, get_args
 
-from rolecast_core.document import Document, Flag, Lang, Record, Sentence, Source, Word
-from rolecast_core.formats.conllu_blocks import EMPTY, ID, UP_COLUMNS, attributes, propbank_role
+from rolecast_core.document import Document, Flag, Record, Sentence, Source, TextLang, Word
+from rolecast_core.formats.conllu_blocks import EMPTY, ID, NO_SENSE, UP_COLUMNS, attributes, propbank_role
 from rolecast_core.formats.conllu_reader import ReadBlock, block_records, json_note, read_blocks
 from rolecast_core.formats.errors import BrokenRow, EmptyFile, UnreadableFile
 from rolecast_core.formats.source import decode, open_bytes
@@ -17,16 +17,17 @@ from rolecast_core.tree import Tree
 
 
 def read_labelled(
-    path: Path, treebank: Path | None = None, lang: Lang = "fr", encoding: str | None = None
+    path: Path, treebank: Path | None = None, lang: TextLang = "fr", encoding: str | None = None
 ) -> Iterator[Document]:
     """A document for each sentence. `treebank` has the words of a file that stands off from them."""
     with _blocks(path, encoding) as blocks:
-        run: dict[str, Any] = {"lang": lang, "method": "projection"}
+        unsigned: dict[str, Any] = {"lang": lang, "method": "projection"}
+        run = unsigned | {"checked": False}
         flags: list[str] = []
         for read, record in _joined(blocks, treebank, encoding) if treebank else block_records(blocks):
             notes = read.block.notes
             if "rolecast" in notes:
-                run = run | json_note(notes, "rolecast")
+                run = unsigned | json_note(notes, "rolecast")
                 flags = [flag for flag in notes.get("flags", "").split() if flag in get_args(Flag)]
             fields = (
                 run | record.model_dump(include={"id", "text", "meta", "conllu", "error"}) | {"flags": flags}
@@ -80,9 +81,9 @@ def _sentence(read: ReadBlock, record: Record) -> Sentence:
         Word.model_validate(
             unfilled
             | word.model_dump(exclude_none=True)
-            | {"id": id_, "norm": record.text[word.start : word.end]}
+            | {"id": id_, "norm": record.text[word.start : word.end], "lang": misc.get("Lang")}
         )
-        for id_, word in enumerate(record.words or (), start=1)
+        for id_, (word, misc) in enumerate(zip(record.words or (), _miscs(read), strict=False), start=1)
     )
     tree = Tree(words)
     if sum(len(tree.subtree(at)) for at, word in enumerate(words) if not word.head) != len(words):
@@ -107,13 +108,21 @@ def _up_frames(read: ReadBlock, tree: Tree) -> Iterator[SpanFrame]:
             )
             light_verb = next((each.head for each in arguments if each.role == LIGHT_VERB), None)
             yield SpanFrame(
-                evoker=Evoker(predicate=at, light_verb=light_verb, roleset=roleset, source=source),
+                evoker=Evoker(predicate=at, light_verb=light_verb, roleset=_roleset(roleset), source=source),
                 arguments=tuple(each for each in arguments if each.role != LIGHT_VERB),
             )
 
 
+def _miscs(read: ReadBlock) -> list[dict[str, str]]:
+    return [dict(each.partition("=")[::2] for each in attributes(row)) for row in read.block.words]
+
+
+def _roleset(written: str) -> str:
+    return "" if written == EMPTY or written.endswith(NO_SENSE) else written
+
+
 def _misc_frames(read: ReadBlock, tree: Tree) -> Iterator[SpanFrame]:
-    miscs = [dict(each.partition("=")[::2] for each in attributes(row)) for row in read.block.words]
+    miscs = _miscs(read)
     heads: dict[str, list[tuple[str, str]]] = {}
     for word, misc in enumerate(miscs, start=1):
         for predicate, role in _entries(misc.get("Role", EMPTY), ","):
@@ -122,7 +131,7 @@ def _misc_frames(read: ReadBlock, tree: Tree) -> Iterator[SpanFrame]:
         if "Roleset" in misc:
             evoker = {
                 "predicate": at,
-                "roleset": misc["Roleset"],
+                "roleset": _roleset(misc["Roleset"]),
                 "light_verb": int(misc["LightVerb"]) - 1 if "LightVerb" in misc else None,
                 "divergences": misc["Divergences"].split(",") if "Divergences" in misc else (),
             }

@@ -22,6 +22,7 @@ from pydantic_settings import SettingsConfigDict
 from rolecast_core.document import Frozen, Options
 from rolecast_core.settings import EnvironmentSettings
 from rolecast_pipeline.delivery.errors import NoEnglish, UnknownDestination
+from rolecast_pipeline.routes import route_of
 
 _SHORTEST_SECRET_BYTES = 16
 
@@ -107,8 +108,9 @@ class DeliverySettings(EnvironmentSettings):
                     f"No destination is named {name[:80]!r}. This server has: {known}."
                     " A job gives a name from the server's ROLECAST_DESTINATIONS, never a URL."
                 )
-            is_translated = options.lang == "en" or options.method != "direct"
+            is_translated = "english-srl" in route_of(options).stages
             if isinstance(self.destinations[name], Detector) and not is_translated:
                 raise NoEnglish(
-                    f"{name} reads English, which the direct method does not make. Use projection."
+                    f"{name} reads English, which the direct method does not make. "
+                    "Use projection, with French or English text."
                 )

@@ -50,3 +50,9 @@ class StorageFull(StoreUnavailable):
 
     def __init__(self, content: str = "the jobs (ROLECAST_DATA_DIR)") -> None:
         super().__init__(f"The disk that holds {content} is full. Free some space.")
+
+
+class ResultsRefused(RolecastError):
+    """The gateway will never take these results, so there is no use in sending them again."""
+
+    code = "results-refused"

@@ -20,6 +20,7 @@ from rolecast_pipeline.jobs.database import FILE_NAME, transaction
 from rolecast_pipeline.jobs.errors import JobNotFound
 from rolecast_pipeline.jobs.progress import Progress
 from rolecast_pipeline.pipeline import failed
+from rolecast_pipeline.routes import route_of
 
 _PAGE = 128
 _COARSEST_FILE_CLOCK = 2
@@ -211,6 +212,7 @@ class Job:
             None if moment is None else datetime.fromtimestamp(moment, UTC)
             for moment in (progress.started, progress.ended)
         )
+        route = route_of(self.request.options)
         return JobStatus(
             id=self.id,
             status=progress.state,
@@ -220,7 +222,9 @@ class Job:
             distinct=progress.distinct,
             name=self.request.name,
             lang=self.request.options.lang,
-            method=self.request.options.method,
+            method=route.method,
+            checked=route.checked,
+            min_confidence=self.request.options.min_confidence,
             author_field=self.request.attribution.author_field,
             deliver=self.request.deliver,
             created=datetime.fromtimestamp(progress.created, UTC),

@@ -12,9 +12,10 @@ from rolecast_core.errors import ModelError, RolecastError, StageUnavailable
 from rolecast_core.service.errors import StageCrashed
 from rolecast_core.service.logs import request_scope
 from rolecast_core.service.priority import background
-from rolecast_pipeline.jobs.errors import StoreUnavailable
+from rolecast_pipeline.jobs.errors import ResultsRefused, StoreUnavailable
 from rolecast_pipeline.jobs.leases import ChunkSource, Lease, Setback, Ticket
 from rolecast_pipeline.pipeline import Pipeline
+from rolecast_pipeline.routes import ROUTINGS
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +26,6 @@ GRACE_SECONDS = 5
 
 _GLANCE_SECONDS = 0.2
 _INSIST_SECONDS = 1
-_CONTROL = {"fr": "Il dort.", "en": "He sleeps."}
 
 
 class ChunkLabeller:
@@ -87,8 +87,13 @@ class ChunkLabeller:
                     "A chunk goes back to the queue. %s", outcome.reason, extra=ticket.model_dump()
                 )
             _insist(lambda: self._source.release(ticket, outcome))
-        else:
+            return
+        try:
             _insist(lambda: self._source.finish(ticket, outcome))
+        except ResultsRefused as error:
+            # As after a crash, the chunk is split until only the documents at fault fail.
+            self._answer(ticket, Setback(reason=str(error), crashed=True))
+        else:
             logger.info("Labelled a chunk", extra=ticket.model_dump())
 
     def _attempt(
@@ -110,9 +115,9 @@ class ChunkLabeller:
 
     def _check_stages(self, lease: Lease) -> None:
         """A document is only blamed for what a harmless one, sent the same way, does not do."""
-        english = _CONTROL["en"] if all(record.english for record in lease.records) else None
+        english = ROUTINGS["en"].probe if all(record.english for record in lease.records) else None
         [control] = self._pipeline.label(
-            [Record(text=_CONTROL[lease.options.lang], english=english)], lease.options
+            [Record(text=ROUTINGS[lease.options.lang].probe, english=english)], lease.options
         )
         if control.error and _is_internal_fault(control):
             raise ModelError(f"The stages fail on every text. {control.error.detail}")

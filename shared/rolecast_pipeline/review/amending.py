@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rolecast_core.document import Link, Sentence
 from rolecast_core.explanation.reasons import CORRECTED
-from rolecast_core.spans import Evoker, RoleSpan, SpanFrame
+from rolecast_core.spans import Evoker, RoleSpan, SpanFrame, positioned
 from rolecast_core.trace import (
     LinkStep,
     PredicateTrace,
@@ -19,31 +19,7 @@ _CERTAIN = {"source": "corrected", "confidence": 1.0}
 
 
 def span_frames(sentence: Sentence) -> list[SpanFrame]:
-    """The reverse of `locate`."""
-    return [
-        SpanFrame(
-            evoker=Evoker(
-                predicate=frame.predicate.word - 1,
-                light_verb=frame.light_verb.word - 1 if frame.light_verb else None,
-                roleset=frame.roleset or "",
-                source=frame.source,
-                confidence=frame.confidence,
-                divergences=frame.divergences,
-            ),
-            arguments=tuple(
-                RoleSpan(
-                    role=each.role,
-                    start=each.words[0] - 1,
-                    end=each.words[1],
-                    head=each.head.word - 1,
-                    source=each.source,
-                    confidence=each.confidence,
-                )
-                for each in frame.arguments
-            ),
-        )
-        for frame in sentence.frames
-    ]
+    return [positioned(frame) for frame in sentence.frames]
 
 
 def same_labels(one: SpanFrame, other: SpanFrame) -> bool:
@@ -139,9 +115,8 @@ def _steps(before: SpanFrame | None, after: SpanFrame | None, sentence: Sentence
     had, has = _places(before) if before else {}, _places(after)
     if before is None or _evoking(before.evoker) != _evoking(after.evoker):
         word = sentence.words[after.evoker.predicate].form
-        yield step(
-            f"A correction makes “{word}” the predicate of {after.evoker.roleset}.", evoker=after.evoker
-        )
+        what = f"the predicate of {after.evoker.roleset}" if after.evoker.roleset else "a predicate"
+        yield step(f"A correction makes “{word}” {what}.", evoker=after.evoker)
     elif after.evoker.source == "corrected":
         yield step(
             "The frame is no longer the model's answer, so it is marked corrected.", evoker=after.evoker

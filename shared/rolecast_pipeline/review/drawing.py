@@ -6,9 +6,9 @@ from typing import Annotated, TypeVar
 
 from pydantic import Field
 
-from rolecast_core.document import Frozen, Word
-from rolecast_core.explanation.meanings import MODIFIERS
+from rolecast_core.document import Frozen, TextLang, Word
 from rolecast_core.rolesets import NUMBERED_ROLES, allows, base_role, rolesets
+from rolecast_core.schemes import SCHEMES, Scheme
 from rolecast_core.spans import Evoker, RoleSpan, SpanFrame
 from rolecast_core.tree import Tree
 from rolecast_pipeline.review.errors import InvalidEdit
@@ -30,7 +30,8 @@ class DrawnArgument(Frozen):
 
 
 class DrawnFrame(Frozen):
-    roleset: str
+    roleset: str | None = None
+    """Left out for a language that has none."""
     light_verb: Position | None = None
     arguments: tuple[DrawnArgument, ...] = ()
 
@@ -39,22 +40,28 @@ Drawings = Mapping[int, DrawnFrame | None]
 """By the predicate's position. None removes its frame."""
 
 
-def redrawn(frames: Sequence[SpanFrame], drawings: Drawings, words: Sequence[Word]) -> tuple[SpanFrame, ...]:
+def redrawn(
+    frames: Sequence[SpanFrame], drawings: Drawings, words: Sequence[Word], lang: TextLang = "fr"
+) -> tuple[SpanFrame, ...]:
     kept = [frame for frame in frames if frame.evoker.predicate not in drawings]
-    drawn = [_frame(at, drawing, words) for at, drawing in drawings.items() if drawing]
+    drawn = [_frame(at, drawing, words, SCHEMES[lang]) for at, drawing in drawings.items() if drawing]
     return tuple(sorted([*kept, *drawn], key=lambda frame: frame.evoker.predicate))
 
 
-def _frame(predicate: int, drawing: DrawnFrame, words: Sequence[Word]) -> SpanFrame:
+def _frame(predicate: int, drawing: DrawnFrame, words: Sequence[Word], scheme: Scheme) -> SpanFrame:
     evoking = [predicate] if drawing.light_verb is None else [predicate, drawing.light_verb]
     if not all(0 <= at < len(words) for at in evoking):
         raise InvalidEdit(f"A predicate lies outside the sentence, which has {len(words)} words.")
     if predicate == drawing.light_verb:
         raise InvalidEdit("A predicate cannot be its own light verb.")
-    if drawing.roleset not in rolesets():
-        raise InvalidEdit(f"The frame files have no roleset “{drawing.roleset}”.")
+    roleset = drawing.roleset or ""
+    if scheme.has_rolesets and roleset not in rolesets():
+        raise InvalidEdit(f"The frame files have no roleset “{roleset}”.")
+    if roleset and not scheme.has_rolesets:
+        raise InvalidEdit(f"A {scheme.language} predicate has no roleset.")
     arguments = sorted(drawing.arguments, key=lambda argument: argument.start)
     for argument in arguments:
+        _check_role(argument.role, roleset, scheme)
         _check_argument(argument, drawing, len(words), evoking)
     for one, other in pairwise(arguments):
         if other.start < one.end:
@@ -62,7 +69,7 @@ def _frame(predicate: int, drawing: DrawnFrame, words: Sequence[Word]) -> SpanFr
     tree = Tree(words)
     return SpanFrame(
         evoker=Evoker(
-            predicate=predicate, light_verb=drawing.light_verb, roleset=drawing.roleset, source="corrected"
+            predicate=predicate, light_verb=drawing.light_verb, roleset=roleset, source="corrected"
         ),
         arguments=tuple(
             RoleSpan(**dict(each), head=tree.highest(range(each.start, each.end)), source="corrected")
@@ -71,13 +78,16 @@ def _frame(predicate: int, drawing: DrawnFrame, words: Sequence[Word]) -> SpanFr
     )
 
 
+def _check_role(role: str, roleset: str, scheme: Scheme) -> None:
+    if base_role(role) not in (*(NUMBERED_ROLES if roleset else ()), *scheme.roles):
+        raise InvalidEdit(f"“{role}” is not a role in {scheme.language}.")
+    if roleset and not allows(roleset, role):
+        defined = ", ".join(rolesets()[roleset].roles) or "no numbered role"
+        raise InvalidEdit(f"{roleset} has no {base_role(role)}: it has {defined}.")
+
+
 def _check_argument(argument: DrawnArgument, drawing: DrawnFrame, length: int, evoking: list[int]) -> None:
     role = argument.role
-    if base_role(role) not in (*NUMBERED_ROLES, *MODIFIERS):
-        raise InvalidEdit(f"“{role}” is not a role.")
-    if not allows(drawing.roleset, role):
-        defined = ", ".join(rolesets()[drawing.roleset].roles) or "no numbered role"
-        raise InvalidEdit(f"{drawing.roleset} has no {base_role(role)}: it has {defined}.")
     if role in NUMBERED_ROLES and sum(each.role == role for each in drawing.arguments) > 1:
         raise InvalidEdit(f"A frame has {role} once. A later piece of it is C-{role}.")
     if not argument.start < argument.end <= length:

@@ -88,7 +88,7 @@ class Reviewer:
                 trace = stored_trace(unchanged.get(at, sentence))
             if at in edits:
                 base = sentence_of(trace, model.text) if at in reprojected else sentence
-                sentences[at] = unchanged.get(at) or _edited(base, edits[at], sentence, model.text)
+                sentences[at] = unchanged.get(at) or _edited(base, edits[at], sentence, model)
                 trace = amended(trace, span_frames(sentences[at]))
             shown.append(trace)
         correction = Correction(model=model, edits=edits, sentences=sentences)
@@ -99,7 +99,13 @@ class Reviewer:
 
     def _traces(self, model: Document, edits: Mapping[int, Edit]) -> list[SentenceTrace] | None:
         """None when the stages no longer give the stored words."""
-        record, options = _record_of(model), Options(lang=model.lang, method=model.method)
+        record = _record_of(model)
+        options = Options(
+            lang=model.lang,
+            method=model.method,
+            check=model.checked or model.method != "projection",
+            min_confidence=model.min_confidence,
+        )
         wanted = [edits.get(at, Edit()) for at in range(len(model.sentences))]
         # The stored English is used again: it may be the caller's own, and translating is the slow stage.
         inputs = {
@@ -114,7 +120,9 @@ class Reviewer:
         for at, (edit, trace) in enumerate(zip(wanted, aligned, strict=True)):
             english = [each.english for each in trace.predicates if each.english]
             frames = (
-                redrawn(english, edit.english_frames, trace.english_words) if edit.english_frames else None
+                redrawn(english, edit.english_frames, trace.english_words, "en")
+                if edit.english_frames
+                else None
             )
             inputs[at] = SentenceEdit(english=inputs[at].english, links=edit.links, frames=frames)
         edited = self._sentences(record, options, inputs)
@@ -154,7 +162,9 @@ def _with_origin(trace: SentenceTrace, edit: Edit, model: Document) -> SentenceT
     return trace.model_copy(update={"translation": trace.translation.model_copy(update={"given": False})})
 
 
-def _edited(base: Sentence, edit: Edit, model: Sentence, text: str) -> Sentence:
-    frames = credited(redrawn(span_frames(base), edit.frames, model.words), span_frames(model))
-    located = tuple(locate(frame, model.words, text) for frame in frames)
+def _edited(base: Sentence, edit: Edit, model: Sentence, document: Document) -> Sentence:
+    drawn = redrawn(span_frames(base), edit.frames, model.words, document.lang)
+    located = tuple(
+        locate(frame, model.words, document.text) for frame in credited(drawn, span_frames(model))
+    )
     return base.model_copy(update={"words": model.words, "frames": located})

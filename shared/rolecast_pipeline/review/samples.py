@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 
 from pydantic import TypeAdapter
 
-from rolecast_core.document import Document, Frozen, Lang
+from rolecast_core.document import Document, Frozen, TextLang
 from rolecast_core.offsets import OffsetDocument, as_offsets
 from rolecast_core.spans import SpanFrame, locate
 from rolecast_pipeline.jobs.job import Job
@@ -58,7 +58,7 @@ class BlindItem(Frozen):
     """A text and its words, with nothing that a model or another person said about them."""
 
     text: str
-    lang: Lang
+    lang: TextLang
     sentences: tuple[BlindSentence, ...]
     finished: bool
 
@@ -135,12 +135,16 @@ class Samples:
 
     def label(self, sample: int, item: int, name: str, drawings: Sequence[Drawings], finished: bool) -> None:
         """Unfinished labels are kept, and not scored."""
-        sentences = self.answer(sample, item).sentences
+        document = self.answer(sample, item)
+        sentences = document.sentences
         if len(drawings) != len(sentences):
             raise InvalidEdit(
                 f"The text has {len(sentences)} sentences, and frames came for {len(drawings)}."
             )
-        frames = [redrawn((), drawn, each.words) for drawn, each in zip(drawings, sentences, strict=True)]
+        frames = [
+            redrawn((), drawn, each.words, document.lang)
+            for drawn, each in zip(drawings, sentences, strict=True)
+        ]
         with self._transaction(write=True) as database:
             # A name keeps its first spelling, so that "ana" and "Ana" are not counted as two people.
             known = database.execute(

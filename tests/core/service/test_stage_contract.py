@@ -26,6 +26,7 @@ def exchanges(model_settings):
 
     pipeline = Pipeline(build_stages(model_settings, Recording), model_settings.max_document_chars)
     pipeline.label([Record(text="Marie écrit au maire de Lyon."), Record(text="Il dort.")], Options())
+    pipeline.label([Record(text="maine phone kharida"), Record(text="wo kal aayega")], Options(lang="hi-en"))
     return seen
 
 
@@ -34,6 +35,9 @@ def open_stage(request, model_settings):
     if request.param == "local":
         return lambda name: load_stage(name, model_settings)
     request.getfixturevalue("remote_stages")
+    request.getfixturevalue("monkeypatch").setenv(
+        "ROLECAST_HINDI_ENGLISH_URL", request.getfixturevalue("hindi_url")
+    )
     return lambda name: RemoteStage(name, Settings())
 
 

@@ -7,6 +7,7 @@ from rolecast_core.errors import ModelError, StageUnavailable
 from rolecast_core.service.errors import StageBusy, StageCrashed
 from rolecast_core.service.logs import request_id
 from rolecast_pipeline.jobs.coordinator import Coordinator
+from rolecast_pipeline.jobs.errors import ResultsRefused
 from rolecast_pipeline.jobs.job import JobRequest
 from rolecast_pipeline.jobs.labelling import ChunkLabeller
 from rolecast_pipeline.jobs.leases import Ticket
@@ -60,3 +61,22 @@ def test_a_stage_in_trouble_fails_no_document_however_long_it_lasts(store, pipel
     label_next()
     assert (job.status().status, job.status().done, coordinator.waiting_for(job.id)) == ("done", 3, None)
     assert troubled.request_ids == {"evening"}
+
+
+def test_results_that_the_gateway_refuses_fail_alone_and_the_job_ends(store, pipeline):
+    class Refusing(Coordinator):
+        def finish(self, ticket, documents):
+            if any("reste" in document.text for document in documents):
+                raise ResultsRefused("They are too large.")
+            super().finish(ticket, documents)
+
+    records = [Record(text=text) for text in ("Il part.", "Elle reste.", "Tu viens.")]
+    job = store.create(records, JobRequest(options=Options(method="direct")))
+    coordinator = Refusing(store, JobSettings())
+    coordinator.take_charge(holders_may_live=False)
+    labeller = ChunkLabeller(pipeline, coordinator, threading.Event())
+    for _ in range(10):
+        for chunk in job.pending(1):
+            labeller.label(Ticket(job=job.id, chunk=chunk.number))
+    assert (job.status().status, job.status().done, job.status().failed) == ("done", 2, 1)
+    assert "too large" in job.result(1).error.detail

@@ -89,6 +89,19 @@ class _Desk:
         return self.review(None)[0]
 
 
+def _key(subject: TextInput) -> str:
+    """Options beyond the method follow only when they are set, so that no stored key changes."""
+    further = subject.options.model_dump(exclude={"lang", "method"})
+    return json.dumps(
+        [subject.text, subject.english, subject.lang, subject.method, *([further] if further else [])]
+    )
+
+
+def _subject(key: str) -> TextInput:
+    text, english, lang, method, *further = json.loads(key)
+    return TextInput(text=text, english=english, lang=lang, method=method, **dict(*further))
+
+
 def _desk(body: ReviewRequest, request: Request, store: StoreDep, _: PipelineDep) -> _Desk:
     reviewer, subject = request.app.state.reviewer, body.subject
     if isinstance(subject, JobDocument):
@@ -98,7 +111,7 @@ def _desk(body: ReviewRequest, request: Request, store: StoreDep, _: PipelineDep
             raise NothingThere(f"This job has no result at position {subject.position}.")
         return _Desk(reviewer, Corrections(job.folder), str(subject.position), answer, job)
     corrections = Corrections(review_folder(store))
-    key = json.dumps([subject.text, subject.english, subject.lang, subject.method])
+    key = _key(subject)
     saved = corrections.latest(key)
     answer = saved.model if saved else reviewer.explain(subject.record, subject.options).document
     raise_failure(answer)
@@ -133,11 +146,7 @@ def undo_correction(desk: _DeskDep) -> Review:
 @router.get("/corrections/typed")
 def list_typed_corrections(store: StoreDep) -> list[TextInput]:
     """The typed texts that were corrected last."""
-    keys = map(json.loads, Corrections(review_folder(store)).subjects()[:_TYPED_LISTED])
-    return [
-        TextInput(text=text, english=english, lang=lang, method=method)
-        for text, english, lang, method in keys
-    ]
+    return [_subject(key) for key in Corrections(review_folder(store)).subjects()[:_TYPED_LISTED]]
 
 
 @router.get("/corrections", response_class=_JsonLines)

@@ -4,13 +4,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, UploadFile
 
-from rolecast_core.document import Frozen
-from rolecast_core.explanation.meanings import MODIFIERS
+from rolecast_core.document import Frozen, TextLang
 from rolecast_core.formats.errors import EmptyFile, UnreadableFile, WrongEncoding
 from rolecast_core.formats.read_options import ReadOptions
 from rolecast_core.formats.reading import Columns, list_columns
 from rolecast_core.formats.registry import FORMATS
 from rolecast_core.rolesets import Roleset, lemma_of, rolesets
+from rolecast_core.schemes import SCHEMES
 from rolecast_core.service.limits import takes_upload
 from rolecast_core.service.problems import problems
 from rolecast_gateway.dependencies import SettingsDep
@@ -24,7 +24,7 @@ _ROLESETS_LISTED = 40
 class RolesetList(Frozen):
     rolesets: tuple[Roleset, ...]
     modifiers: dict[str, str]
-    """The roles that any roleset takes, with their meanings."""
+    """The roles that any predicate of the language takes, with their meanings."""
 
 
 class Format(Frozen):
@@ -39,14 +39,15 @@ def find_rolesets(
         str,
         Query(max_length=100, description="An English lemma, or how a roleset begins.", examples=["support"]),
     ],
+    lang: TextLang = "fr",
 ) -> RolesetList:
     """Rolesets of the PropBank frame files, the closest first."""
+    scheme = SCHEMES[lang]
+    known = rolesets().values() if scheme.has_rolesets else ()
     wanted = q.strip().lower().replace(" ", "_")
-    found = [
-        each for each in rolesets().values() if each.id.lower().startswith(wanted) or wanted in each.aliases
-    ]
+    found = [each for each in known if each.id.lower().startswith(wanted) or wanted in each.aliases]
     found.sort(key=lambda each: (lemma_of(each.id) != wanted, wanted not in each.aliases, each.id))
-    return RolesetList(rolesets=tuple(found[:_ROLESETS_LISTED]), modifiers=MODIFIERS)
+    return RolesetList(rolesets=tuple(found[:_ROLESETS_LISTED]), modifiers=dict(scheme.roles))
 
 
 @router.get("/formats")

@@ -1,7 +1,7 @@
 // Bar charts of a job's counts. Each bar filters the results.
 
 import { html } from "../dom.js";
-import { count } from "./controls.js";
+import { LANGUAGES, count } from "./controls.js";
 
 const BARS = 8;
 export const DIVERGENCES = ["categorial", "light-verb", "structural"];
@@ -35,14 +35,15 @@ function chart(title, kind, tallies, choose) {
   );
 }
 
-export function charts(counts, method, choose) {
+export function charts(counts, { lang, method }, choose) {
+  const predicates = LANGUAGES[lang].hasRolesets ? "roleset" : "lemma";
   const divergences = DIVERGENCES.map(
     (value) => counts.divergence.find((each) => each.value === value) ?? { value, count: 0 },
   );
   return html(
     "div",
     { class: "charts" },
-    chart("Commonest predicates", "roleset", counts.roleset, choose),
+    chart("Commonest predicates", predicates, counts[predicates], choose),
     chart("Most often ARG0", "ARG0", counts.ARG0, choose),
     chart("Most often ARG1", "ARG1", counts.ARG1, choose),
     method !== "direct" && chart("Divergences", "divergence", divergences, choose),

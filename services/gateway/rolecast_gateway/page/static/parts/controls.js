@@ -2,15 +2,20 @@
 
 import { html, redraw } from "../dom.js";
 
-export const METHODS = [
+const METHODS = [
   ["projection", "projection"],
   ["fcfa", "fcfa (published)"],
   ["direct", "direct (fastest)"],
 ];
-export const LANGUAGES = [
-  ["fr", "French"],
-  ["en", "English"],
+const CHECKS = [
+  ["", "on"],
+  ["false", "off"],
 ];
+export const LANGUAGES = {
+  fr: { name: "French", hasMethods: true, hasRolesets: true },
+  en: { name: "English", hasMethods: false, hasRolesets: true },
+  "hi-en": { name: "Hindi-English", hasMethods: false, hasRolesets: false },
+};
 
 export const count = (number) => number.toLocaleString("en");
 export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
@@ -34,6 +39,42 @@ export const select = (options, chosen, properties = {}) =>
     properties,
     options.map(([value, text]) => html("option", { value, selected: value === chosen }, text)),
   );
+
+/** How a job is labelled, in a few words each. */
+export const runNotes = ({ lang, method, checked, min_confidence }) =>
+  [
+    LANGUAGES[lang].hasMethods ? method : LANGUAGES[lang].name,
+    method === "projection" && !checked && "unchecked",
+    min_confidence && `minimum confidence ${min_confidence}`,
+  ].filter(Boolean);
+
+/** The language, method and minimum confidence of a run. A language that has one method offers none. */
+export function optionFields({ lang = "fr", method = "projection", check = true, min_confidence = 0 } = {}) {
+  const names = Object.entries(LANGUAGES).map(([code, { name }]) => [code, name]);
+  const language = select(names, lang, { name: "lang", onchange: () => offer() });
+  const methods = select(METHODS, method, { name: "method", onchange: () => offer() });
+  const checking = select(CHECKS, check ? "" : "false", { name: "check" });
+  const floor = html("input", {
+    type: "number",
+    name: "min_confidence",
+    min: 0,
+    max: 1,
+    step: "any",
+    placeholder: "0",
+    value: min_confidence || null,
+  });
+  function offer() {
+    methods.disabled = !LANGUAGES[language.value].hasMethods;
+    checking.disabled = methods.disabled || methods.value !== "projection";
+  }
+  offer();
+  return [
+    field("Language", language),
+    field("Method", methods),
+    field("Check", checking),
+    field("Min. confidence", floor),
+  ];
+}
 
 export function form(properties, submit, ...children) {
   const onsubmit = (event) => {

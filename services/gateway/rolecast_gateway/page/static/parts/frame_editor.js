@@ -2,11 +2,11 @@
 
 import { get } from "../api.js";
 import { focusOn, html, redraw } from "../dom.js";
-import { button, dialog, field, form, problemNote, reporting, select } from "./controls.js";
+import { LANGUAGES, button, dialog, field, form, problemNote, reporting, select } from "./controls.js";
 import { tiers } from "./tiers.js";
 import { hideTip, labelled } from "./tip.js";
 
-export const newFrame = (predicate) => ({ predicate, light_verb: null, roleset: "", arguments: [] });
+export const newFrame = (predicate) => ({ predicate, light_verb: null, roleset: null, arguments: [] });
 
 /**
  * `apply` gets the change as frames by predicate, with null for one that goes.
@@ -14,6 +14,7 @@ export const newFrame = (predicate) => ({ predicate, light_verb: null, roleset: 
  */
 export function editFrame({ title, words, lang, frame: original, apply }) {
   const frame = structuredClone(original);
+  const [isNew, { hasRolesets }] = [original.roleset === null, LANGUAGES[lang]];
   const opener = document.activeElement?.dataset.key;
   const positions = words.map((word, at) => [at, `${at + 1}. ${word.form}`]);
   const [preview, choices, roles, outcome] = [
@@ -122,7 +123,7 @@ export function editFrame({ title, words, lang, frame: original, apply }) {
   async function lookUp() {
     const asked = search.value;
     try {
-      const answer = await get("v1/rolesets", { q: asked });
+      const answer = await get("v1/rolesets", { q: asked, lang });
       if (asked !== search.value) return;
       [found, modifiers] = [asked.trim() ? answer.rolesets : [], answer.modifiers];
       frame.roleset = (chosen() ?? found[0])?.id ?? "";
@@ -134,7 +135,7 @@ export function editFrame({ title, words, lang, frame: original, apply }) {
 
   const finish = (change) =>
     reporting(outcome, "Applying…", async () => {
-      await apply({ ...(original.roleset && { [original.predicate]: null }), ...change });
+      await apply({ ...(!isNew && { [original.predicate]: null }), ...change });
       box.close();
       focusOn(opener);
     });
@@ -144,7 +145,7 @@ export function editFrame({ title, words, lang, frame: original, apply }) {
   };
 
   const search = html("input", {
-    value: frame.roleset.replace(/\.[^.]*$/, ""),
+    value: frame.roleset?.replace(/\.[^.]*$/, ""),
     maxlength: 100,
     autocapitalize: "off",
     autofocus: true,
@@ -156,7 +157,7 @@ export function editFrame({ title, words, lang, frame: original, apply }) {
     { class: "row" },
     button("Add a role", addRole),
     html("span", { class: "grow" }),
-    original.roleset && button("Remove frame", () => finish({})),
+    !isNew && button("Remove frame", () => finish({})),
     button("Cancel", () => box.close()),
     html("button", { class: "primary" }, "Apply"),
   );
@@ -175,12 +176,13 @@ export function editFrame({ title, words, lang, frame: original, apply }) {
           "Predicate",
           select(positions, frame.predicate, { onchange: changing((at) => (frame.predicate = +at)) }),
         ),
-        field(
-          "Light verb",
-          select([["", "none"], ...positions], frame.light_verb ?? "", { onchange: lightVerb }),
-        ),
+        hasRolesets &&
+          field(
+            "Light verb",
+            select([["", "none"], ...positions], frame.light_verb ?? "", { onchange: lightVerb }),
+          ),
       ),
-      html("div", { class: "row" }, field("English verb", search), choices),
+      hasRolesets && html("div", { class: "row" }, field("English verb", search), choices),
       roles,
       html("div", { class: "footer" }, outcome, actions),
     ),

@@ -1,7 +1,7 @@
 // The two columns of a panel, and the links drawn between them.
 
 import { classes, html, svg } from "../dom.js";
-import { oneTabStop } from "./controls.js";
+import { LANGUAGES, oneTabStop } from "./controls.js";
 import { labelled, reasonList, withTip } from "./tip.js";
 
 const SHORT = 16;
@@ -74,7 +74,7 @@ export function pair({ sentence, predicate, lang, key, shown, linking }) {
       );
     });
     const language = side === "english" ? "en" : lang;
-    const name = language === "en" ? "English words" : "French words";
+    const name = `${LANGUAGES[language].name} words`;
     return oneTabStop(html("ol", { class: `column ${side}`, lang: language, "aria-label": name }, items));
   }
 

@@ -11,7 +11,7 @@ function heading(predicate) {
     html("h3", {}, predicate.heading.replace("--->", "→")),
     evoker
       ? [
-          html("span", { class: "roleset" }, evoker.roleset),
+          evoker.roleset && html("span", { class: "roleset" }, evoker.roleset),
           evoker.source === "corrected"
             ? badge("✓ corrected", "corrected")
             : badge(`${evoker.source} · ${score(evoker.confidence)}`),
@@ -49,6 +49,9 @@ function linkTable(sentence, predicate) {
   );
 }
 
+const framenet = (names) =>
+  names && [" ", html("span", { class: "framenet" }, `FrameNet: ${names.join(", ")}`)];
+
 function story(sentence, predicate) {
   const meanings = Object.entries(predicate.meanings);
   return html(
@@ -57,7 +60,9 @@ function story(sentence, predicate) {
     html(
       "ul",
       { class: "meanings" },
-      meanings.map(([label, meaning]) => html("li", {}, html("b", {}, `${label}:`), ` ${meaning}`)),
+      meanings.map(([label, meaning]) =>
+        html("li", {}, html("b", {}, `${label}:`), ` ${meaning}`, framenet(predicate.framenet[label])),
+      ),
     ),
     html("h4", {}, "Steps"),
     reasonList(predicate.steps),

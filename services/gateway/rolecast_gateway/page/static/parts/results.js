@@ -3,7 +3,18 @@
 import { get } from "../api.js";
 import { html, redraw } from "../dom.js";
 import { DIVERGENCES, charts } from "./charts.js";
-import { badge, button, count, counted, field, form, problemNote, score, select } from "./controls.js";
+import {
+  LANGUAGES,
+  badge,
+  button,
+  count,
+  counted,
+  field,
+  form,
+  problemNote,
+  score,
+  select,
+} from "./controls.js";
 import { drawingOf, tiers } from "./tiers.js";
 
 const PAGE = 20;
@@ -88,9 +99,9 @@ export function results(job, query) {
       form(
         { class: "row", role: "search" },
         () => {},
-        typed("Roleset", "roleset"),
+        LANGUAGES[job.lang].hasRolesets && typed("Roleset", "roleset"),
         typed("Lemma", "lemma"),
-        chosen("Divergence", "divergence", DIVERGENCES),
+        job.method !== "direct" && chosen("Divergence", "divergence", DIVERGENCES),
         chosen("State", "state", ["failed", "corrected"]),
         counts?.failure.length > 0 &&
           chosen(
@@ -144,7 +155,7 @@ export function results(job, query) {
         [drawn, counts] = [answer, tallies];
         redraw(
           figures,
-          charts(counts, job.method, (kind, value) => search({ [kind]: value })),
+          charts(counts, job, (kind, value) => search({ [kind]: value })),
         );
         // Drawing them again would wipe what the person is typing.
         if (!filters.contains(document.activeElement)) drawFilters();

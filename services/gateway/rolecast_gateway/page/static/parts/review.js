@@ -7,8 +7,8 @@ import { badge, busyNote, button, problemNote, reporting } from "./controls.js";
 import { sentenceCard } from "./sentence_card.js";
 import { hideTip } from "./tip.js";
 
-const LEGEND =
-  "Hover over a word, or focus it, to see why. Weaker links are fainter, and dashed ones were skipped.";
+const HOVER = "Hover over a word, or focus it, to see why.";
+const LINKS = " Weaker links are fainter, and dashed ones were skipped.";
 
 /** By text, the edits after each unsaved change. They outlive a visit to another view. */
 const unsaved = new Map();
@@ -70,7 +70,7 @@ export async function showReview(root, subject, signal) {
   }
 
   function draw() {
-    const { document: labelled, sentences } = review.account;
+    const { document: labelled, sentences, departures } = review.account;
     const cards = sentences.map((sentence, at) =>
       sentenceCard({
         sentence,
@@ -82,6 +82,8 @@ export async function showReview(root, subject, signal) {
       }),
     );
     const models = Object.entries(labelled.models).map(([kind, model]) => ` · ${kind}: ${model}`);
+    const legend = HOVER + (labelled.method === "direct" ? "" : LINKS);
+    const run = [`Document ${labelled.id}`, labelled.method, ...departures].join(" · ");
     hideTip();
     redraw(
       content,
@@ -96,8 +98,8 @@ export async function showReview(root, subject, signal) {
         html("p", { class: "card text" }, labelled.text),
         problemNote(new Error(labelled.error.detail)),
       ],
-      cards.map(([card, panels], at) => [card, at === 0 && html("p", { class: "hint" }, LEGEND), panels]),
-      html("p", { class: "hint" }, `Document ${labelled.id} · ${labelled.method}`, models),
+      cards.map(([card, panels], at) => [card, at === 0 && html("p", { class: "hint" }, legend), panels]),
+      html("p", { class: "hint" }, run, models),
     );
     drawBar();
   }

@@ -19,7 +19,7 @@ function wordTip(sentence, at) {
   const nearest = sentence.predicates.toSorted((a, b) => distance(a) - distance(b)).slice(0, MOST_REASONS);
   return (holding.length ? holding : nearest).map((predicate) => {
     const { label, reason } = predicate.words[at];
-    const under = ` under ${predicate.frame?.evoker.roleset ?? predicate.heading.replace("--->", "→")}`;
+    const under = ` under ${predicate.frame?.evoker.roleset || predicate.heading.replace("--->", "→")}`;
     const name = `${sentence.words[at].form} — ${label ? labelled(label, predicate.meanings) : "no label"}`;
     return [html("b", {}, name), html("span", { class: "hint" }, under), reasonList([reason])];
   });
@@ -38,6 +38,28 @@ function linksOf(sentence) {
 function toggled(links, { english, french }) {
   const others = links.filter((link) => link[0] !== english || link[1] !== french);
   return others.length < links.length ? others : [...links, [english, french]];
+}
+
+/** Code-mixed text only: how each word was read. */
+function asRead(words) {
+  const row = (name, cell) =>
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, name),
+      words.map((word) => html("td", {}, cell(word))),
+    );
+  return html(
+    "div",
+    { class: "as-read", tabindex: 0, role: "group", "aria-label": "Languages and normal forms" },
+    html(
+      "table",
+      { class: "rows" },
+      row("Word", (word) => word.form),
+      row("Language", (word) => word.lang),
+      row("Normal form", (word) => word.norm || "(set aside)"),
+    ),
+  );
 }
 
 function firstFreeVerb(words, frames) {
@@ -126,6 +148,7 @@ export function sentenceCard({ sentence, lang, key, edit, tryEdit, stateOf }) {
       ...withTip(() => wordTip(sentence, at)),
     })),
     !frames.length && html("p", { class: "hint" }, "This sentence has no frame."),
+    sentence.words.some((word) => word.lang) && asRead(sentence.words),
     sentence.translation && translation(sentence, key, retranslate),
     sentence.link_reasons.length > 0 && html("div", { class: "story" }, reasonList(sentence.link_reasons)),
     html(

@@ -43,6 +43,19 @@ export function withTip(content) {
   return { onmousemove, onfocus: show, onclick: show, onmouseleave: hide, onblur: hide };
 }
 
+const signed = (weight) => `${weight < 0 ? "" : "+"}${weight.toFixed(2)}`;
+
+const featureList = (features) =>
+  html(
+    "span",
+    { class: "features" },
+    "Decided by: ",
+    features.map(({ name, value, weight }) => [
+      html("code", {}, `${name}=${value} `, html("b", {}, signed(weight))),
+      " ",
+    ]),
+  );
+
 export const reasonList = (reasons, isDecisive = () => false) =>
   html(
     "ol",
@@ -54,6 +67,7 @@ export const reasonList = (reasons, isDecisive = () => false) =>
         html("span", { class: "stage" }, `${each.stage} · ${each.rule}`),
         " ",
         each.text ?? each.reason,
+        each.features?.length > 0 && featureList(each.features),
       ),
     ),
   );

@@ -2,9 +2,10 @@
 
 import { upload } from "../api.js";
 import { html, redraw } from "../dom.js";
-import { LANGUAGES, METHODS, field, form, reporting, select } from "./controls.js";
+import { field, form, optionFields, reporting, select } from "./controls.js";
 
 const HEAD_BYTES = 900_000;
+const FORMATS = "CSV, TSV, xlsx, JSON, JSON Lines, text, parallel text or CoNLL-U, gzipped or not";
 const ENCODINGS = [
   ["", "UTF-8"],
   ...["windows-1252", "iso-8859-15", "utf-16", "mac-roman"].map((name) => [name, name]),
@@ -71,8 +72,7 @@ export function uploader(signal) {
       const columns = await upload("v1/columns", withFile(new FormData(), await enoughOf(file)));
       if (inspected !== file) return;
       const options = [
-        field("Language", select(LANGUAGES, "fr", { name: "lang" })),
-        field("Method", select(METHODS, "projection", { name: "method" })),
+        optionFields(),
         field("Alias table (optional)", html("input", { type: "file", name: "aliases" })),
       ];
       const submit = html("button", { class: "primary" }, "Label the corpus");
@@ -99,7 +99,7 @@ export function uploader(signal) {
     "label",
     { class: "dropzone" },
     name,
-    html("span", { class: "hint" }, "CSV, TSV, xlsx, JSON, JSON Lines, text or CoNLL-U, gzipped or not"),
+    html("span", { class: "hint" }, FORMATS),
     html("input", {
       type: "file",
       "aria-label": "Corpus file",

@@ -2,7 +2,7 @@
 
 import { get } from "../api.js";
 import { html, redraw } from "../dom.js";
-import { poll, problemNote } from "../parts/controls.js";
+import { poll, problemNote, runNotes } from "../parts/controls.js";
 import { hasEnded, progress } from "../parts/progress.js";
 import { uploader } from "../parts/upload.js";
 
@@ -14,7 +14,7 @@ const entry = (job) =>
       "div",
       { class: "row caption" },
       html("a", { href: `#/jobs/${job.id}`, "data-key": job.id }, job.name || job.id),
-      html("span", { class: "hint" }, `${job.method} · ${new Date(job.created).toLocaleString()}`),
+      html("span", { class: "hint" }, [...runNotes(job), new Date(job.created).toLocaleString()].join(" · ")),
     ),
     progress(job),
   );

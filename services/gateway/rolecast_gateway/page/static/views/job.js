@@ -2,7 +2,7 @@
 
 import { call, download, get } from "../api.js";
 import { html, redraw } from "../dom.js";
-import { button, field, poll, problemNote, reporting, select } from "../parts/controls.js";
+import { badge, button, field, poll, problemNote, reporting, runNotes, select } from "../parts/controls.js";
 import { hasEnded, progress } from "../parts/progress.js";
 import { results } from "../parts/results.js";
 import { samples } from "../parts/samples.js";
@@ -78,7 +78,7 @@ export async function jobView({ root, query, signal }, id) {
     });
 
   root.append(
-    html("h1", {}, job.name || job.id, " ", html("span", { class: "badge" }, job.method)),
+    html("h1", {}, job.name || job.id, runNotes(job).map((note) => [" ", badge(note)])),
     html(
       "section",
       { class: "card" },

@@ -6,13 +6,20 @@ import { badge, button, field, form, reporting } from "../parts/controls.js";
 import { editFrame, newFrame } from "../parts/frame_editor.js";
 import { tiers } from "../parts/tiers.js";
 
-const GUIDE = [
+const PROPBANK_GUIDE = [
   "Every lexical verb is a predicate, and so is copular “être” (be.01). Auxiliaries and modals are not: a modal is ARGM-MOD of its infinitive.",
   "In “faire confiance” or “avoir peur”, the noun is the predicate and the verb is its light verb.",
   "Choose the English roleset closest in meaning. Numbered roles mean what that roleset says.",
   "A span is the whole phrase, with its preposition and without outer punctuation.",
   "Negation is one ARGM-NEG, on “pas”, “jamais” or “plus”. In a relative clause, label the antecedent and not the pronoun.",
 ];
+const HINDI_GUIDE = [
+  "Every main verb is a predicate, and so is the copula. Auxiliaries are not, and a predicate has no roleset.",
+  "In “use karna” or “yaad aana”, the verb is the predicate and the noun or adjective is its ARGM-PRX.",
+  "What a copula says of its subject (ARG1) is ARG2-ATTR.",
+  "A span is the whole phrase, with its postposition and without outer punctuation.",
+];
+const GUIDES = { fr: PROPBANK_GUIDE, en: PROPBANK_GUIDE, "hi-en": HINDI_GUIDE };
 
 function askForName(root, address) {
   const name = html("input", { required: true, maxlength: 60, pattern: ".*\\S.*" });
@@ -107,7 +114,7 @@ export async function labellingView({ root, query }, job, number) {
       html(
         "p",
         { class: "hint" },
-        "Pick each predicate below to give it a roleset and roles. A text with no predicate is finished as it stands.",
+        "Pick each predicate below to give it its roles. A text with no predicate is finished as it stands.",
       ),
       shown,
       outcome,
@@ -127,7 +134,7 @@ export async function labellingView({ root, query }, job, number) {
       html(
         "ul",
         {},
-        GUIDE.map((rule) => html("li", {}, rule)),
+        GUIDES[lang].map((rule) => html("li", {}, rule)),
       ),
     ),
   );

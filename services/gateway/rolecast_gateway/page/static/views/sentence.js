@@ -2,7 +2,7 @@
 
 import { download, get } from "../api.js";
 import { html, redraw } from "../dom.js";
-import { LANGUAGES, METHODS, button, field, form, reporting, select } from "../parts/controls.js";
+import { button, field, form, optionFields, reporting } from "../parts/controls.js";
 import { showReview } from "../parts/review.js";
 
 const EXAMPLES = [
@@ -11,10 +11,12 @@ const EXAMPLES = [
   ["Light verb", "Les électeurs font confiance au maire.", "The voters trust the mayor."],
   ["Structural", "Le ministre a répondu à la question.", "The minister answered the question."],
   ["A tweet", "Je ne crois pas que le gouvernement baissera les impôts 😂 #débat"],
+  ["Hindi-English", "government ne students ko scholarship nhi di", null, "hi-en"],
 ];
 
 function addressOf(subject) {
-  return `#/?${new URLSearchParams(Object.entries(subject).filter(([, value]) => value))}`;
+  const isSet = ([name, value]) => (name === "check" ? String(value) === "false" : value);
+  return `#/?${new URLSearchParams(Object.entries(subject).filter(isSet))}`;
 }
 
 async function listCorrected(place) {
@@ -42,6 +44,8 @@ export async function sentenceView({ root, query, signal }) {
     english: query.get("english"),
     lang: query.get("lang") ?? "fr",
     method: query.get("method") ?? "projection",
+    check: query.get("check") !== "false",
+    min_confidence: Number(query.get("min_confidence")),
   };
   const [shown, corrected, outcome] = [html("div"), html("div"), html("div")];
   const submit = (element) => {
@@ -66,15 +70,15 @@ export async function sentenceView({ root, query, signal }) {
       rows: 1,
       required: true,
       lang: subject.lang,
-      placeholder: "Type a French sentence",
+      placeholder: "Type a sentence",
       onkeydown,
     },
     subject.text,
   );
-  const examples = EXAMPLES.map(([name, french, english]) =>
+  const examples = EXAMPLES.map(([name, example, english, lang]) =>
     html(
       "a",
-      { href: addressOf({ text: french, english, method: query.get("method") }), title: french },
+      { href: addressOf({ text: example, english, lang, method: query.get("method") }), title: example },
       name,
     ),
   );
@@ -84,8 +88,7 @@ export async function sentenceView({ root, query, signal }) {
       { class: "row ask" },
       submit,
       html("div", { class: "grow" }, field("Text", text)),
-      field("Language", select(LANGUAGES, subject.lang, { name: "lang" })),
-      field("Method", select(METHODS, subject.method, { name: "method" })),
+      optionFields(subject),
       html("button", { class: "primary" }, "Explain"),
     ),
     html("p", { class: "row caption" }, html("span", { class: "hint" }, "Or pick one:"), examples),
