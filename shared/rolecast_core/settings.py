@@ -23,6 +23,7 @@ class Settings(EnvironmentSettings):
     encoder: str | None = None
     translator: str | None = None
     device: Literal["auto", "cpu", "cuda"] = "auto"
+    precision: Literal["auto", "int8", "bfloat16", "float16", "float32"] = "auto"
     threads: PositiveInt | None = None
 
     max_document_chars: PositiveInt = 100_000

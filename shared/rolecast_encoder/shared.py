@@ -1,24 +1,34 @@
 """One encoder for the parser, the labellers and the aligner, which share its weights and its pass."""
 
+import hashlib
 import threading
 from collections import OrderedDict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
+from itertools import accumulate, chain
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_file
+from safetensors.torch import load
 from torch import Tensor, nn
 
 from rolecast_core.document import Lang
 from rolecast_core.errors import ModelError
 from rolecast_core.settings import Settings
 from rolecast_encoder.adapters import attach_adapters, merge_adapters
-from rolecast_encoder.encoder import WINDOW, Encoder, Pieces
+from rolecast_encoder.batches import by_length
 from rolecast_encoder.folder import WEIGHTS, ModelFolder
 from rolecast_encoder.hub import fetch_encoder
+from rolecast_encoder.passes import LAYERS, FloatPass, Int8Pass, Pass, has_int8_pass
+from rolecast_encoder.subwords import WINDOW, Pieces, Subwords
 from rolecast_encoder.words import Reading
+from rolecast_runtime.cache import cached, stamp
+from rolecast_runtime.hardware import thread_count
+
+if TYPE_CHECKING:
+    from rolecast_encoder.encoder import Encoder
 
 Heads = TypeVar("Heads", bound=nn.Module)
 _Key = tuple[tuple[str, ...], Lang]
@@ -26,94 +36,144 @@ _Key = tuple[tuple[str, ...], Lang]
 TOP = 0
 """The row of a sentence's vectors that the heads read. The aligner reads every row."""
 
-_LAYERS = (-1, 6)
-_BATCH_PIECES = 1024
-_REMEMBERED_TOKENS = 12_000
+_CONVERSION = 1
+"""Raise it with any change to what is converted, so that older conversions are not used."""
+_LENGTH_STEP = 16
+_REMEMBERED_TOKENS = 20_000
+_TURNS_AT_ONCE = 4
 
 
 class SharedEncoder:
-    def __init__(self, settings: Settings) -> None:
-        self.folder = ModelFolder.open(settings.model_dir)
+    def __init__(self, settings: Settings, folder: Path | None = None) -> None:
+        self.folder = ModelFolder.open(folder or settings.model_dir)
         manifest = self.folder.manifest
-        name = settings.encoder or manifest.encoder
-        self.models = {"encoder": name, "labeller": manifest.name}
+        self._name = settings.encoder or manifest.encoder
+        self.models = {"encoder": self._name, "labeller": manifest.name}
         self.device = prepare_device(settings)
-        path = fetch_encoder(name, manifest.revision if name == manifest.encoder else None)
+        self._cache_dir = settings.cache_dir
+        self._path = fetch_encoder(self._name, manifest.revision if self._name == manifest.encoder else None)
         try:
-            self.encoder = Encoder(path, manifest.layers)
-            self._weights = load_file(self.folder.path / WEIGHTS)
-        except (OSError, ValueError, TypeError, SafetensorError) as error:
-            raise ModelError(f"Cannot load {name} with {self.folder.path}: {error}") from error
-        if self.encoder.fingerprint() != manifest.fingerprint:
-            raise ModelError(
-                f"The weights in {self.folder.path} were trained on {manifest.encoder}, not on {name}."
+            packed = (self.folder.path / WEIGHTS).read_bytes()
+            self._weights = load(packed)
+            stamps = [stamp(file) for file in sorted(self._path.glob("*.safetensors"))]
+            self._key = (
+                _CONVERSION,
+                hashlib.sha256(packed + manifest.model_dump_json().encode()).digest(),
+                stamps,
             )
-        attach_adapters(self.encoder.model, manifest)
-        merge_adapters(self.load(self.encoder, "encoder").model)
-        self._lock = threading.Lock()
-        self._remembered: OrderedDict[_Key, Tensor] = OrderedDict()
+            self.precision = choose_precision(settings, self.device, self._path)
+            self._subwords = Subwords(self._path)
+            self._pass = self._open_pass(thread_count(settings))
+        except (OSError, ValueError, TypeError, SafetensorError) as error:
+            raise ModelError(f"Cannot load {self._name} with {self.folder.path}: {error}") from error
+        self._turns = threading.Semaphore(_TURNS_AT_ONCE)
+        self._memory = _Memory()
+
+    def _open_pass(self, threads: int) -> Pass:
+        def convert() -> bytes:
+            from rolecast_encoder.conversion import int8_graph
+
+            return int8_graph(self._adapted(), LAYERS)
+
+        if self.precision == "int8":
+            return Int8Pass(self._path, self.converted("encoder", convert), threads)
+        return FloatPass(self._adapted(), self.device, getattr(torch, self.precision))
+
+    def _adapted(self) -> "Encoder":
+        from rolecast_encoder.encoder import Encoder  # Importing transformers takes seconds.
+
+        manifest = self.folder.manifest
+        encoder = Encoder(self._path, manifest.layers, self._subwords)
+        if encoder.fingerprint() != manifest.fingerprint:
+            raise ModelError(
+                f"The weights in {self.folder.path} were trained on {manifest.encoder}, not on {self._name}."
+            )
+        attach_adapters(encoder.model, manifest)
+        merge_adapters(self._filled(encoder, "encoder").model)
+        return encoder
+
+    def converted(self, name: str, make: Callable[[], bytes], source: object = None) -> bytes:
+        """Something made from this model and from `source`, which the cache keeps for later starts."""
+        return cached(self._cache_dir, name, (self._key, source), make)
 
     def load(self, module: Heads, prefix: str) -> Heads:
         """Give a module every one of its trained weights."""
+        return self._filled(module, prefix).to(self.device)
+
+    def _filled(self, module: Heads, prefix: str) -> Heads:
         for name, weight in module.named_parameters(prefix=prefix):
             if weight.requires_grad:
                 stored = self._weights.get(name)
                 if stored is None or stored.shape != weight.shape:
                     raise ModelError(f"The weights in {self.folder.path} do not fit their manifest: {name}.")
                 weight.data.copy_(stored)
-        return module.requires_grad_(False).eval().to(self.device)
+        return module.requires_grad_(False).eval()
+
+    def embed(self, phrases: Sequence[str]) -> Tensor:
+        return self._subwords.embed(phrases, self._pass.words)
 
     @contextmanager
     def turn(self) -> Iterator[None]:
-        """One batch at a time: each already uses every core."""
-        with self._lock, torch.inference_mode():
+        """A few batches at a time: one's Python runs during another's arithmetic, and memory is bounded."""
+        with self._turns, torch.inference_mode():
             yield
 
     def vectors(self, readings: Sequence[Reading]) -> list[Tensor]:
         """For each sentence, [layer, token, width]. Call it during a turn."""
         keys = [(reading.tokens, reading.lang) for reading in readings]
-        self._remembered.update(
-            self._encode([key for key in dict.fromkeys(keys) if key not in self._remembered])
-        )
-        for key in keys:
-            self._remembered.move_to_end(key)
-        found = [self._remembered[key] for key in keys]
-        held = sum(len(tokens) for tokens, _ in self._remembered)
-        while held > _REMEMBERED_TOKENS:
-            (tokens, _), _ = self._remembered.popitem(last=False)
-            held -= len(tokens)
-        return found
+        found = self._memory.recall(keys)
+        found |= self._encode([key for key in dict.fromkeys(keys) if key not in found])
+        self._memory.keep(found)
+        return [found[key] for key in keys]
 
     def _encode(self, sentences: Sequence[_Key]) -> dict[_Key, Tensor]:
         windows = [
-            (pieces, (tokens, lang))
+            (self._subwords.framed(pieces, lang), (tokens, lang))
             for tokens, lang in sentences
-            for pieces in _windows(self.encoder.pieces(tokens))
+            for pieces in _windows(self._subwords.pieces(tokens))
         ]
-        inputs = [(pieces, lang) for pieces, (_, lang) in windows]
+        ids = [list(chain.from_iterable(pieces)) for pieces, _ in windows]
         encoded: dict[int, Tensor] = {}
-        for group in _by_length([self.encoder.size(*each) for each in inputs]):
-            vectors = self.encoder([inputs[at] for at in group], _LAYERS)
-            encoded |= {at: vectors[:, row, : len(inputs[at][0])] for row, at in enumerate(group)}
-        parts = {
-            key: [torch.zeros(len(_LAYERS), 0, self.encoder.width, device=self.device)] for key in sentences
-        }
+        for length, group in by_length([len(each) for each in ids], _LENGTH_STEP, self._pass.batch_pieces):
+            states = self._pass([ids[at] for at in group], length)
+            encoded |= zip(group, _token_vectors(states, [windows[at][0] for at in group]), strict=True)
+        nothing = torch.zeros(len(LAYERS), 0, self.folder.manifest.width, device=self.device)
+        parts = {key: [nothing] for key in sentences}
         for at, (_, key) in enumerate(windows):
             parts[key].append(encoded[at])
         return {key: torch.cat(each, dim=1) for key, each in parts.items()}
 
 
-def _by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
-    """Groups of indices with like lengths, each within the batch's budget once padded."""
-    group: list[int] = []
-    for at in sorted(range(len(lengths)), key=lengths.__getitem__):
-        is_full = lengths[at] * (len(group) + 1) > _BATCH_PIECES
-        if group and (is_full or lengths[at] > 1.3 * lengths[group[0]] + 4):
-            yield group
-            group = []
-        group.append(at)
-    if group:
-        yield group
+class _Memory:
+    """The latest sentences' vectors, which the parser made and the later stages read again."""
+
+    def __init__(self) -> None:
+        self._vectors: OrderedDict[_Key, Tensor] = OrderedDict()
+        self._tokens = 0
+        self._lock = threading.Lock()
+
+    def recall(self, keys: Sequence[_Key]) -> dict[_Key, Tensor]:
+        with self._lock:
+            return {key: self._vectors[key] for key in keys if key in self._vectors}
+
+    def keep(self, vectors: dict[_Key, Tensor]) -> None:
+        with self._lock:
+            for key, each in vectors.items():
+                if self._vectors.pop(key, None) is None:
+                    self._tokens += len(key[0])
+                self._vectors[key] = each
+            while self._tokens > _REMEMBERED_TOKENS:
+                (tokens, _), _ = self._vectors.popitem(last=False)
+                self._tokens -= len(tokens)
+
+
+def _token_vectors(states: Sequence[Tensor], sentences: Sequence[Pieces]) -> list[Tensor]:
+    """A token is the mean of its pieces. The frame around each sentence is dropped."""
+    starts = [0, *accumulate(len(token) for pieces in sentences for token in pieces)]
+    rows = torch.arange(starts.pop(), device=states[0].device)
+    offsets = torch.tensor(starts, device=rows.device)
+    means = torch.stack([nn.functional.embedding_bag(rows, layer, offsets) for layer in states])
+    return [each[:, 1:-1] for each in means.split_with_sizes([len(pieces) for pieces in sentences], dim=1)]
 
 
 def _windows(pieces: Pieces) -> Iterator[Pieces]:
@@ -135,3 +195,12 @@ def prepare_device(settings: Settings) -> torch.device:
     if settings.device == "cuda" and not torch.cuda.is_available():
         raise ModelError("ROLECAST_DEVICE is cuda, but torch finds no GPU.")
     return torch.device("cuda" if settings.device != "cpu" and torch.cuda.is_available() else "cpu")
+
+
+def choose_precision(settings: Settings, device: torch.device, encoder: Path) -> str:
+    """A CPU that has bfloat16 has faster int8 still. The int8 pass is for the CPU only."""
+    if settings.precision not in ("auto", "int8"):
+        return settings.precision
+    if device.type == "cuda":
+        return "float16" if torch.cuda.get_device_capability(device) >= (7, 0) else "float32"
+    return "int8" if has_int8_pass(encoder) else "float32"

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from rolecast_core.document import Flag, GivenWord, Lang, Word
 from rolecast_core.errors import BadInput, TooLarge
 from rolecast_core.stages import LONGEST_GIVEN_SENTENCE, Parse, ParseRequest
+from rolecast_core.tokens import whole_token
+from rolecast_encoder.batches import by_length
 from rolecast_encoder.shared import TOP, SharedEncoder
 from rolecast_encoder.words import Reading
 from rolecast_parser.arborescence import best_tree, find_cycle
@@ -19,10 +22,16 @@ from rolecast_parser.flags import flags_of
 from rolecast_parser.lemmas import lemmatize
 from rolecast_parser.network import SyntaxHeads
 from rolecast_parser.sentences import split_sentences
-from rolecast_parser.tokens import tokenize, whole_token
+from rolecast_parser.tokens import tokenize
 
 _NOISE_TAGS = {"emoji": ("SYM", "discourse"), "mention": ("PROPN", "vocative"), "other": ("PUNCT", "punct")}
 _FORCED = 1e6
+_LENGTH_STEP = 16
+_ARCS_AT_ONCE = 2048
+"""Words."""
+
+_Tags = tuple[str, str, str]
+"""The word class, the features and the relation."""
 
 
 @dataclass(frozen=True)
@@ -46,70 +55,97 @@ class Parser:
 
     def __call__(self, batch: Sequence[ParseRequest]) -> list[Parse]:
         documents = [_segment(request) for request in batch]
-        readings = [
-            Reading.of(slots, request.lang)
-            for request, (sentences, _) in zip(batch, documents, strict=True)
-            for slots in sentences
+        sentences = [
+            (slots, request) for request, (split, _) in zip(batch, documents, strict=True) for slots in split
         ]
         with self._encoder.turn():
-            vectors = iter(self._encoder.vectors(readings))
-            return [
-                Parse(
-                    sentences=tuple(self._parse(slots, next(vectors)[TOP], request) for slots in sentences),
-                    flags=flags,
-                )
-                for request, (sentences, flags) in zip(batch, documents, strict=True)
-            ]
-
-    def _parse(self, slots: list[_Slot], tokens: Tensor, request: ParseRequest) -> tuple[Word, ...]:
-        if request.lang == "fr" and request.words is None:
-            slots = self._split_contractions(slots, tokens)
-        reading = Reading.of(slots, request.lang)
-        # Noise hangs from the root, which is why a sentence's heads are decoded over all its words.
-        arcs = np.zeros((len(slots), len(slots) + 1))
-        tags: dict[int, tuple[str, str, str]] = {}
-        if reading.tokens:
-            words = self._heads.words(tokens[None], [reading])
-            dependents, governors = self._heads.ends(words)
-            ids = [0, *(position + 1 for position in reading.positions)]
-            scores = self._heads.arcs(
-                dependents, governors, torch.tensor([len(ids) - 1], device=words.device)
-            )
-            arcs -= _FORCED / 10
-            arcs[np.ix_(reading.positions, ids)] = scores[0].log_softmax(-1).cpu().numpy()
-        heads = _decode_heads(arcs, slots)
-        if reading.tokens:
-            rows = {id_: row for row, id_ in enumerate(ids)}
-            chosen = torch.tensor([[rows.get(heads[at], 0) for at in reading.positions]], device=words.device)
-            relations = self._heads.relations(dependents, governors, chosen)[0]
-            relations[:, self._manifest.relations.index("root")] = -torch.inf
-            columns = (
-                (self._manifest.upos, self._heads.upos(words)[0]),
-                (self._manifest.feats, self._heads.feats(words)[0]),
-                (self._manifest.relations, relations),
-            )
-            upos, feats, deprels = ([names[at] for at in each.argmax(-1).tolist()] for names, each in columns)
-            tags = dict(zip(reading.positions, zip(upos, feats, deprels, strict=True), strict=True))
-        contracted = {at for at, part in zip(reading.positions, reading.parts, strict=True) if part}
-        return tuple(
-            self._word(at + 1, slot, heads[at], tags.get(at), at in contracted, request.lang)
-            for at, slot in enumerate(slots)
-        )
-
-    def _split_contractions(self, slots: list[_Slot], tokens: Tensor) -> list[_Slot]:
-        verdicts = iter((self._heads.contracted(self._heads.words.standardise(tokens))[:, 0] > 0).tolist())
+            parsed = iter(self._parse(sentences) if sentences else ())
         return [
-            _Slot(slot.given.model_copy(update={"form": form}), slot.norm)
-            for slot in slots
-            for form in words_of(slot.given.form, bool(slot.norm) and next(verdicts))
+            Parse(sentences=tuple(next(parsed) for _ in split), flags=flags) for split, flags in documents
         ]
+
+    def _parse(self, sentences: Sequence[tuple[list[_Slot], ParseRequest]]) -> list[tuple[Word, ...]]:
+        slots = [each for each, _ in sentences]
+        readings = [Reading.of(each, request.lang) for each, request in sentences]
+        tokens = [vectors[TOP] for vectors in self._encoder.vectors(readings)]
+        verdicts = self._heads.contracted(self._heads.words.standardise(torch.cat(tokens)))[:, 0].cpu() > 0
+        for at, contracted in enumerate(verdicts.split_with_sizes([len(each) for each in tokens])):
+            request = sentences[at][1]
+            if request.lang == "fr" and request.words is None:
+                slots[at] = _split_contractions(slots[at], contracted.tolist())
+                readings[at] = Reading.of(slots[at], request.lang)
+        heads, tags = self._analyse(slots, readings, tokens)
+        visible_tags = iter(tags)
+        parsed = []
+        for its_slots, reading, its_heads in zip(slots, readings, heads, strict=True):
+            parts = dict(zip(reading.positions, reading.parts, strict=True))
+            words = (
+                self._word(
+                    at + 1,
+                    slot,
+                    head,
+                    next(visible_tags) if slot.norm else None,
+                    bool(parts.get(at)),
+                    reading.lang,
+                )
+                for at, (slot, head) in enumerate(zip(its_slots, its_heads, strict=True))
+            )
+            parsed.append(tuple(words))
+        return parsed
+
+    def _analyse(
+        self, sentences: Sequence[list[_Slot]], readings: Sequence[Reading], tokens: Sequence[Tensor]
+    ) -> tuple[list[list[int]], list[_Tags]]:
+        """Each sentence's heads, and the tags of all the visible words, end to end."""
+        lengths = [len(reading.positions) for reading in readings]
+        if not any(lengths):
+            return [_decode_heads(np.zeros((0, 1)), (), slots) for slots in sentences], []
+        words = self._heads.words.packed(tokens, readings)
+        dependents, governors = self._heads.ends(words[None])
+        starts = [0, *accumulate(lengths)]
+        scores = self._arc_scores(dependents[0], governors[0], starts, lengths)
+        heads, chosen = [], []
+        for at, (slots, reading) in enumerate(zip(sentences, readings, strict=True)):
+            heads.append(_decode_heads(scores.get(at, np.zeros((0, 1))), reading.positions, slots))
+            rows = {position + 1: row for row, position in enumerate(reading.positions, starts[at] + 1)}
+            chosen += [rows.get(heads[at][position], 0) for position in reading.positions]
+        relations = self._heads.relations(dependents, governors, torch.tensor([chosen], device=words.device))[
+            0
+        ]
+        relations[:, self._manifest.relations.index("root")] = -torch.inf
+        columns = (
+            (self._manifest.upos, self._heads.upos(words)),
+            (self._manifest.feats, self._heads.feats(words)),
+            (self._manifest.relations, relations),
+        )
+        upos, feats, deprels = ([names[at] for at in each.argmax(-1).tolist()] for names, each in columns)
+        return heads, list(zip(upos, feats, deprels, strict=True))
+
+    def _arc_scores(
+        self, dependents: Tensor, governors: Tensor, starts: Sequence[int], lengths: Sequence[int]
+    ) -> dict[int, np.ndarray]:
+        """By sentence, log probabilities [word, head] among its visible words."""
+        found = {}
+        visible = [at for at, length in enumerate(lengths) if length]
+        for length, group in by_length([lengths[at] for at in visible], _LENGTH_STEP, _ARCS_AT_ONCE):
+            members = [visible[at] for at in group]
+            firsts, sizes = torch.tensor(
+                [(starts[at], lengths[at]) for at in members], device=dependents.device
+            ).T
+            rows = (firsts[:, None] + torch.arange(length, device=firsts.device)).clamp(
+                max=len(dependents) - 1
+            )
+            arcs = self._heads.arcs(dependents[rows], governors[nn.functional.pad(rows + 1, (1, 0))], sizes)
+            for at, scores in zip(members, arcs.log_softmax(-1).cpu().numpy(), strict=True):
+                found[at] = scores[: lengths[at], : lengths[at] + 1]
+        return found
 
     def _word(
         self,
         id_: int,
         slot: _Slot,
         head: int,
-        tags: tuple[str, str, str] | None,
+        tags: _Tags | None,
         contracted: bool,
         lang: Lang,
     ) -> Word:
@@ -160,7 +196,19 @@ def _segment(request: ParseRequest) -> tuple[list[list[_Slot]], tuple[Flag, ...]
     return [slots] if slots else [], flags
 
 
-def _decode_heads(arcs: np.ndarray, slots: Sequence[_Slot]) -> list[int]:
+def _split_contractions(slots: list[_Slot], contracted: list[bool]) -> list[_Slot]:
+    verdicts = iter(contracted)
+    return [
+        slot if form == slot.given.form else _Slot(slot.given.model_copy(update={"form": form}), slot.norm)
+        for slot in slots
+        for form in words_of(slot.given.form, bool(slot.norm) and next(verdicts))
+    ]
+
+
+def _decode_heads(scores: np.ndarray, visible: Sequence[int], slots: Sequence[_Slot]) -> list[int]:
+    """Noise hangs from the root, which is why a sentence's heads are decoded over all its words."""
+    arcs = np.full((len(slots), len(slots) + 1), -_FORCED / 10)
+    arcs[np.ix_(visible, [0, *(at + 1 for at in visible)])] = scores
     given = {at: slot.given.head for at, slot in enumerate(slots) if slot.given.head is not None}
     if not all(0 <= head <= len(slots) for head in given.values()):
         raise BadInput("A HEAD names a word that the sentence does not have.")

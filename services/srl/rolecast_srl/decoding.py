@@ -1,6 +1,7 @@
 """Decodes tag scores as BIO spans. Tag 0 is outside; role r has tags 2r + 1 (begin) and 2r + 2 (inside)."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,22 +11,26 @@ TaggedSpan = tuple[int, int, int]
 """The role's index, the first position, and one past the last."""
 
 
-def viterbi(scores: Scores) -> list[TaggedSpan]:
-    """The likeliest spans, given that an inside tag only follows a tag of its own role."""
-    best = np.empty_like(scores)
-    best[0] = scores[0]
+def viterbi(scores: Scores, lengths: Sequence[int]) -> list[list[TaggedSpan]]:
+    """From scores [frame, token, tag], the likeliest spans. An inside tag only follows a tag of its role."""
+    best = scores.transpose(1, 2, 0).copy()
     best[0, 2::2] = -np.inf
-    for at in range(1, len(scores)):
-        best[at] = scores[at] + best[at - 1].max()
-        best[at, 2::2] = scores[at, 2::2] + np.maximum(best[at - 1, 1::2], best[at - 1, 2::2])
+    for before, now in zip(best, best[1:], strict=False):
+        inside = now[2::2] + np.maximum(before[1::2], before[2::2])
+        now += before.max(axis=0)
+        now[2::2] = inside
+    likeliest = best.argmax(axis=1).T.tolist()
+    return [_spans(best[:, :, frame], likeliest[frame][:length]) for frame, length in enumerate(lengths)]
 
+
+def _spans(best: Scores, likeliest: list[int]) -> list[TaggedSpan]:
     spans = []
-    at = len(scores) - 1
+    at = len(likeliest) - 1
     while at >= 0:
-        tag, end = int(best[at].argmax()), at + 1
+        tag, end = likeliest[at], at + 1
         while tag and tag % 2 == 0:
             at -= 1
-            tag -= int(best[at, tag - 1] >= best[at, tag])
+            tag -= best.item(at, tag - 1) >= best.item(at, tag)
         if tag:
             spans.append((tag // 2, at, end))
         at -= 1
@@ -33,20 +38,33 @@ def viterbi(scores: Scores) -> list[TaggedSpan]:
 
 
 def decode(
-    scores: Scores, predicate: int, forbidden: Collection[int], once: Collection[int]
-) -> list[TaggedSpan]:
-    """No span covers the predicate or has a forbidden role, and a role in `once` has at most one span."""
-    scores = scores.copy()
-    scores[predicate, 0], scores[predicate, 1:] = 0, -np.inf
-    for role in forbidden:
-        scores[:, 2 * role + 1 : 2 * role + 3] = -np.inf
-    while True:
-        spans = viterbi(scores)
-        roles = [role for role, _, _ in spans]
-        repeated = next((role for role in roles if role in once and roles.count(role) > 1), None)
-        if repeated is None:
-            return spans
-        tags = slice(2 * repeated + 1, 2 * repeated + 3)
-        rivals = [(start, end) for role, start, end in spans if role == repeated]
-        start, _ = max(rivals, key=lambda span: np.exp(scores[span[0] : span[1], tags]).sum(axis=1).max())
-        scores[np.arange(len(scores)) != start, tags.start] = -np.inf
+    scores: Scores,
+    lengths: Sequence[int],
+    predicates: Sequence[int],
+    forbidden: NDArray[np.bool_],
+    once: Collection[int],
+) -> list[list[TaggedSpan]]:
+    """No span covers its predicate or has a role `forbidden` [frame, role], and one in `once` is single."""
+    barred = np.zeros((len(scores), 1, scores.shape[2]), np.float32)
+    barred[:, 0, 1:][forbidden.repeat(2, axis=1)] = -np.inf
+    scores = scores + barred
+    pending = list(range(len(scores)))
+    scores[pending, predicates, 0], scores[pending, predicates, 1:] = 0, -np.inf
+    decoded: dict[int, list[TaggedSpan]] = {}
+    while pending:
+        decoded |= zip(pending, viterbi(scores[pending], [lengths[at] for at in pending]), strict=True)
+        pending = [at for at in pending if _bar_a_repeat(scores[at], decoded[at], once)]
+    return list(decoded.values())
+
+
+def _bar_a_repeat(scores: Scores, spans: list[TaggedSpan], once: Collection[int]) -> bool:
+    """Whether a role of `once` has several spans. From now on it may begin only where its likeliest does."""
+    counts = Counter(role for role, _, _ in spans)
+    repeated = next((role for role, count in counts.items() if count > 1 and role in once), None)
+    if repeated is None:
+        return False
+    tags = slice(2 * repeated + 1, 2 * repeated + 3)
+    rivals = [(start, end) for role, start, end in spans if role == repeated]
+    start, _ = max(rivals, key=lambda span: np.exp(scores[span[0] : span[1], tags]).sum(axis=1).max())
+    scores[np.arange(len(scores)) != start, tags.start] = -np.inf
+    return True

@@ -1,145 +1,186 @@
 """The labelling stage: predicates, rolesets and arguments, for one language."""
 
-from collections.abc import Sequence
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
+from itertools import accumulate
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from rolecast_core.document import Lang
-from rolecast_core.rolesets import NUMBERED_ROLES, allows, rolesets
+from rolecast_core.rolesets import NUMBERED_ROLES, ROLESETS_FILE, allows, rolesets
 from rolecast_core.spans import Evoker, RoleSpan, SpanFrame
 from rolecast_core.stages import Analysis, Labelling, LabelRequest, Opinion
 from rolecast_core.tree import Tree
+from rolecast_encoder.batches import by_length
 from rolecast_encoder.shared import TOP, SharedEncoder
 from rolecast_encoder.words import Reading
 from rolecast_srl.conventions import finish_frame
-from rolecast_srl.decoding import Scores, decode
-from rolecast_srl.network import RoleHeads
-from rolecast_srl.senses import candidates
+from rolecast_srl.decoding import Scores, TaggedSpan, decode
+from rolecast_srl.network import RoleHeads, RolesetVectors
+from rolecast_srl.senses import candidates, roleset_odds
 
 _PREDICATE_THRESHOLD = 0.5
-# The weights of the head's score and of the lexicon's count, chosen on the dev split. The head learnt
-# mostly from English, and alone it takes a French verb for its English look-alike.
-_ROLESET_WEIGHTS = {"en": (1.0, 0.0), "fr": (1 / 3, 1.5)}
-_UNSEEN_COUNT = 0.02
 _SLIGHT = 0.002
-_TAGGED_AT_ONCE = 4096
+_LENGTH_STEP = 4
+_TAGGED_AT_ONCE = 2048
+"""Words, over all frames."""
+
+
+@dataclass(frozen=True)
+class _Sentence:
+    request: LabelRequest
+    reading: Reading
+    tree: Tree
+    start: int
+    """The row of its first visible word, among those of the whole batch."""
+    firsts: list[int]
+    """The row of each token's first word, and one past the last."""
 
 
 @dataclass(frozen=True)
 class _Sense:
-    """A predicate under one roleset. `row` counts among the visible words."""
+    """A predicate under one roleset. `row` counts among its sentence's visible words."""
 
+    sentence: _Sentence
     row: int
     roleset: str
     probability: float
     is_predicate: float
+    is_own: bool
+    """The labeller takes the word for a predicate itself."""
 
 
 class Labeller:
     def __init__(self, encoder: SharedEncoder, lang: Lang) -> None:
+        manifest = encoder.folder.manifest
         self.models = encoder.models
         self._encoder = encoder
         self._lang = lang
-        self._roles = encoder.folder.manifest.roles
-        with encoder.turn():
-            self._heads = encoder.load(RoleHeads(encoder.folder.manifest, encoder.encoder), "roles")
-            self._verbal = [roleset.id for roleset in rolesets().values() if roleset.verbal and roleset.roles]
+        self._roles = manifest.roles
+        prefix = manifest.roles_prefix(lang)
+        self._heads = encoder.load(RoleHeads(manifest, None), prefix)
+        self._index = self._heads.rolesets.index
+        source = hashlib.sha256(ROLESETS_FILE.read_bytes()).digest()
+        table = encoder.converted(prefix, partial(self._roleset_table, prefix), source)
+        self._roleset_vectors = np.frombuffer(table, np.float32).reshape(len(self._index), -1)
+        self._verbal = np.flatnonzero([bool(each.verbal and each.roles) for each in rolesets().values()])
         self._once = {at for at, role in enumerate(self._roles) if role in NUMBERED_ROLES}
+        self._forbidden = cache(lambda roleset: np.array([not allows(roleset, role) for role in self._roles]))
+
+    def _roleset_table(self, prefix: str) -> bytes:
+        vectors = self._encoder.load(
+            RolesetVectors(self._encoder.folder.manifest, self._encoder), f"{prefix}.rolesets"
+        )
+        rows = torch.arange(len(self._index), device=self._encoder.device)
+        return bytes(vectors(rows).cpu().numpy().tobytes())
 
     def __call__(self, batch: Sequence[LabelRequest]) -> list[Labelling]:
         readings = [Reading.of(request.words, self._lang) for request in batch]
-        with self._encoder.turn():
-            return [
-                self._label(request, reading, vectors[TOP]) if reading.tokens else Labelling(frames=())
-                for request, reading, vectors in zip(
-                    batch, readings, self._encoder.vectors(readings), strict=True
-                )
-            ]
-
-    def _label(self, request: LabelRequest, reading: Reading, tokens: Tensor) -> Labelling:
-        words = self._heads.words(tokens[None], [reading])
-        likelihoods: list[float] = self._heads.is_predicate(words)[0, :, 0].sigmoid().tolist()
-        own = {
-            position
-            for position, likelihood, part in zip(reading.positions, likelihoods, reading.parts, strict=True)
-            if (
-                likelihood > _PREDICATE_THRESHOLD and not part
-                if request.predicates is None
-                else position in request.predicates
-            )
-        }
-        senses = []
-        for row, position in enumerate(reading.positions):
-            proposed = [each.roleset for each in request.proposals or () if each.predicate == position]
-            if position in own or proposed:
-                ranked = self._rolesets(request, position, words[0, row], proposed)
-                senses += [_Sense(row, roleset, odds, likelihoods[row]) for roleset, odds in ranked.items()]
-
-        tree = Tree(request.words)
-        analyses: dict[int, list[Analysis]] = {}
-        for sense, scores in zip(senses, self._tag_scores(words, senses), strict=True):
-            analysis = self._analysis(sense, scores, reading, tree, detailed=request.proposals is not None)
-            analyses.setdefault(sense.row, []).append(analysis)
-        opinions = [
-            Opinion(
-                predicate=reading.positions[row], probability=round(likelihoods[row], 3), analyses=tuple(each)
-            )
-            for row, each in analyses.items()
+        if not any(reading.tokens for reading in readings):
+            return [Labelling(frames=())] * len(batch)
+        starts = accumulate((len(reading.positions) for reading in readings), initial=0)
+        sentences = [
+            _Sentence(request, reading, Tree(request.words), start, _firsts(reading))
+            for request, reading, start in zip(batch, readings, starts, strict=False)
         ]
-        return Labelling(
-            frames=tuple(opinion.analyses[0].frame for opinion in opinions if opinion.predicate in own),
-            opinions=() if request.proposals is None else tuple(opinions),
-        )
+        with self._encoder.turn():
+            tokens = [vectors[TOP] for vectors in self._encoder.vectors(readings)]
+            words = self._heads.words.packed(tokens, readings)
+            likelihoods = self._heads.is_predicate(words)[:, 0].sigmoid().tolist()
+            queries = self._heads.sense_queries(words).cpu().numpy()
+            senses = [list(self._senses(sentence, likelihoods, queries)) for sentence in sentences]
+            analyses = iter(self._analyses([sense for each in senses for sense in each], words))
+        return [
+            _labelling(request, [(sense, next(analyses)) for sense in each])
+            for request, each in zip(batch, senses, strict=True)
+        ]
+
+    def _senses(self, sentence: _Sentence, likelihoods: list[float], queries: Scores) -> Iterator[_Sense]:
+        request, reading = sentence.request, sentence.reading
+        proposed = defaultdict(list)
+        for proposal in request.proposals or ():
+            proposed[proposal.predicate].append(proposal.roleset)
+        for row, (position, part) in enumerate(zip(reading.positions, reading.parts, strict=True)):
+            likelihood = likelihoods[sentence.start + row]
+            if request.predicates is None:
+                is_own = likelihood > _PREDICATE_THRESHOLD and not part
+            else:
+                is_own = position in request.predicates
+            if is_own or position in proposed:
+                ranked = self._rolesets(request, position, queries[sentence.start + row], proposed[position])
+                yield from (_Sense(sentence, row, *each, likelihood, is_own) for each in ranked.items())
 
     def _rolesets(
-        self, request: LabelRequest, position: int, vector: Tensor, proposed: list[str]
+        self, request: LabelRequest, position: int, query: Scores, proposed: list[str]
     ) -> dict[str, float]:
         """The likeliest roleset, then each proposed one, with their probabilities."""
         word = request.words[position]
         counts = candidates(word, request.words, self._lang, self._encoder.folder.lexicon)
         if not counts and self._lang == "en" and word.upos != "VERB" and request.predicates is None:
             return {}
-        own = list(counts) or self._verbal
-        names = list(dict.fromkeys([*own, *(roleset for roleset in proposed if roleset in rolesets())]))
-        indices = torch.tensor([self._heads.rolesets.index[name] for name in names], device=vector.device)
-        prior = torch.tensor([counts.get(name, 0.0) + _UNSEEN_COUNT for name in names], device=vector.device)
-        head_weight, count_weight = _ROLESET_WEIGHTS[self._lang]
-        scores = head_weight * self._heads.roleset_scores(vector, indices) + count_weight * prior.log()
-        odds = dict(zip(names, scores.softmax(-1).tolist(), strict=True))
-        return {name: odds[name] for name in (max(own, key=odds.__getitem__), *proposed) if name in odds}
+        own = np.array([self._index[name] for name in counts]) if counts else self._verbal
+        offered = {name: self._index[name] for name in proposed if name in self._index}
+        rows = np.concatenate([own, *([row] for row in offered.values() if row not in own)])
+        seen = np.zeros(len(rows))
+        seen[: len(counts)] = list(counts.values())
+        odds = roleset_odds(np.einsum("rw,w->r", self._roleset_vectors[rows], query), seen, self._lang)
+        best = own[odds[: len(own)].argmax()]
+        ranked = {self._heads.rolesets.ids[best]: best} | offered
+        return {name: odds[rows == row].item() for name, row in ranked.items()}
 
-    def _tag_scores(self, words: Tensor, senses: Sequence[_Sense]) -> list[Scores]:
-        lengths = torch.tensor([words.shape[1]], device=words.device)
-        frames = [(0, sense.row, self._heads.rolesets.index[sense.roleset]) for sense in senses]
-        step = max(_TAGGED_AT_ONCE // words.shape[1], 1)
-        scores: list[Scores] = []
-        for start in range(0, len(frames), step):
-            columns = torch.tensor(frames[start : start + step], device=words.device).T
-            scores.extend(self._heads.tag_scores(words, lengths, *columns).log_softmax(-1).cpu().numpy())
-        return scores
+    def _analyses(self, senses: Sequence[_Sense], words: Tensor) -> list[Analysis]:
+        as_words = self._heads.as_word(words)
+        lengths = [len(sense.sentence.reading.positions) for sense in senses]
+        analyses = {}
+        for length, group in by_length(lengths, _LENGTH_STEP, _TAGGED_AT_ONCE):
+            members = [senses[at] for at in group]
+            scores = self._tag_scores(members, length, words, as_words)
+            forbidden = np.stack([self._forbidden(sense.roleset) for sense in members])
+            odds = (np.exp(scores[..., 1::2]) + np.exp(scores[..., 2::2])) * ~forbidden[:, None]
+            for at, spans, its_odds in zip(
+                group, self._decode(members, scores, forbidden), odds, strict=True
+            ):
+                analyses[at] = self._analysis(senses[at], spans, its_odds[: lengths[at]])
+        return [analyses[at] for at in range(len(senses))]
 
-    def _analysis(
-        self, sense: _Sense, scores: Scores, reading: Reading, tree: Tree, detailed: bool
-    ) -> Analysis:
-        odds = np.exp(scores[:, 1::2]) + np.exp(scores[:, 2::2])
-        forbidden = [at for at, role in enumerate(self._roles) if not allows(sense.roleset, role)]
-        odds[:, forbidden] = 0
-        # Decoding by token keeps both words of a contraction in one span.
-        firsts = [row for row, part in enumerate(reading.parts) if part < 2] + [len(reading.parts)]
+    def _tag_scores(self, senses: Sequence[_Sense], length: int, words: Tensor, as_words: Tensor) -> Scores:
+        columns = [(each.sentence.start, len(each.sentence.reading.positions), each.row) for each in senses]
+        starts, lengths, predicates = torch.tensor(columns, device=words.device).T
+        rows = (starts[:, None] + torch.arange(length, device=words.device)).clamp(max=len(words) - 1)
+        vectors = torch.from_numpy(self._roleset_vectors[[self._index[sense.roleset] for sense in senses]])
+        evokers = torch.cat([words[starts + predicates], vectors.to(words.device)], dim=-1)
+        scores = self._heads.frame_scores(as_words[rows], lengths, predicates, evokers)
+        return scores.log_softmax(-1).cpu().numpy()
+
+    def _decode(
+        self, senses: Sequence[_Sense], scores: Scores, forbidden: NDArray[np.bool_]
+    ) -> list[list[TaggedSpan]]:
+        """Decoding by token keeps both words of a contraction in one span."""
+        by_token = np.zeros_like(scores)
+        lengths = [len(sense.sentence.reading.tokens) for sense in senses]
+        for at, sense in enumerate(senses):
+            by_token[at, : lengths[at]] = scores[at, sense.sentence.firsts[:-1]]
+        predicates = [sense.sentence.reading.owners[sense.row] for sense in senses]
+        return decode(by_token, lengths, predicates, forbidden, self._once)
+
+    def _analysis(self, sense: _Sense, spans: list[TaggedSpan], odds: Scores) -> Analysis:
+        reading, tree, firsts = sense.sentence.reading, sense.sentence.tree, sense.sentence.firsts
         arguments = []
-        for role, start, end in decode(scores[firsts[:-1]], reading.owners[sense.row], forbidden, self._once):
+        for role, start, end in spans:
             positions = reading.positions[firsts[start] : firsts[end]]
             head = tree.highest(positions)
-            confidence = round(float(odds[firsts[start] + positions.index(head), role]), 3)
             span = RoleSpan(
                 role=self._roles[role],
                 start=positions[0],
                 end=positions[-1] + 1,
                 head=head,
-                confidence=confidence,
+                confidence=round(odds.item(firsts[start] + positions.index(head), role), 3),
             )
             arguments.append(span)
         evoker = Evoker(
@@ -148,7 +189,32 @@ class Labeller:
             confidence=round(sense.is_predicate, 3),
         )
         roles: dict[int, dict[str, float]] = {}
-        for row, role in np.argwhere(odds > _SLIGHT).tolist() if detailed else ():
-            roles.setdefault(reading.positions[row], {})[self._roles[role]] = round(float(odds[row, role]), 3)
+        if sense.sentence.request.proposals is not None:
+            for row, role in np.argwhere(odds > _SLIGHT).tolist():
+                roles.setdefault(reading.positions[row], {})[self._roles[role]] = round(
+                    odds.item(row, role), 3
+                )
         frame = finish_frame(SpanFrame(evoker=evoker, arguments=tuple(arguments)), tree, self._lang)
         return Analysis(frame=frame, probability=round(sense.probability, 4), roles=roles)
+
+
+def _firsts(reading: Reading) -> list[int]:
+    return [*(row for row, part in enumerate(reading.parts) if part < 2), len(reading.parts)]
+
+
+def _labelling(request: LabelRequest, analysed: Sequence[tuple[_Sense, Analysis]]) -> Labelling:
+    by_row: dict[int, tuple[_Sense, list[Analysis]]] = {}
+    for sense, analysis in analysed:
+        by_row.setdefault(sense.row, (sense, []))[1].append(analysis)
+    frames = tuple(analyses[0].frame for sense, analyses in by_row.values() if sense.is_own)
+    if request.proposals is None:
+        return Labelling(frames=frames)
+    opinions = (
+        Opinion(
+            predicate=sense.sentence.reading.positions[row],
+            probability=round(sense.is_predicate, 3),
+            analyses=tuple(analyses),
+        )
+        for row, (sense, analyses) in by_row.items()
+    )
+    return Labelling(frames=frames, opinions=tuple(opinions))

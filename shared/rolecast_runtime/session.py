@@ -1,0 +1,15 @@
+"""Runs a graph."""
+
+import onnxruntime
+
+
+def open_session(graph: bytes, threads: int) -> onnxruntime.InferenceSession:
+    """Several threads may run it at once, and Python goes on meanwhile."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    # Fusions could change the arithmetic, and looking for them only delays the start.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.enable_mem_pattern = False
+    # A thread that spins between runs takes a core from the next stage.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
