@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rolecast_core.document import Lang
 from rolecast_core.errors import BadInput
-from rolecast_parser.closed_classes import FUNCTION_WORDS
+from rolecast_core.languages import LANGUAGES
 from rolecast_parser.lemmas import lemmatize
 from rolecast_parser.tables import can_be_verb, dictionary_forms, table
 from rolecast_parser.tokens import tokenize
@@ -52,7 +52,7 @@ def _content_words(parallel: Iterable[Path]) -> Iterator[tuple[set[str], set[str
     def content(text: str, lang: Lang) -> set[str]:
         forms = {
             token.form.lower() for token in tokenize(text, lang) if token.form.isalpha()
-        } - FUNCTION_WORDS[lang]
+        } - LANGUAGES[lang].writing.function_words
         for form in forms:
             if (form, lang) not in spellings:
                 spellings[form, lang] = _as_verb(form, lang)

@@ -7,6 +7,9 @@ from typing import Literal
 
 import regex
 
+from rolecast_core.languages import LANGUAGES
+from rolecast_core.languages.description import APOSTROPHES
+
 Kind = Literal["link", "emoji", "mention", "hashtag", "word", "other"]
 
 
@@ -19,13 +22,14 @@ class Token:
     kind: Kind
 
 
-APOSTROPHES = "'’ʼ‘´`"
 _APOSTROPHE = f"[{APOSTROPHES}]"
 _INVISIBLE = r"[\p{Cf}\p{Variation_Selector}]"
 _LETTERS = rf"[\p{{L}}\p{{N}}][\p{{L}}\p{{N}}\p{{M}}]*(?:{_INVISIBLE}{{1,3}}[\p{{L}}\p{{N}}\p{{M}}]+)*"
-_ELIDED = rf"(?i:[cdjlmnstyç]|(?:jus|lors|puis|quoi|parce)?qu){_APOSTROPHE}"
-_ABBREVIATIONS = "MM|Mme|Mlle|Mr|Mrs|Ms|Dr|Pr|Prof|St|Ste|Jr|Inc|Corp|Ltd|Gov|Sen|Rep|Gen|cf|vs|av|apr|env"
-_BEFORE_NUMBERS = "[aA]rt|vol|chap|pp?|[nN]o|janv|févr|avr|juil|sept|oct|nov|déc|Jan|Feb|Aug|Sept|Oct|Nov|Dec"
+# Names and quotations cross languages, so every language's abbreviations and elisions hold in any text.
+_WRITINGS = [language.writing for language in LANGUAGES.values()]
+_ABBREVIATIONS = "|".join(pattern for writing in _WRITINGS for pattern in writing.abbreviations)
+_ELIDED = "|".join(writing.elision.joined for writing in _WRITINGS if writing.elision)
+_LOOSELY_ELIDED = "|".join(writing.elision.loose for writing in _WRITINGS if writing.elision)
 _TOKEN = regex.compile(
     rf"""
     (?P<link>(?i:https?://|www\.|pic\.twitter\.com/)[^\s\p{{C}}<>"«»“”]*[^\s\p{{C}}<>"«»“”.,;:!?)\]]
@@ -38,11 +42,10 @@ _TOKEN = regex.compile(
     | (?P<word>[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+
         | \d{{1,3}}(?:[ \u00a0\u202f]\d{{3}})+(?:,\d+)?(?!\w)
         | \d+(?:[.,:/]\d+)+
-        | (?:{_ELIDED})?
-          (?: (?:\p{{L}}\.-?){{2,}} | \p{{Lu}}\.(?=\ ?\p{{Lu}}) | J[A-Z]\.(?=\ ?\p{{Lu}}) | [nN]°
-            | (?:{_ABBREVIATIONS})\.(?!\.) | (?:{_BEFORE_NUMBERS})\.(?=\ ?\d) | etc\.(?=[,)]|\ \p{{Ll}}))
+        | (?:(?i:{_ELIDED}){_APOSTROPHE})?
+          (?: (?:\p{{L}}\.-?){{2,}} | \p{{Lu}}\.(?=\ ?\p{{Lu}}) | etc\.(?=[,)]|\ \p{{Ll}}) | {_ABBREVIATIONS})
         | {_LETTERS}(?:(?:[-‑_·{APOSTROPHES}]|\.(?=(?:com|fr|org|net)\b)){_LETTERS})*
-          (?:(?<=(?i:\b[cdjlmnst]|qu)){_APOSTROPHE})?)
+          (?:(?<=(?i:{_LOOSELY_ELIDED})){_APOSTROPHE})?)
     | (?P<other>\.{{2,}} | [!?]+ | -{{2,}} | [^\s\p{{Cc}}\p{{Cf}}\p{{Z}}\p{{Variation_Selector}}]\p{{M}}*)
     """,
     regex.VERBOSE,

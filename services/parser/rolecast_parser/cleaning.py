@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import dropwhile
 
 from rolecast_core.document import Lang
-from rolecast_parser.closed_classes import CLAUSE_OPENERS, DETERMINERS, FUNCTION_WORDS, PREVERBAL, TITLES
+from rolecast_core.languages import LANGUAGES
+from rolecast_core.tokens import Token
 from rolecast_parser.spelling import spell
 from rolecast_parser.tables import can_be_verb, dictionary_forms, known_words
-from rolecast_parser.tokens import Token
 
 _NEARBY = 4
 
@@ -38,13 +38,13 @@ def _leading_noise(tokens: Sequence[Token], words: Sequence[str], lang: Lang) ->
 
 def _wants_subject(following: Sequence[str], lang: Lang) -> bool:
     """True of "nous ment" and of "et ses amis", but not of "nous mentons" or "franchement tu mens"."""
-    if following and following[0] in ("et", "and", ":", "&"):
+    writing = LANGUAGES[lang].writing
+    if following and following[0] in (*writing.and_words, ":", "&"):
         return True
-    verb = next(dropwhile(lambda word: word in PREVERBAL or _is_adverb(word, lang), following), "")
-    if not verb.islower() or verb in CLAUSE_OPENERS[lang]:
+    verb = next(dropwhile(lambda word: word in writing.preverbal or _is_adverb(word, lang), following), "")
+    if not verb.islower() or verb in writing.clause_openers:
         return False
-    is_third_person = lang != "fr" or not verb.endswith(("s", "ez", "ai", "x", "r"))
-    return can_be_verb(verb, lang) and is_third_person
+    return can_be_verb(verb, lang) and not verb.endswith(writing.other_person_endings)
 
 
 def _is_adverb(word: str, lang: Lang) -> bool:
@@ -59,7 +59,7 @@ def _topic_tags(tokens: Sequence[Token], words: Sequence[str], lang: Lang) -> It
         if token.kind == "hashtag" and is_between:
             run.append(position)
         elif word:
-            if word in '"«' or (word[0].isupper() and word.lower() in CLAUSE_OPENERS[lang]):
+            if word in '"«' or (word[0].isupper() and word.lower() in LANGUAGES[lang].writing.clause_openers):
                 yield from run
             run, is_between = [], word[0] in ".!?…" or (is_between and word in '"»')
 
@@ -89,12 +89,12 @@ def _trailing_noise(tokens: Sequence[Token], words: Sequence[str], lang: Lang) -
 
 def _finishes(tag: Token, previous: Token, preceding: Sequence[str], lang: Lang) -> bool:
     """Whether the tag is wanted by a preposition, a verb or a first name, or is a plain word."""
-    last = preceding[-1]
-    if last.lower() in FUNCTION_WORDS[lang] or last.lower() in TITLES:
+    last, writing = preceding[-1], LANGUAGES[lang].writing
+    if last.lower() in writing.function_words or last.lower() in writing.titles:
         return True
     if previous.kind == "hashtag":
         return False
     if tag.form[1:] in known_words(lang) or (last.istitle() and tag.form[1:].istitle()):
         return True
     backwards = dropwhile(lambda word: _is_adverb(word, lang), map(str.lower, reversed(preceding)))
-    return can_be_verb(next(backwards, ""), lang) and next(backwards, "") not in DETERMINERS
+    return can_be_verb(next(backwards, ""), lang) and next(backwards, "") not in writing.determiners

@@ -1,29 +1,16 @@
-"""French contractions, split as Universal Dependencies splits them."""
+"""Splits contractions as Universal Dependencies does."""
 
-_ALWAYS = {
-    "au": ("à", "le"),
-    "aux": ("à", "les"),
-    "auquel": ("à", "lequel"),
-    "auxquels": ("à", "lesquels"),
-    "auxquelles": ("à", "lesquelles"),
-    "duquel": ("de", "lequel"),
-    "desquels": ("de", "lesquels"),
-    "desquelles": ("de", "lesquelles"),
-}
-_BY_CONTEXT = {"du": ("de", "le"), "des": ("de", "les")}
+from rolecast_core.languages import TARGET
 
 
 def depends_on_context(form: str) -> bool:
-    """ "des" is an article in "des amis viennent", and "de les" in "la liste des amis"."""
-    return form.lower() in _BY_CONTEXT
+    return form.lower() in TARGET.ambiguous_contractions
 
 
 def words_of(form: str, contracted: bool) -> tuple[str, ...]:
-    parts = _ALWAYS.get(form.lower()) or (_BY_CONTEXT.get(form.lower()) if contracted else None)
-    if parts is None:
+    """`contracted` is the parser's verdict, which counts only for an ambiguous form."""
+    parts = TARGET.contractions.get(form.lower())
+    if parts is None or (depends_on_context(form) and not contracted):
         return (form,)
-    preposition, article = parts
-    return (
-        preposition.upper() if form.isupper() else preposition.title() if form.istitle() else preposition,
-        article,
-    )
+    first, *rest = parts
+    return (first.upper() if form.isupper() else first.title() if form.istitle() else first, *rest)

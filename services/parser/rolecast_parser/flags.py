@@ -7,8 +7,8 @@ import regex
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from rolecast_core.document import Flag, Lang
+from rolecast_core.tokens import Token
 from rolecast_parser.tables import known_words
-from rolecast_parser.tokens import Token
 
 _SHORTEST_CUT = 100
 """Characters. Exports cut near 140, so a shorter text that trails off was written that way."""

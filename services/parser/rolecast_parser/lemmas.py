@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from rolecast_core.document import Lang
+from rolecast_core.languages import LANGUAGES
 from rolecast_parser.tables import dictionary_forms, looked_up, table
 
 _PARTS = {
@@ -13,21 +14,6 @@ _PARTS = {
     "ADV": "adv",
     "DET": "det",
     "PRON": "pron",
-}
-_REGULAR_ENDINGS = {
-    ("fr", "verb"): (
-        ("ées", "er"),
-        ("ée", "er"),
-        ("és", "er"),
-        ("é", "er"),
-        ("ent", "er"),
-        ("ez", "er"),
-        ("e", "er"),
-    ),
-    ("fr", "noun"): (("s", ""),),
-    ("fr", "adj"): (("ées", "é"), ("ée", "é"), ("s", "")),
-    ("en", "verb"): (("ing", ""), ("ed", ""), ("s", "")),
-    ("en", "noun"): (("s", ""),),
 }
 
 
@@ -52,7 +38,7 @@ def lemmatize(form: str, upos: str, lang: Lang, lexicon: Mapping[str, str]) -> s
     for ending, replacement in table(lang, "rules").get(part, ()):
         if lower.endswith(ending) and (lemma := lower.removesuffix(ending) + replacement) in lemmas:
             return str(lemma)
-    for ending, replacement in _REGULAR_ENDINGS.get((lang, part), ()):
+    for ending, replacement in LANGUAGES[lang].writing.regular_endings.get(part, ()):
         if lower.endswith(ending) and len(lower) > len(ending) + 2:
             return lower.removesuffix(ending) + replacement
     return lower

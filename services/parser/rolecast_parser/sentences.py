@@ -4,21 +4,21 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from rolecast_core.document import Lang
-from rolecast_parser.closed_classes import CLAUSE_OPENERS, FUNCTION_WORDS
+from rolecast_core.languages import LANGUAGES
+from rolecast_core.tokens import Token
 from rolecast_parser.tables import can_be_verb
-from rolecast_parser.tokens import Token
 
 LONGEST_SENTENCE = 120
 """Tokens. The models saw few longer sentences, so a longer one is cut at a clause boundary."""
 
 _CLOSERS = frozenset("»”)]’")
 _CLAUSE_ENDS = (frozenset(";:.!?…"), frozenset(",—–"))
-_CONJUNCTIONS = frozenset({"et", "mais", "car", "donc", "puis", "ou", "quand", "and", "but", "or", "so"})
 
 
 def split_sentences(text: str, tokens: Sequence[Token], norms: Sequence[str], lang: Lang) -> list[range]:
     cuts = [0, *_boundaries(text, tokens, norms, lang), len(tokens)]
-    return [clause for start, end in pairwise(cuts) if start < end for clause in _clauses(norms, start, end)]
+    sentences = ((start, end) for start, end in pairwise(cuts) if start < end)
+    return [clause for start, end in sentences for clause in _clauses(norms, start, end, lang)]
 
 
 def _boundaries(text: str, tokens: Sequence[Token], norms: Sequence[str], lang: Lang) -> Iterator[int]:
@@ -55,22 +55,24 @@ def _opens_after_stop(stop: str, closed: bool, gap: str, word: str, lang: Lang) 
     if not word[0].islower():
         return bool(gap) or word[0].isupper()
     # « Quoi ? » dit-il goes on, with or without its marks, and so does a pause... like this one.
-    is_aside = closed or (stop[0] in "!?" and can_be_verb(word, lang) and word not in CLAUSE_OPENERS[lang])
+    is_verb = can_be_verb(word, lang) and word not in LANGUAGES[lang].writing.clause_openers
+    is_aside = closed or (stop[0] in "!?" and is_verb)
     return bool(gap) and not is_aside and stop[0] != "…" and not stop.startswith("..")
 
 
 def _opens_after_break(before: str, word: str, lang: Lang) -> bool:
     """A line break, an emoji or a link stands for the full stop, unless a name goes on after it."""
-    if before.lower() in FUNCTION_WORDS[lang] or before in ",:" or not (word[0].isupper() or word[0] in "-•"):
+    writing, is_bullet = LANGUAGES[lang].writing, word[0] in "-•"
+    if before.lower() in writing.function_words or before in ",:" or not (word[0].isupper() or is_bullet):
         return False
-    return word.lower() in CLAUSE_OPENERS[lang] or word[0] in "-•" or not can_be_verb(before.lower(), lang)
+    return word.lower() in writing.clause_openers or is_bullet or not can_be_verb(before.lower(), lang)
 
 
-def _clauses(norms: Sequence[str], start: int, end: int) -> Iterator[range]:
+def _clauses(norms: Sequence[str], start: int, end: int, lang: Lang) -> Iterator[range]:
     while end - start > LONGEST_SENTENCE:
         window = range(start + LONGEST_SENTENCE, start + LONGEST_SENTENCE // 4, -1)
         after_punctuation = (cut for ends in _CLAUSE_ENDS for cut in window if norms[cut - 1] in ends)
-        before_conjunction = (cut for cut in window if norms[cut] in _CONJUNCTIONS)
+        before_conjunction = (cut for cut in window if norms[cut] in LANGUAGES[lang].writing.conjunctions)
         cut = next(after_punctuation, None) or next(before_conjunction, window[0])
         yield range(start, cut)
         start = cut

@@ -1,6 +1,7 @@
 """Brings a decoded frame into line with its language's scheme."""
 
 from rolecast_core.document import Lang
+from rolecast_core.languages import TARGET
 from rolecast_core.rolesets import ENGLISH_ONLY_ROLES, LIGHT_VERB, base_role
 from rolecast_core.spans import RoleSpan, SpanFrame
 from rolecast_core.tree import Tree
@@ -9,7 +10,7 @@ from rolecast_core.tree import Tree
 def finish_frame(frame: SpanFrame, tree: Tree, lang: Lang) -> SpanFrame:
     light_verb = next((argument.head for argument in frame.arguments if argument.role == LIGHT_VERB), None)
     evoker = frame.evoker.model_copy(update={"light_verb": light_verb})
-    if lang == "en":
+    if lang != TARGET.code:
         return SpanFrame(evoker=evoker, arguments=frame.arguments)
     arguments = [
         argument.model_copy(update={"start": words.start, "end": words.stop})
@@ -18,10 +19,10 @@ def finish_frame(frame: SpanFrame, tree: Tree, lang: Lang) -> SpanFrame:
         if (words := tree.without_outer_punctuation(argument.positions))
     ]
     negations = [argument for argument in arguments if argument.role == "ARGM-NEG"]
-    # French negation is one label, which stands on "ne" only where nothing else takes it.
-    for extra in sorted(negations, key=lambda each: (tree.words[each.head].lemma == "ne", -each.confidence))[
-        1:
-    ]:
+    # Negation is one label, which stands on "ne" only where nothing else takes it.
+    weak = TARGET.grammar.weak_negators
+    negations.sort(key=lambda each: (tree.words[each.head].lemma in weak, -each.confidence))
+    for extra in negations[1:]:
         arguments.remove(extra)
     arguments += _relative_pronoun(arguments, evoker.predicate if light_verb is None else light_verb, tree)
     return SpanFrame(evoker=evoker, arguments=tuple(sorted(arguments, key=lambda argument: argument.start)))

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rolecast_core.document import Document, Frame
+from rolecast_core.languages import STANCE_CUES
 from rolecast_core.stance.attribution import Attribution
 from rolecast_core.stance.clause import Clause
 from rolecast_core.stance.entities import is_first_person, named_entity
-from rolecast_core.stance.languages import LANGUAGES
 from rolecast_core.stance.modality import is_question, modal_cues
 from rolecast_core.stance.reading import Reading, span_of, verb_of
 from rolecast_core.stance.record import Filler, Governor, Proposition
@@ -20,7 +20,9 @@ _NO_ATTRIBUTION = Attribution()
 
 def propositions(document: Document, attribution: Attribution = _NO_ATTRIBUTION) -> list[Proposition]:
     """One for each frame, in order. A failed document has none."""
-    readings = [Reading(sentence, document.text, LANGUAGES[document.lang]) for sentence in document.sentences]
+    readings = [
+        Reading(sentence, document.text, STANCE_CUES[document.lang]) for sentence in document.sentences
+    ]
     heard = voices(readings, attribution.author(document.meta), attribution)
     return [
         _Utterance(document, reading, heard[sentence_index], attribution).proposition(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from rolecast_core.document import Argument, Frame, Sentence
-from rolecast_core.stance.language import Language
+from rolecast_core.stance.cues import Cues
 from rolecast_core.tree import Tree
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 class Reading:
     """Words go by their positions from 0."""
 
-    def __init__(self, sentence: Sentence, text: str, language: Language) -> None:
+    def __init__(self, sentence: Sentence, text: str, language: Cues) -> None:
         self.sentence = sentence
         self.language = language
         self.words = sentence.words

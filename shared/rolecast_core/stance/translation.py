@@ -1,6 +1,6 @@
 """The English of a frame's words, for lexicons that know no French."""
 
-from rolecast_core.document import Argument, Frame, Lang, Sentence
+from rolecast_core.document import Argument, Frame, Sentence, TextLang
 from rolecast_core.rolesets import lemma_of
 from rolecast_core.stance.reading import span_of, verb_of
 
@@ -17,7 +17,7 @@ def english_lemma(frame: Frame, sentence: Sentence) -> str | None:
     return word.lemma.lower() if word.upos == "VERB" and frame.source != "model" else by_roleset
 
 
-def english_words(argument: Argument, frame: Frame, sentence: Sentence, lang: Lang) -> str | None:
+def english_words(argument: Argument, frame: Frame, sentence: Sentence, lang: TextLang) -> str | None:
     side = sentence.english_side
     if side is None:
         return argument.text if lang == "en" else None

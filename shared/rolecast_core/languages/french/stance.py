@@ -1,10 +1,11 @@
-"""French cues. Negation takes a page of its own."""
+"""French cues of modality, questions and reported speech."""
 
 import re
 
+from rolecast_core.languages.french.negation import NE, NEGATORS, QUE, is_negated
 from rolecast_core.stance.clause import Clause
-from rolecast_core.stance.language import Language, word_set
-from rolecast_core.stance.languages.french_negation import NE, NEGATORS, QUE, is_negated
+from rolecast_core.stance.cues import Cues
+from rolecast_core.word_sets import word_set
 
 _CLITICS = word_set("me m' te t' se s' le la les l' lui leur y en nous vous")
 _ONLY_SUBJECTS = word_set("je tu il ils elle elles on ce")
@@ -32,11 +33,11 @@ def _is_inverted(clause: Clause) -> bool:
     # "Dit-il" and "peut-être ment-il" ask nothing.
     before = map(reading.spelling, reading.before(verb))
     is_stylistic = not {"aussi", "ainsi", "doute", "peine", "encore", *_MAYBE}.isdisjoint(before)
-    is_aside = reading.lemma(clause.verb) in FRENCH.speech_verbs and clause.boundary(verb) is not None
+    is_aside = reading.lemma(clause.verb) in CUES.speech_verbs and clause.boundary(verb) is not None
     return is_subject and not is_stylistic and not is_aside
 
 
-FRENCH = Language(
+CUES = Cues(
     is_negated=is_negated,
     auxiliaries=word_set("avoir être aller venir pouvoir devoir"),
     group_words=NE | NEGATORS | _CLITICS | {"tout", "tous", "même", "donc", *_MAYBE},

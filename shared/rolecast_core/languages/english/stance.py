@@ -1,7 +1,8 @@
-"""English cues."""
+"""English cues of negation, modality, questions and reported speech."""
 
 from rolecast_core.stance.clause import Clause
-from rolecast_core.stance.language import Language, word_set
+from rolecast_core.stance.cues import Cues
+from rolecast_core.word_sets import word_set
 
 _NOT = word_set("not n't nt never neither nor hardly scarcely")
 _NOT_TYPED_AS_ONE = word_set(
@@ -50,7 +51,7 @@ def _is_inverted(clause: Clause) -> bool:
     return opens and reading.is_a(first, "AUX") and any(at > first for at in subjects) and not is_condition
 
 
-ENGLISH = Language(
+CUES = Cues(
     is_negated=_is_negated,
     auxiliaries=_AUXILIARIES - {"have"} | _MODALS,
     group_words=_NOT | _NOT_TYPED_AS_ONE | {"to"},

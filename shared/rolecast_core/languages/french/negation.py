@@ -3,8 +3,8 @@
 from itertools import islice, takewhile
 
 from rolecast_core.stance.clause import Clause
-from rolecast_core.stance.language import word_set
 from rolecast_core.stance.reading import Reading
+from rolecast_core.word_sets import word_set
 
 NE = word_set("ne n' n")
 QUE = word_set("que qu' qu")

@@ -1,22 +1,18 @@
-"""All that the rules need to know about a language."""
+"""All that the stance rules need to know about a language."""
 
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from rolecast_core.word_sets import Words
+
 if TYPE_CHECKING:
     from rolecast_core.stance.clause import Clause
 
-Words = frozenset[str]
-
-
-def word_set(words: str) -> Words:
-    return frozenset(words.split())
-
 
 @dataclass(frozen=True)
-class Language:
+class Cues:
     """Verbs are lemmas, and other words are spellings in lower case. Each modal cue maps to its English."""
 
     is_negated: Callable[["Clause"], bool]

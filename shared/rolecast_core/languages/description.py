@@ -1,0 +1,103 @@
+"""All that the stages need to know about a language."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from rolecast_core.document import Lang
+from rolecast_core.stance.cues import Cues
+from rolecast_core.tree import Tree
+from rolecast_core.word_sets import Words
+
+APOSTROPHES = "'’ʼ‘´`"
+
+
+@dataclass(frozen=True)
+class Dictionary:
+    """The parser's word lists, lent to the rules that need them."""
+
+    knows: Callable[[str], bool]
+    can_be_verb: Callable[[str], bool]
+
+
+@dataclass(frozen=True)
+class Elision:
+    """Patterns for the words that end in an apostrophe, without it."""
+
+    joined: str
+    """Before the next word."""
+    loose: str
+    """Also before a space or a quotation mark."""
+
+
+@dataclass(frozen=True)
+class Writing:
+    """How text becomes words, before any model has read it. Listed words are in lower case."""
+
+    abbreviations: tuple[str, ...]
+    """Patterns for the words that keep a full stop or another sign."""
+    elision: Elision | None
+    cut: Callable[[str, Dictionary], Iterable[str]]
+    """Splits a run of letters, hyphens and apostrophes into the treebank's tokens, losing no character."""
+    spell_out: Callable[[str, str, str], str | None] | None
+    """A chat spelling in full, given the word before, the word and the word after."""
+    regular_endings: Mapping[str, Sequence[tuple[str, str]]]
+    """By "verb", "noun" or "adj": an ending and its lemma's, for words that no table has."""
+
+    function_words: Words
+    """No sentence ends on one."""
+    clause_openers: Words
+    conjunctions: Words
+    """Where a sentence that is too long may be cut."""
+    and_words: Words
+    determiners: Words
+    titles: Words
+    preverbal: Words
+    """Besides adverbs, what can stand between a subject and its verb."""
+    other_person_endings: tuple[str, ...]
+    """A verb with one of them cannot have a name for its subject."""
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """What the repairs need beyond a Universal Dependencies tree. Functions take a word's position."""
+
+    copula: str
+    light_verbs: Words
+    """Lemmas of the verbs that can leave the meaning to a noun."""
+    is_semi_auxiliary: Callable[[Tree, int], bool]
+    """Whether a verb only lends tense or modality to the infinitive under it."""
+    is_modal: Callable[[Tree, int], bool]
+    """Whether such a verb is ARGM-MOD of that infinitive."""
+    negator: Callable[[Tree, Sequence[int]], int | None]
+    """Among a clause's dependents, the one word that takes ARGM-NEG."""
+    weak_negators: Words
+    """Lemmas that take ARGM-NEG only where no other word does."""
+    is_expletive: Callable[[Tree, int], bool]
+    fixed_roleset: Callable[[Tree, int], str | None]
+    """A verb's roleset, where the scheme sets it whatever the translation says."""
+    modifier_role: Callable[[Tree, int], str | None]
+    """The ARGM role that a dependent shows by its own word or its marker."""
+
+
+@dataclass(frozen=True)
+class Language:
+    code: Lang
+    name: str
+    """In English, as a translator's prompt names it."""
+    writing: Writing
+    lead_in: tuple[str, ...]
+    """Tokens that the encoder reads before a sentence too short to tell the language by."""
+    for_encoder: Callable[[str], str]
+    """Respells a token that would mislead the encoder."""
+    stance: Cues
+
+
+@dataclass(frozen=True)
+class TargetLanguage(Language):
+    """A language that roles can be projected onto."""
+
+    contractions: Mapping[str, tuple[str, ...]]
+    """Tokens that stand for several words."""
+    ambiguous_contractions: Words
+    """Those of them that can also be one word. The parser decides."""
+    grammar: Grammar
