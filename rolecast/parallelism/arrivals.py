@@ -36,6 +36,7 @@ def arrivals(pair: SentencePair) -> Iterator[Arrival]:
         frames=tuple(SpanFrame(evoker=frame.evoker) for frame in frames),
         links=pair.links,
         trust_links=True,
+        predicates_only=True,
     )
     traces = (trace for trace in project(request).predicates if trace.english)
     for frame, trace in zip(frames, traces, strict=True):

@@ -92,6 +92,8 @@ class ProjectRequest(Frozen):
     links: tuple[Link, ...]
     trust_links: bool = False
     """A person set the links, so they are not repaired."""
+    predicates_only: bool = False
+    """Stop once each frame is on its word, which is all that the check needs to ask its questions."""
     labelling: Labelling | None = None
     """The French labeller's answer to the projected predicates. With it, the check runs."""
 

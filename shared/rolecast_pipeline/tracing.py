@@ -126,6 +126,7 @@ def _project(
             frames=labelling.frames if sentence.edit.frames is None else sentence.edit.frames,
             links=_edited_links(alignment, sentence, len(words)),
             trust_links=sentence.edit.links is not None,
+            predicates_only=check,
         )
         for sentence, words, labelling, alignment in zip(
             sentences, english, labellings, alignments, strict=True
@@ -158,7 +159,9 @@ def _check(
         for request, projection in zip(requests, projections, strict=True)
     ]
     answers = zip(requests, stages.french_srl(questions), strict=True)
-    return stages.projector([request.model_copy(update={"labelling": answer}) for request, answer in answers])
+    return stages.projector(
+        [each.model_copy(update={"predicates_only": False, "labelling": answer}) for each, answer in answers]
+    )
 
 
 def _edited_links(alignment: Alignment, sentence: Parsed, english_words: int) -> tuple[Link, ...]:

@@ -1,4 +1,4 @@
-"""The projector is pure, so these tests build its input: words as `form/UPOS/head/relation[/lemma]`."""
+"""The projector is pure, so its input is built: words as `form/UPOS/head/relation[/lemma[/feats]]`."""
 
 from itertools import combinations, pairwise
 
@@ -15,23 +15,11 @@ from rolecast_projector.projector import project
 
 
 def words(notation):
-    return tuple(
-        Word(
-            id=at + 1,
-            form=form,
-            norm=form,
-            lemma=(*lemma, form)[0],
-            upos=upos,
-            feats="_",
-            head=head,
-            deprel=relation,
-            start=at,
-            end=at + 1,
-        )
-        for at, (form, upos, head, relation, *lemma) in enumerate(
-            word.split("/") for word in notation.split()
-        )
-    )
+    def word(at, form, upos, head, relation, lemma=None, feats="_"):
+        place = {"id": at + 1, "head": head, "deprel": relation, "start": at, "end": at + 1}
+        return Word(form=form, norm=form, lemma=lemma or form, upos=upos, feats=feats, **place)
+
+    return tuple(word(at, *each.split("/")) for at, each in enumerate(notation.split()))
 
 
 def frame(predicate, roleset, **roles):
@@ -157,6 +145,138 @@ def test_a_stray_function_word_carries_no_label_across_the_sentence():
     ]
 
 
+def frames_of(case):
+    """Each frame as (predicate, roleset, {role: words})."""
+    forms = [word.form for word in case.french]
+    return [
+        (
+            forms[found.evoker.predicate],
+            found.evoker.roleset,
+            {each.role: " ".join(forms[each.start : each.end]) for each in found.arguments},
+        )
+        for found in (trace.frame for trace in project(case).predicates)
+        if found
+    ]
+
+
+def rules_of(case):
+    return {step.rule for trace in project(case).predicates for step in trace.steps}
+
+
+ONLY_A_VERB = "sell/VERB/0/root"
+SELL = frame(0, "sell.01")
+FINITE = "VerbForm=Fin"
+
+
+def test_a_label_inside_a_phrase_climbs_to_its_head():
+    case = request(
+        "sell/VERB/0/root cars/NOUN/1/obj",
+        "vends/VERB/0/root un/DET/3/det lot/NOUN/1/obj de/ADP/5/case voitures/NOUN/3/nmod",
+        "0-0 1-4",
+        frame(0, "sell.01", ARG1=(1, 2, 1)),
+    )
+
+    assert project(case).predicates[0].frame.arguments[0].head == 2
+    assert "own-clause" in rules_of(case)
+
+
+def test_a_label_from_another_clause_goes():
+    case = request(
+        "sell/VERB/0/root cars/NOUN/1/obj",
+        f"aime/VERB/0/root voitures/NOUN/1/obj si/SCONJ/4/mark vends/VERB/1/advcl/vendre/{FINITE}",
+        "0-3 1-1",
+        frame(0, "sell.01", ARG1=(1, 2, 1)),
+    )
+
+    assert frames_of(case) == [("vends", "sell.01", {})]
+
+
+def test_restrictive_ne_que_is_no_negation():
+    case = request(
+        "not/PART/2/advmod sell/VERB/0/root",
+        "ne/ADV/2/advmod vends/VERB/0/root que/ADV/4/advmod ça/PRON/2/obj",
+        "0-0 1-1",
+        frame(1, "sell.01", ARGM_NEG=(0, 1, 0)),
+    )
+
+    assert "ARGM-NEG" not in outcome(case)[1]
+
+
+HIDDEN = request(
+    ONLY_A_VERB,
+    "On/PRON/3/nsubj ne/ADV/3/advmod doit/VERB/0/root/devoir pas/ADV/3/advmod le/PRON/6/obj "
+    "vendre/VERB/3/xcomp demain/ADV/6/advmod",
+    "0-5",
+    SELL,
+)
+
+
+def test_without_the_check_the_tree_supplies_what_the_english_lost():
+    assert outcome(HIDDEN)[1] == {
+        "ARG0": "On",
+        "ARGM-MOD": "doit",
+        "ARGM-NEG": "pas",
+        "ARG1": "le",
+        "ARGM-TMP": "demain",
+    }
+    assert rules_of(HIDDEN) >= {"subject", "modal", "hidden-negation", "complement", "modifier"}
+
+
+def test_the_tree_supplies_nothing_under_fcfa_or_with_the_check():
+    own = frame(5, "sell.01")
+    opinion = Opinion(predicate=5, probability=1, analyses=[Analysis(frame=own, probability=1, roles={})])
+    labelling = Labelling(frames=[own], opinions=[opinion])
+
+    assert outcome(HIDDEN, "fcfa")[1] == {}
+    assert outcome(HIDDEN.model_copy(update={"labelling": labelling}))[1] == {}
+
+
+def test_the_predicates_alone_are_already_on_their_words():
+    [trace] = project(LIGHT_VERB.model_copy(update={"predicates_only": True})).predicates
+
+    assert (trace.frame.evoker.predicate, trace.frame.evoker.light_verb) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("french", "verb", "wanted"),
+    [
+        ("tout/PRON/3/nsubj:pass est/AUX/3/aux:pass vendu/VERB/0/root", 2, {"ARG1": "tout"}),
+        ("blé/NOUN/0/root vendu/VERB/1/acl/vendre/Tense=Past|VerbForm=Part", 1, {"ARG1": "blé"}),
+        ("il/PRON/2/nsubj ose/VERB/0/root vendre/VERB/2/xcomp", 2, {"ARG0": "il"}),
+        ("il/PRON/3/nsubj nous/PRON/3/iobj dit/VERB/0/root vendre/VERB/3/xcomp", 3, {"ARG0": "nous"}),
+        ("Léa/PROPN/0/root qui/PRON/3/nsubj/qui/PronType=Rel vend/VERB/1/acl:relcl", 2, {"ARG0": "Léa"}),
+        ("il/PRON/2/expl:subj semble/VERB/0/root vendre/VERB/2/xcomp", 2, {}),
+    ],
+    ids=["passive", "participle", "subject control", "object control", "antecedent", "expletive"],
+)
+def test_the_subject_is_found_where_it_stands(french, verb, wanted):
+    assert outcome(request(ONLY_A_VERB, french, f"0-{verb}", SELL))[1] == wanted
+
+
+def test_a_translation_that_swaps_subject_and_object_is_turned_back():
+    case = request(
+        "Max/PROPN/2/nsubj sees/VERB/0/root Léa/PROPN/2/obj",
+        "Léa/PROPN/2/nsubj voit/VERB/0/root Max/PROPN/2/obj",
+        "0-2 1-1 2-0",
+        frame(1, "see.01", ARG0=(0, 1, 0), ARG1=(2, 3, 2)),
+    )
+
+    assert outcome(case)[1] == {"ARG0": "Léa", "ARG1": "Max"}
+
+
+def test_a_verb_whose_roleset_the_scheme_fixes_needs_no_english_predicate():
+    case = request(
+        ONLY_A_VERB, "il/PRON/2/expl:subj faut/VERB/0/root/falloir vendre/VERB/2/xcomp", "0-2", SELL
+    )
+
+    assert frames_of(case) == [("vendre", "sell.01", {}), ("faut", "need.01", {"ARG1": "vendre"})]
+
+
+def test_without_the_check_the_copulas_roleset_stays_off_other_verbs():
+    assert frames_of(CATEGORIAL) == []
+    assert "copula-frame" in rules_of(CATEGORIAL)
+
+
 def checked(own_roleset_probability):
     own, projected = (
         frame(1, "go.02", ARG0=(0, 1, 0), ARG4=(2, 4, 3)),
@@ -190,13 +310,16 @@ def test_the_french_labeller_supplies_a_predicate_that_projection_lost():
     assert (supplied.frame.evoker.roleset, supplied.frame.evoker.source) == ("go.02", "model")
 
 
+RELATIONS = ["nsubj", "obj", "obl", "case", "aux", "aux:caus", "cop", "xcomp", "advmod", "conj", "acl:relcl"]
+
+
 @st.composite
 def sentences(draw):
     order = draw(st.integers(1, 7).flatmap(lambda size: st.permutations(range(1, size + 1))))
     heads = {word: draw(st.sampled_from(order[:at] or [0])) for at, word in enumerate(order)}
     tags = st.sampled_from(["VERB", "VERB", "AUX", "NOUN", "ADP", "PRON", "ADJ", "PUNCT"])
-    relations = st.sampled_from(["nsubj", "obj", "obl", "case", "aux", "cop", "xcomp", "advmod", "expl:pv"])
-    lemmas = st.sampled_from(["faire", "devoir", "pas", "mot"])
+    relations = st.sampled_from(RELATIONS)
+    lemmas = st.sampled_from(["faire", "devoir", "pas", "mot", "être", "avoir", "toujours"])
     return words(
         " ".join(f"{draw(lemmas)}/{draw(tags)}/{heads[word]}/{draw(relations)}" for word in sorted(heads))
     )

@@ -1,22 +1,24 @@
-"""Names the ways in which a French frame departs from its English."""
+"""Names the way in which a French frame departs from its English."""
 
 from collections.abc import Sequence
 
 from rolecast_core.document import Divergence
 from rolecast_core.rolesets import NUMBERED_ROLES
 from rolecast_core.spans import SpanFrame
-from rolecast_projector.french import LIGHT_VERBS, clause_head, is_verb, light_verb_of
 from rolecast_projector.pair import Pair
+from rolecast_projector.syntax import GRAMMAR, bare_object, clause_head, is_verb, light_verb_of
 
 
-def find_divergences(frame: SpanFrame, pair: Pair, english: Sequence[SpanFrame]) -> dict[Divergence, str]:
-    """Each divergence, with the reason for naming it. `english` holds all the English frames."""
+def find_divergence(
+    frame: SpanFrame, pair: Pair, english: Sequence[SpanFrame]
+) -> tuple[Divergence, str] | None:
+    """With the reason for naming it. `english` holds all the English frames."""
     if reason := _light_verb(frame, pair, english):
         # The noun's word class and its preposition are part of that one change.
-        return {"light-verb": reason}
+        return "light-verb", reason
     if reason := _categorial(frame, pair):
-        return {"categorial": reason}
-    return {"structural": reason} if (reason := _structural(frame, pair)) else {}
+        return "categorial", reason
+    return ("structural", reason) if (reason := _structural(frame, pair)) else None
 
 
 def _light_verb(frame: SpanFrame, pair: Pair, english: Sequence[SpanFrame]) -> str | None:
@@ -24,15 +26,11 @@ def _light_verb(frame: SpanFrame, pair: Pair, english: Sequence[SpanFrame]) -> s
     french, noun, verb = pair.french, frame.evoker.predicate, frame.evoker.light_verb
     if verb is None:
         verb = light_verb_of(french, noun)
-    if verb is None and french.words[noun].lemma in LIGHT_VERBS:
+    if verb is None:
         # Under plain FCFA, V may have stopped on the light verb.
-        bare = [at for at in french.children(noun, "obj") if light_verb_of(french, at) is not None]
-        if (
-            bare
-            and not french.children(bare[0], "det")
-            and set(pair.sources(bare[0])) <= set(pair.sources(noun))
-        ):
-            noun, verb = bare[0], noun
+        bare = bare_object(french, noun)
+        if bare is not None and set(pair.sources(bare)) <= set(pair.sources(noun)):
+            noun, verb = bare, noun
     sources = pair.sources(noun)
     if verb is None:
         is_light_in_english = any(
@@ -57,7 +55,7 @@ def _categorial(frame: SpanFrame, pair: Pair) -> str | None:
             return None
         return f"“{english.words[active].form}” is a verb, and {pair.quote(meaning)} is not."
     other = next((at for at in sources if english.words[at].upos in ("ADJ", "NOUN", "ADV")), None)
-    if other is None or verbs or french.words[meaning].lemma == "être":
+    if other is None or verbs or french.words[meaning].lemma == GRAMMAR.copula:
         return None
     return f"“{english.words[other].form}” is no verb, and its meaning is in the verb {pair.quote(meaning)}."
 

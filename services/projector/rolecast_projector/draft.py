@@ -1,20 +1,22 @@
 """A frame in the making. It changes only by recording a step."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from functools import wraps
+from typing import Any, Literal, TypeVar
 
 from rolecast_core.spans import Evoker, RoleSpan, SpanFrame
 from rolecast_core.trace import Decision, PredicateTrace, Step, apply
+from rolecast_projector.pair import Pair
 
 
-@dataclass
-class Draft:
-    english: SpanFrame
-    decisions: tuple[Decision, ...]
+@dataclass(kw_only=True)
+class Sketch:
+    """It need not come from an English frame."""
+
     stage: Literal["fcfa", "repair", "check"] = "fcfa"
     steps: list[Step] = field(default_factory=list)
     frame: SpanFrame | None = None
-    opinion: SpanFrame | None = None
 
     @property
     def evoker(self) -> Evoker:
@@ -48,6 +50,16 @@ class Draft:
             self.record(rule, reason, removed=argument, added=argument.model_copy(update=changes))
 
     def trace(self) -> PredicateTrace:
+        return PredicateTrace(steps=tuple(self.steps), frame=self.frame)
+
+
+@dataclass
+class Draft(Sketch):
+    english: SpanFrame
+    decisions: tuple[Decision, ...]
+    opinion: SpanFrame | None = None
+
+    def trace(self) -> PredicateTrace:
         return PredicateTrace(
             english=self.english,
             decisions=self.decisions,
@@ -55,3 +67,18 @@ class Draft:
             opinion=self.opinion,
             frame=self.frame,
         )
+
+
+Kind = TypeVar("Kind", bound=Sketch)
+
+
+def for_each_frame(rule: Callable[[Kind, Pair], None]) -> Callable[[Sequence[Kind], Pair], None]:
+    """Makes a rule about one frame a rule about a sentence."""
+
+    @wraps(rule)
+    def for_sentence(sketches: Sequence[Kind], pair: Pair) -> None:
+        for sketch in sketches:
+            if sketch.frame:
+                rule(sketch, pair)
+
+    return for_sentence

@@ -5,18 +5,14 @@ from collections.abc import Iterator, Sequence
 from rolecast_core.document import Link
 from rolecast_core.spans import SpanFrame
 from rolecast_core.trace import LinkStep
-from rolecast_projector.french import is_verb, verb_of
 from rolecast_projector.pair import Pair
+from rolecast_projector.syntax import is_verb, verb_of
 
 _FUNCTION_TAGS = frozenset({"DET", "ADP", "CCONJ", "SCONJ", "PUNCT"})
 _NEAR = 4
 
 
-def repair_links(pair: Pair, frames: Sequence[SpanFrame]) -> list[LinkStep]:
-    return [*_stray_function_words(pair), *_fused_modals(pair, frames), *_unlinked_predicates(pair, frames)]
-
-
-def _stray_function_words(pair: Pair) -> Iterator[LinkStep]:
+def stray_function_word(pair: Pair, frames: Sequence[SpanFrame]) -> Iterator[LinkStep]:
     """Any "the" looks like any "le", so such a link counts only near the link of the word it serves."""
     for position, word in enumerate(pair.english.words):
         parent = pair.english.parent(position)
@@ -30,7 +26,7 @@ def _stray_function_words(pair: Pair) -> Iterator[LinkStep]:
                 yield LinkStep(rule="stray-function-word", reason=reason, link=link, action="removed")
 
 
-def _fused_modals(pair: Pair, frames: Sequence[SpanFrame]) -> Iterator[LinkStep]:
+def fused_modal(pair: Pair, frames: Sequence[SpanFrame]) -> Iterator[LinkStep]:
     """In "would lower" and "baisserait", the modal comes first and would take the verb from V."""
     fused = {
         link: None
@@ -45,7 +41,7 @@ def _fused_modals(pair: Pair, frames: Sequence[SpanFrame]) -> Iterator[LinkStep]
         yield LinkStep(rule="fused-modal", reason=reason, link=link, action="removed")
 
 
-def _unlinked_predicates(pair: Pair, frames: Sequence[SpanFrame]) -> Iterator[LinkStep]:
+def unlinked_predicate(pair: Pair, frames: Sequence[SpanFrame]) -> Iterator[LinkStep]:
     """An unlinked English verb goes to the unlinked French verb that governs its arguments."""
     french = pair.french
     for frame in frames:

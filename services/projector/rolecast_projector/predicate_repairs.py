@@ -2,23 +2,17 @@
 
 from collections.abc import Sequence
 
-from rolecast_projector.draft import Draft
-from rolecast_projector.french import LIGHT_VERBS, helped_verb, is_verb, light_verb_of
+from rolecast_core.rolesets import is_auxiliary
+from rolecast_projector.draft import Draft, for_each_frame
 from rolecast_projector.pair import Pair
-
-_AUXILIARY_ROLESETS = frozenset({"be.03", "have.01", "have.02", "do.01", "get.03", "become.03"})
-
-
-def repair_predicate(draft: Draft, pair: Pair) -> None:
-    for repair in (_drop_auxiliary_frame, _move_to_lexical_verb, _find_light_verb, _drop_non_verb):
-        if draft.frame:
-            repair(draft, pair)
+from rolecast_projector.syntax import GRAMMAR, bare_object, helped_verb, is_verb, light_verb_of
 
 
-def _drop_auxiliary_frame(draft: Draft, pair: Pair) -> None:
+@for_each_frame
+def auxiliary_frame(draft: Draft, pair: Pair) -> None:
     """English PropBank gives frames to auxiliaries and light verbs; the French scheme does not."""
     roleset = draft.evoker.roleset
-    if roleset in _AUXILIARY_ROLESETS or roleset.endswith(".LV"):
+    if is_auxiliary(roleset):
         draft.record(
             "auxiliary-frame",
             f"{roleset} marks an auxiliary or a light verb, which has no roles.",
@@ -26,7 +20,8 @@ def _drop_auxiliary_frame(draft: Draft, pair: Pair) -> None:
         )
 
 
-def _move_to_lexical_verb(draft: Draft, pair: Pair) -> None:
+@for_each_frame
+def lexical_verb(draft: Draft, pair: Pair) -> None:
     """In "a menti" and "doit partir", the second verb is the predicate."""
     for _ in ("auxiliary", "modal"):
         predicate = draft.evoker.predicate
@@ -36,26 +31,29 @@ def _move_to_lexical_verb(draft: Draft, pair: Pair) -> None:
             draft.change_evoker("lexical-verb", reason, predicate=verb, source="repaired")
 
 
-def _find_light_verb(draft: Draft, pair: Pair) -> None:
+@for_each_frame
+def light_verb(draft: Draft, pair: Pair) -> None:
     """In "fait confiance", the noun has the meaning and the verb only carries it."""
     tree, noun = pair.french, draft.evoker.predicate
-    if tree.words[noun].lemma in LIGHT_VERBS:
+    if tree.words[noun].lemma in GRAMMAR.light_verbs:
         targets = pair.targets(draft.english.evoker.predicate)
         noun = next((child for child in tree.children(noun, "obj") if child in targets), noun)
     verb = light_verb_of(tree, noun)
     english = draft.english.evoker
-    if verb is not None and (is_verb(pair.english, english.predicate) or english.light_verb is not None):
+    is_an_event = is_verb(pair.english, english.predicate) or english.light_verb is not None
+    if verb is not None and (is_an_event or noun == bare_object(tree, verb)):
         reason = f"{pair.quote(verb)} is a light verb, and {pair.quote(noun)} has the meaning."
         draft.change_evoker("light-verb", reason, predicate=noun, light_verb=verb, source="repaired")
 
 
-def _drop_non_verb(draft: Draft, pair: Pair) -> None:
+@for_each_frame
+def not_a_verb(draft: Draft, pair: Pair) -> None:
     if not is_verb(pair.french, draft.verb):
         reason = f"{pair.quote(draft.verb)} is not a verb and has no light verb, so it is not a predicate."
         draft.record("not-a-verb", reason, drops_frame=True)
 
 
-def keep_one_frame_a_verb(drafts: Sequence[Draft], pair: Pair) -> None:
+def one_frame_a_verb(drafts: Sequence[Draft], pair: Pair) -> None:
     """Where two English predicates reach one French verb, the one that was there unaided and surest stays."""
     taken: set[int] = set()
     alive = [draft for draft in drafts if draft.frame]

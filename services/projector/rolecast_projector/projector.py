@@ -6,13 +6,11 @@ from rolecast_core.stages import Labelling, Projection, ProjectRequest
 from rolecast_core.trace import PredicateTrace, Step, apply, repaired_links, supplied
 from rolecast_core.tree import Tree
 from rolecast_projector.check import check_frame, follow_light_verb
-from rolecast_projector.divergences import find_divergences
-from rolecast_projector.draft import Draft
+from rolecast_projector.divergences import find_divergence
+from rolecast_projector.draft import Draft, Sketch
 from rolecast_projector.fcfa import project_frame
-from rolecast_projector.link_repairs import repair_links
 from rolecast_projector.pair import Pair
-from rolecast_projector.predicate_repairs import keep_one_frame_a_verb, repair_predicate
-from rolecast_projector.span_repairs import repair_spans
+from rolecast_projector.rules import RULES, Rules
 
 
 class Projector:
@@ -24,31 +22,35 @@ class Projector:
         return [project(request) for request in batch]
 
 
-def project(request: ProjectRequest) -> Projection:
+def project(request: ProjectRequest, rules: Rules = RULES) -> Projection:
+    if request.method == "fcfa":
+        rules = Rules()
     french, english = Tree(request.french), Tree(request.english)
-    repairs = request.method == "projection"
     pair = Pair(french, english, request.links)
-    link_steps = repair_links(pair, request.frames) if repairs and not request.trust_links else []
-    pair = Pair(french, english, repaired_links(request.links, link_steps))
+    link_rules = () if request.trust_links else rules.links
+    link_steps = tuple(step for rule in link_rules for step in rule(pair, request.frames))
+    if link_steps:
+        pair = Pair(french, english, repaired_links(request.links, link_steps))
     drafts = [project_frame(frame, pair) for frame in request.frames]
-    if repairs:
-        _repair(drafts, pair)
-    extra = _check(drafts, request.labelling, pair) if repairs and request.labelling else []
-    traces = [*(draft.trace() for draft in drafts), *extra]
-    return Projection(
-        link_steps=tuple(link_steps),
-        predicates=tuple(_name_divergences(trace, pair, request) for trace in traces),
-    )
-
-
-def _repair(drafts: Sequence[Draft], pair: Pair) -> None:
     for draft in drafts:
         draft.stage = "repair"
-        repair_predicate(draft, pair)
-    keep_one_frame_a_verb(drafts, pair)
-    for draft in drafts:
-        if draft.frame:
-            repair_spans(draft, pair)
+    for rule in rules.predicates:
+        rule(drafts, pair)
+    if request.predicates_only:
+        return Projection(link_steps=link_steps, predicates=tuple(draft.trace() for draft in drafts))
+    for rule in rules.spans:
+        rule(drafts, pair)
+    if request.labelling and request.method == "projection":
+        extra = _check(drafts, request.labelling, pair)
+        traces = [*(draft.trace() for draft in drafts), *extra]
+    else:
+        sketches: list[Sketch] = [*drafts]
+        for completion in rules.completions:
+            completion(sketches, pair)
+        traces = [sketch.trace() for sketch in sketches]
+    return Projection(
+        link_steps=link_steps, predicates=tuple(_name_divergence(trace, pair, request) for trace in traces)
+    )
 
 
 def _check(drafts: Sequence[Draft], labelling: Labelling, pair: Pair) -> list[PredicateTrace]:
@@ -71,11 +73,10 @@ def _check(drafts: Sequence[Draft], labelling: Labelling, pair: Pair) -> list[Pr
     ]
 
 
-def _name_divergences(trace: PredicateTrace, pair: Pair, request: ProjectRequest) -> PredicateTrace:
-    frame, steps = trace.frame, list(trace.steps)
-    for name, reason in find_divergences(frame, pair, request.frames).items() if frame else ():
-        assert frame is not None
-        evoker = frame.evoker.model_copy(update={"divergences": (*frame.evoker.divergences, name)})
-        steps.append(Step(stage=steps[-1].stage, rule=f"{name}-divergence", reason=reason, evoker=evoker))
-        frame = apply(frame, steps[-1])
-    return trace.model_copy(update={"steps": tuple(steps), "frame": frame})
+def _name_divergence(trace: PredicateTrace, pair: Pair, request: ProjectRequest) -> PredicateTrace:
+    if trace.frame is None or (found := find_divergence(trace.frame, pair, request.frames)) is None:
+        return trace
+    name, reason = found
+    evoker = trace.frame.evoker.model_copy(update={"divergences": (name,)})
+    step = Step(stage=trace.steps[-1].stage, rule=f"{name}-divergence", reason=reason, evoker=evoker)
+    return trace.model_copy(update={"steps": (*trace.steps, step), "frame": apply(trace.frame, step)})

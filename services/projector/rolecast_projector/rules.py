@@ -1,0 +1,48 @@
+"""The repairs, in the order in which they run. Each leaves its name in the trace, with hyphens."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from rolecast_core.spans import SpanFrame
+from rolecast_core.trace import LinkStep
+from rolecast_projector import completions, link_repairs, predicate_repairs, span_repairs
+from rolecast_projector.draft import Draft, Sketch
+from rolecast_projector.pair import Pair
+
+
+@dataclass(frozen=True)
+class Rules:
+    links: Sequence[Callable[[Pair, Sequence[SpanFrame]], Iterable[LinkStep]]] = ()
+    predicates: Sequence[Callable[[Sequence[Draft], Pair], None]] = ()
+    spans: Sequence[Callable[[Sequence[Draft], Pair], None]] = ()
+    completions: Sequence[Callable[[list[Sketch], Pair], None]] = ()
+    """They run only where the check does not, since it does their work better."""
+
+
+RULES = Rules(
+    links=(link_repairs.stray_function_word, link_repairs.fused_modal, link_repairs.unlinked_predicate),
+    predicates=(
+        predicate_repairs.auxiliary_frame,
+        predicate_repairs.lexical_verb,
+        predicate_repairs.light_verb,
+        predicate_repairs.not_a_verb,
+        predicate_repairs.one_frame_a_verb,
+    ),
+    spans=(
+        span_repairs.loose_piece,
+        span_repairs.negation,
+        span_repairs.expletive,
+        span_repairs.own_clause,
+        span_repairs.whole_constituent,
+        span_repairs.conflict,
+    ),
+    completions=(
+        completions.copula_frame,
+        completions.fixed_roleset,
+        completions.hidden_negation,
+        completions.modal,
+        completions.modifier,
+        completions.subject,
+        completions.complement,
+    ),
+)
