@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 from torch.nn.utils.rnn import pad_sequence
-from transformers import BertModel
+from transformers import BertModel, logging
 
 from rolecast_core.document import Lang, Link, Word
 from rolecast_core.formats.bilingual import Side
@@ -34,6 +34,7 @@ class Similarity:
 
 class MultilingualBert:
     def __init__(self, layers: int) -> None:
+        logging.set_verbosity_error()  # It would list the layers and heads that are left unloaded.
         folder = fetch_encoder(NAME, _REVISION)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._model = BertModel.from_pretrained(folder, num_hidden_layers=layers, add_pooling_layer=False)
