@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,7 @@ def viterbi(scores: Scores, lengths: Sequence[int]) -> list[list[TaggedSpan]]:
     """From scores [frame, token, tag], the likeliest spans. An inside tag only follows a tag of its role."""
     best = scores.transpose(1, 2, 0).copy()
     best[0, 2::2] = -np.inf
-    for before, now in zip(best, best[1:], strict=False):
+    for before, now in pairwise(best):
         inside = now[2::2] + np.maximum(before[1::2], before[2::2])
         now += before.max(axis=0)
         now[2::2] = inside
