@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from rolecast.cli.filter_corpus import filter_corpus
 from rolecast.cli.output import output_path
 from rolecast.files import finished_file
 from rolecast.training.splitting import SHARES, assign_parts, family
@@ -14,6 +15,7 @@ from rolecast_core.errors import BadInput
 from rolecast_core.formats.bilingual import FailedLine, read_bilingual
 
 app = typer.Typer(help="Filter and split a projected corpus, in the bilingual format.", no_args_is_help=True)
+app.command("filter")(filter_corpus)
 
 
 @app.command()

@@ -76,7 +76,8 @@ def train(
     )
     if not (english or french or projected or recipe.corrections):
         raise BadInput(
-            f"There is nothing to train on. Give --projected or --french, or save corrections in {settings.data_dir}."
+            "There is nothing to train on. Give --projected or --french, "
+            f"or save corrections in {settings.data_dir}."
         )
     if settings.encoder:
         recipe = recipe.model_copy(update={"encoder": settings.encoder, "revision": None})
