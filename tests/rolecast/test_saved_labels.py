@@ -87,3 +87,10 @@ def test_progress_from_a_newer_release_is_refused_and_kept(pipeline, interrupted
     with pytest.raises(ProgressError, match="newer Rolecast"), saved_labels(interrupted, pipeline, DIRECT):
         pass
     assert interrupted.exists()
+
+
+def test_labels_saved_under_another_minimum_confidence_are_dropped(pipeline, interrupted):
+    with saved_labels(interrupted, pipeline, Options(method="direct", min_confidence=0.5)) as saved:
+        assert len(saved) == len(RECORDS)
+        saved.drop_if_stale()
+        assert len(saved) == 0

@@ -117,3 +117,19 @@ def test_convert_rewrites_a_result_in_another_format(corpus):
     assert first["sentences"][0]["frames"][0]["roleset"] == "support.01"
     assert (first["method"], first["meta"]) == ("direct", {"newdoc id": "007", "auteur": "Léa"})
     assert failed["error"]["code"] == "broken-row"
+
+
+def test_parallel_text_gives_an_unchecked_corpus_with_its_own_english():
+    pairs = "Les électeurs soutiennent le maire.\tThe voters back the mayor.\n"
+    result = rolecast(
+        "label", "-", "--no-check", "--min-confidence", "0,1", "--format", "bilingual", input=pairs
+    )
+    pair = json.loads(result.stdout)
+    assert (pair["checked"], pair["english_given"], pair["min_confidence"]) == (False, True, 0.1)
+    assert pair["french"]["frames"][0]["roleset"] == "back.01"
+
+
+def test_a_minimum_confidence_in_percent_is_refused():
+    result = rolecast("label", "--text", TEXT, "--min-confidence", "80")
+    assert result.exit_code == 2
+    assert "from 0 to 1" in result.stderr

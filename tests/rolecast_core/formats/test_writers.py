@@ -191,7 +191,10 @@ def test_json_is_an_array_of_the_documents_that_jsonl_has_on_its_lines(corpus):
 
 def test_one_text_in_json_is_an_object_without_the_working_fields(simple):
     document = json.loads(FORMATS["json"].write_one(simple))
-    assert list(document) == ["id", "text", "lang", "method", "models", "meta", "flags", "sentences"]
+    assert list(document) == [
+        *("id", "text", "lang", "method", "checked", "min_confidence"),
+        *("models", "meta", "flags", "sentences"),
+    ]
     assert list(document["sentences"][0]) == ["start", "end", "english", "words", "frames"]
 
 
