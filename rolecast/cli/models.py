@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from rolecast_core.document import Options, TextLang
+
 app = typer.Typer(help="Fetch the models that Rolecast builds on.")
 
 
@@ -12,11 +14,14 @@ def pull(
     only: Annotated[
         Literal["encoder", "translator"] | None, typer.Option(help="Fetch just this one.")
     ] = None,
+    lang: Annotated[TextLang, typer.Option(help="The language to get ready for.")] = "fr",
 ) -> None:
-    """Fetch the encoder and the translator, and print where they are. After it, no network is needed."""
+    """Fetch and convert the models, and print where they are. After it, no network is needed."""
+    from rolecast.assembly import load_stage
     from rolecast_core.settings import Settings
+    from rolecast_pipeline.routes import route_of
 
-    settings = Settings()
+    settings, stages = Settings(), route_of(Options(lang=lang)).stages
     if only != "translator":
         from rolecast_encoder.folder import ModelFolder
         from rolecast_encoder.hub import fetch_encoder
@@ -24,8 +29,12 @@ def pull(
         manifest = ModelFolder.open(settings.model_dir).manifest
         name = settings.encoder or manifest.encoder
         path = fetch_encoder(name, manifest.revision if name == manifest.encoder else None)
+        # A stage's first load converts its weights into the cache.
+        for stage in stages:
+            if stage != "translator":
+                load_stage(stage, settings)
         typer.echo(f"encoder\t{name}\t{path}")
-    if only != "encoder":
+    if only == "translator" or (only is None and "translator" in stages):
         from rolecast_translator.models import prepare_model
 
         model = prepare_model(settings)
