@@ -8,12 +8,14 @@ from rolecast.cli.evaluate_french import JsonOption, Reference, french, paper
 from rolecast.cli.evaluate_sample import sample
 from rolecast.cli.evaluate_text import figures_text, json_text
 from rolecast.cli.inputs import CheckOption
+from rolecast.cli.parallelism import filters
 from rolecast_core.document import Lang, Method, Options
 from rolecast_core.settings import Settings
 
 app = typer.Typer(help="Score the models against a reference. Figures are in percent.", no_args_is_help=True)
 app.command()(french)
 app.command()(paper)
+app.command()(filters)
 app.command()(sample)
 
 

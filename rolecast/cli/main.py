@@ -12,6 +12,7 @@ from rolecast.cli import corpus, evaluate, jobs, models
 from rolecast.cli.convert import convert
 from rolecast.cli.explain import explain
 from rolecast.cli.label import label
+from rolecast.cli.parallelism import parallelism
 from rolecast.cli.serve import serve
 from rolecast.cli.train import train
 from rolecast.cli.worker import worker
@@ -27,6 +28,7 @@ app.command()(convert)
 app.command()(serve)
 app.command()(worker)
 app.command()(train)
+app.command()(parallelism)
 app.add_typer(jobs.app, name="jobs")
 app.add_typer(models.app, name="models")
 app.add_typer(corpus.app, name="corpus")

@@ -1,0 +1,114 @@
+"""Lays out a study of parallelism, and the scores of the filters, for a person."""
+
+from collections.abc import Iterator, Mapping
+from itertools import islice
+
+from rolecast.cli.evaluate_text import MEASURES, estimates, models_text, table
+from rolecast.evaluation.counts import percent
+from rolecast.parallelism.filter_scores import FilterScores
+from rolecast.parallelism.report import Figures, Kept, Report
+from rolecast.parallelism.shifts import ShiftKind
+from rolecast.parallelism.study import Evoked, Grouping
+
+_GROUPINGS: dict[Grouping, str] = {
+    "french_lemma": "French lemma",
+    "english_lemma": "English lemma",
+    "roleset": "Roleset",
+    "framenet_frame": "FrameNet frame",
+}
+_SHIFTS: dict[ShiftKind, str] = {
+    "grammatical": "Grammatical: the same roleset, with another voice, word class or word order",
+    "mild-modification": "Mild modification: another roleset, but a near-synonym by the frame files",
+    "serious-modification": "Serious modification: a cause gained or lost, or a verb chosen for its argument",
+    "mutation": "Mutation: another meaning altogether",
+}
+_KEPT = ("English", "French", "Kept", "Precision", "Recall")
+
+
+def report_text(report: Report, top: int) -> str:
+    by_roleset, by_framenet = report.overall["roleset"], report.overall["framenet_frame"]
+    overall = {
+        "Frames, by roleset": by_roleset.frames,
+        "Numbered roles of those kept": by_roleset.roles,
+        "Frames, by FrameNet frame": by_framenet.frames,
+        "Frame elements of those kept": by_framenet.roles,
+    }
+    parts = [
+        f"Pairs: {report.pairs:,}, of which {report.machine_translated:,} were translated by machine. "
+        f"Lines left out for lack of a side: {report.left_out:,}.\n{models_text(report.models)}",
+        _kept_table("", overall),
+        "Precision is the percentage of the English that the French keeps, and recall the other way round.\n"
+        "Both sides are model-labelled: a wrong label or link looks like a shift, and lowers both figures.",
+        _outcomes(report),
+        *(_grouped(title, report.by[grouping], top) for grouping, title in _GROUPINGS.items()),
+        _kept_table("Role", report.by_role),
+        *_examples(report),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def filter_scores_text(scores: FilterScores) -> str:
+    rows = (
+        [name, each.counts.predicted, each.counts.right, *estimates(each)]
+        for name, each in scores.filters.items()
+    )
+    return (
+        f"Reference: {scores.filters['none'].counts.reference:,} frames. "
+        f"Pairs counted: {scores.counted_pairs:,}.\n{models_text(scores.models)}\n\n"
+        f"{table(['Filter', 'Kept', 'Right', *MEASURES], rows)}\n\n"
+        f"Recall of occurrence at best-frame's precision: {scores.recall_at_best_frame_precision}\n"
+        f"Points above best-frame's recall: {scores.gain}\n"
+        f"Points that a filter with no mistakes would gain: {scores.greatest_gain}"
+    )
+
+
+def _outcomes(report: Report) -> str:
+    overall = report.overall["roleset"]
+    counts = {
+        "no shift": report.literal,
+        **{kind.replace("-", " "): shifts.count for kind, shifts in report.shifts.items()},
+        "no French predicate": overall.frames.english - overall.paired,
+    }
+    rows = (
+        [name, f"{count:,}", f"{percent(count, overall.frames.english):.1f}"]
+        for name, count in counts.items()
+    )
+    return table(["What became of an English frame", "Frames", "Percent"], rows)
+
+
+def _kept_table(title: str, rows: Mapping[str, Kept]) -> str:
+    return table([title, *_KEPT], ([name, *_cells(kept)] for name, kept in rows.items()))
+
+
+def _grouped(title: str, rows: Mapping[str, Figures], top: int) -> str:
+    shown = dict(islice(rows.items(), top))
+    header = [f"{title} ({len(shown):,} of {len(rows):,})", *_KEPT, "Roles P", "Roles R"]
+    lines = table(
+        header, ([name, *_cells(row.frames), *_cells(row.roles)[-2:]] for name, row in shown.items())
+    )
+    instead = ["Instead", *(", ".join(row.instead) for row in shown.values())]
+    return "\n".join(
+        f"{line}  {names}".rstrip() for line, names in zip(lines.split("\n"), instead, strict=True)
+    )
+
+
+def _cells(kept: Kept) -> list[str]:
+    shares = ("-" if share is None else f"{share:.1f}" for share in (kept.precision, kept.recall))
+    return [f"{kept.english:,}", f"{kept.french:,}", f"{kept.kept:,}", *shares]
+
+
+def _examples(report: Report) -> Iterator[str]:
+    for kind, shifts in report.shifts.items():
+        lines = [f"{_SHIFTS[kind]} ({shifts.count:,})"]
+        for example in shifts.examples:
+            lines.append(f"  {_named(example.english)} / {_named(example.french)}. {example.reason}")
+            lines += [f"    {_one_line(side.text)}" for side in (example.english, example.french)]
+        yield "\n".join(lines)
+
+
+def _named(evoked: Evoked) -> str:
+    return f"{_one_line(evoked.predicate)} ({evoked.roleset})"
+
+
+def _one_line(text: str) -> str:
+    return " ".join("".join(each if each.isprintable() else " " for each in text).split())
