@@ -37,6 +37,9 @@ def train(
     parallel: Annotated[
         list[Path] | None, _files("For the roleset lexicon: French, a tab, English; or a bilingual .jsonl.")
     ] = None,
+    dictionary: Annotated[
+        list[Path] | None, _files("For the roleset lexicon: a verb, a bar, its rolesets.")
+    ] = None,
     start_from: Annotated[
         Path | None,
         typer.Option(exists=True, file_okay=False, help="Go on from this model folder, more slowly."),
@@ -70,6 +73,7 @@ def train(
         projected=tuple(projected or ()),
         corrections=saved if corrections and saved.exists() else None,
         parallel=tuple(parallel or ()),
+        dictionaries=tuple(dictionary or ()),
         start_from=start_from or (None if english else settings.model_dir or SHIPPED),
         epochs=epochs or (_JOINT_EPOCHS if english else _FRENCH_EPOCHS),
         seed=seed,

@@ -50,9 +50,9 @@ def _content_words(parallel: Iterable[Path]) -> Iterator[tuple[set[str], set[str
     spellings: dict[tuple[str, Lang], str] = {}
 
     def content(text: str, lang: Lang) -> set[str]:
-        forms = {
-            token.form.lower() for token in tokenize(text, lang) if token.form.isalpha()
-        } - LANGUAGES[lang].writing.function_words
+        forms = {token.form.lower() for token in tokenize(text, lang) if token.form.isalpha()} - LANGUAGES[
+            lang
+        ].writing.function_words
         for form in forms:
             if (form, lang) not in spellings:
                 spellings[form, lang] = _as_verb(form, lang)

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from rolecast.parallelism.arrivals import arrivals
 from rolecast.training.cooccurrence import Counts, verb_translations
+from rolecast.training.dictionary import read_dictionary
 from rolecast.training.recipe import Corpus, Recipe
 from rolecast_core.document import Lang
 from rolecast_core.formats.bilingual import read_bilingual
+from rolecast_core.languages import TARGET
 from rolecast_core.rolesets import LIGHT_VERB, rolesets
 from rolecast_encoder.folder import Lexicon
 from rolecast_parser.lemmas import lemmatize, lexicon_key
@@ -18,6 +20,8 @@ Weighted = dict[str, dict[str, float]]
 
 _TRANSLATION_WEIGHT = 2.0
 """All the translations of a lemma together count as this many labelled frames."""
+_DICTIONARY_WEIGHT = 3.0
+"""And a dictionary's first sense, as this many."""
 _LEAST_WEIGHT = 0.01
 
 
@@ -33,6 +37,10 @@ def build_lexicon(corpora: Sequence[Corpus], recipe: Recipe) -> Lexicon:
             for roleset, count in counts.items():
                 if (weight := _TRANSLATION_WEIGHT * count / (sum(counts.values()) + 1)) >= _LEAST_WEIGHT:
                     senses[lemma][roleset] = round(senses[lemma].get(roleset, 0) + weight, 2)
+    for path in recipe.dictionaries:
+        for verb, weights in read_dictionary(path).items():
+            for roleset, weight in weights.items():
+                senses[verb][roleset] = round(senses[verb].get(roleset, 0) + _DICTIONARY_WEIGHT * weight, 2)
     return Lexicon(
         lemmas=lemmas, rolesets={"fr": senses, "en": {lemma: dict(each) for lemma, each in english.items()}}
     )
@@ -106,8 +114,9 @@ def _labelled_rolesets(corpora: Sequence[Corpus], lang: Lang, lemmas: dict[str, 
 
 def _french_lemma(form: str, upos: str, lemmas: dict[str, str]) -> str:
     """Role corpora have no tags, and "suis" or "est" as a predicate is nearly always the copula."""
-    is_copula = upos == "VERB" and lemmatize(form, "AUX", "fr", lemmas) == "être"
-    return "être" if is_copula else lemmatize(form, upos, "fr", lemmas)
+    copula = TARGET.grammar.copula
+    is_copula = upos == "VERB" and lemmatize(form, "AUX", "fr", lemmas) == copula
+    return copula if is_copula else lemmatize(form, upos, "fr", lemmas)
 
 
 def _verbal_senses(lemma: str, english: Counts) -> dict[str, float]:

@@ -20,6 +20,7 @@ from rolecast_core.tree import Tree
 from rolecast_encoder.batches import by_length
 from rolecast_encoder.shared import TOP, SharedEncoder
 from rolecast_encoder.words import Reading
+from rolecast_srl.confidence import argument_confidences
 from rolecast_srl.conventions import finish_frame
 from rolecast_srl.decoding import Scores, TaggedSpan, decode
 from rolecast_srl.network import RoleHeads, RolesetVectors
@@ -113,15 +114,15 @@ class Labeller:
             else:
                 is_own = position in request.predicates
             if is_own or position in proposed:
-                ranked = self._rolesets(request, position, queries[sentence.start + row], proposed[position])
+                ranked = self._rolesets(sentence, position, queries[sentence.start + row], proposed[position])
                 yield from (_Sense(sentence, row, *each, likelihood, is_own) for each in ranked.items())
 
     def _rolesets(
-        self, request: LabelRequest, position: int, query: Scores, proposed: list[str]
+        self, sentence: _Sentence, position: int, query: Scores, proposed: list[str]
     ) -> dict[str, float]:
         """The likeliest roleset, then each proposed one, with their probabilities."""
-        word = request.words[position]
-        counts = candidates(word, request.words, self._lang, self._encoder.folder.lexicon)
+        request, word = sentence.request, sentence.tree.words[position]
+        counts = candidates(sentence.tree, position, self._lang, self._encoder.folder.lexicon)
         if not counts and self._lang == "en" and word.upos != "VERB" and request.predicates is None:
             return {}
         own = np.array([self._index[name] for name in counts]) if counts else self._verbal
@@ -171,6 +172,7 @@ class Labeller:
 
     def _analysis(self, sense: _Sense, spans: list[TaggedSpan], odds: Scores) -> Analysis:
         reading, tree, firsts = sense.sentence.reading, sense.sentence.tree, sense.sentence.firsts
+        confidences = argument_confidences(odds, sense.is_predicate, self._lang)
         arguments = []
         for role, start, end in spans:
             positions = reading.positions[firsts[start] : firsts[end]]
@@ -180,7 +182,7 @@ class Labeller:
                 start=positions[0],
                 end=positions[-1] + 1,
                 head=head,
-                confidence=round(odds.item(firsts[start] + positions.index(head), role), 3),
+                confidence=round(confidences.item(firsts[start] + positions.index(head), role), 3),
             )
             arguments.append(span)
         evoker = Evoker(
@@ -192,7 +194,7 @@ class Labeller:
         if sense.sentence.request.proposals is not None:
             for row, role in np.argwhere(odds > _SLIGHT).tolist():
                 roles.setdefault(reading.positions[row], {})[self._roles[role]] = round(
-                    odds.item(row, role), 3
+                    confidences.item(row, role), 3
                 )
         frame = finish_frame(SpanFrame(evoker=evoker, arguments=tuple(arguments)), tree, self._lang)
         return Analysis(frame=frame, probability=round(sense.probability, 4), roles=roles)

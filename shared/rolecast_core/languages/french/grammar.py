@@ -57,6 +57,14 @@ def _is_reflexive(tree: Tree, clitic: int) -> bool:
     return lemma == "soi" or any(tree.words[at].lemma == lemma for at in subjects)
 
 
+def _pronominal_entries(tree: Tree, verb: int) -> tuple[str, ...]:
+    clitics = tree.children(verb, "expl", "obj", "iobj")
+    if not any(tree.words[at].deprel == "expl:pv" or _is_reflexive(tree, at) for at in clitics):
+        return ()
+    lemma = tree.words[verb].lemma.lower()
+    return f"se {lemma}", f"s'{lemma}"
+
+
 def _fixed_roleset(tree: Tree, verb: int) -> str | None:
     word = tree.words[verb]
     if word.deprel == "aux:caus":
@@ -74,6 +82,7 @@ GRAMMAR = Grammar(
     negator=_negator,
     weak_negators=word_set("ne"),
     is_expletive=_is_expletive,
+    pronominal_entries=_pronominal_entries,
     fixed_roleset=_fixed_roleset,
     modifier_role=modifier_role,
 )
