@@ -1,0 +1,71 @@
+"""References that name each predicate and argument by one of its words, and the score against them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from rolecast.evaluation.counts import Counts
+from rolecast_core.document import Frame, Frozen
+from rolecast_core.errors import BadInput
+from rolecast_hindi.sentences import tokenize
+
+
+class WordFrame(Frozen):
+    predicate: str
+    arguments: dict[str, str | tuple[str, ...]]
+    """By role, a word inside the argument, or one for each argument with that role."""
+
+    @property
+    def pairs(self) -> list[tuple[str, str]]:
+        named = self.arguments.items()
+        return [
+            (role, word) for role, words in named for word in ([words] if isinstance(words, str) else words)
+        ]
+
+
+class WordFrames(Frozen):
+    text: str
+    frames: tuple[WordFrame, ...]
+
+
+def read_word_frames(path: Path) -> list[WordFrames]:
+    lines = []
+    for number, line in enumerate(path.read_bytes().removeprefix(b"\xef\xbb\xbf").splitlines(), 1):
+        try:
+            lines += [WordFrames.model_validate_json(line)] if line.strip() else []
+        except ValidationError as error:
+            raise BadInput(f"{path}, line {number} is not a JSON object with `text` and `frames`.") from error
+    if not lines:
+        raise BadInput(f"{path} holds no sentences.")
+    return lines
+
+
+def score_frames(reference: Sequence[WordFrame], frames: Sequence[Frame]) -> dict[str, Counts]:
+    """By role, with V for the predicates. An argument is right if its predicate and its role are, and it
+    holds the reference's word. Every argument of a wrong or a missed predicate counts against the score."""
+    right: Counter[str] = Counter()
+    unmatched = list(frames)
+    for wanted in reference:
+        frame = next((each for each in unmatched if _holds(wanted.predicate, each.predicate.text)), None)
+        if frame is None:
+            continue
+        unmatched.remove(frame)
+        right["V"] += 1
+        free = list(frame.arguments)
+        for role, word in wanted.pairs:
+            if found := next((each for each in free if each.role == role and _holds(each.text, word)), None):
+                free.remove(found)
+                right[role] += 1
+    predicted = Counter(argument.role for frame in frames for argument in frame.arguments)
+    expected = Counter(role for frame in reference for role, _ in frame.pairs)
+    predicted["V"], expected["V"] = len(frames), len(reference)
+    return {role: Counts(right[role], predicted[role], expected[role]) for role in predicted | expected}
+
+
+def _holds(text: str, word: str) -> bool:
+    """A word that we cut in two, such as "don't", is held where either part is."""
+    return not {each.form for each in tokenize(text.lower())}.isdisjoint(
+        each.form for each in tokenize(word.lower())
+    )

@@ -1,0 +1,83 @@
+"""The rules that find predicates and their arguments in a tree."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rolecast_hindi.copulas import ATTRIBUTE
+from rolecast_hindi.normal_forms import COPULAS, NEGATION
+from rolecast_hindi.syntax import Parsed
+
+_PHRASES = frozenset({"nsubj", "obj", "iobj", "obl", "advmod", "xcomp", "vocative", ATTRIBUTE})
+_FUNCTION_TAGS = frozenset({"PUNCT", "PART", "AUX", "CCONJ", "SCONJ", "INTJ"})
+_CORRELATIVE = frozenset(
+    {"agar", "yadi", "toh", "jab", "jabki", "halanki", "if", "unless", "although", "though"}
+)
+
+
+class Finding(NamedTuple):
+    """A word that a rule picked."""
+
+    position: int
+    rule: str
+    reason: str
+
+
+def find_predicates(sentence: Parsed) -> Iterator[Finding]:
+    tree = sentence.tree
+    for position, word in enumerate(tree.words):
+        if word.upos != "VERB" or tree.relation(position) in ("aux", "amod", "compound", "case", "mark"):
+            continue
+        if hosts := [child for child in tree.children(position) if _is_host(sentence, child)]:
+            whole = f"{tree.words[hosts[-1]].norm} {word.lemma}"
+            yield Finding(position, "complex-predicate", f"It is the light verb of “{whole}”.")
+        elif word.lemma in COPULAS and tree.children(position, ATTRIBUTE):
+            yield Finding(position, "copula", "It is the copula of its clause.")
+        else:
+            yield Finding(position, "main-verb", "It is the main verb of its clause.")
+
+
+def find_arguments(sentence: Parsed, verb: int) -> Iterator[Finding]:
+    """As published: the verb's children, less function words and punctuation."""
+    tree = sentence.tree
+    for child in tree.children(verb):
+        word, relation = tree.words[child], tree.relation(child)
+        if NEGATION in sentence.forms[child].senses and relation == "advmod":
+            yield Finding(child, "negation", "It negates the verb.")
+        elif word.upos in _FUNCTION_TAGS or not word.norm or word.norm == "please":
+            continue
+        elif _is_host(sentence, child):
+            yield Finding(child, "complex-predicate", "It makes one predicate with the light verb.")
+        elif relation in ("ccomp", "csubj") or (relation == "xcomp" and word.upos == "VERB"):
+            yield Finding(child, "complement-clause", "It is a clause that completes the verb.")
+        elif relation == "advcl" and _gives_circumstance(sentence, child):
+            yield Finding(
+                child, "adverbial-clause", "It is a clause that gives a cause, a purpose or a time."
+            )
+        elif relation in _PHRASES:
+            yield Finding(child, "child-of-verb", "It is a child of the verb, and not a function word.")
+
+
+def _is_host(sentence: Parsed, position: int) -> bool:
+    """The noun or adjective of a complex predicate. Treebanks mark it as one of two relations."""
+    word = sentence.tree.words[position]
+    return word.deprel == "compound:lvc" or (word.deprel == "compound" and word.upos in ("NOUN", "ADJ"))
+
+
+def _gives_circumstance(sentence: Parsed, clause: int) -> bool:
+    """Conditions, correlative clauses and conjunctive participles ("dekh kar") fill no role."""
+    tree = sentence.tree
+    small_words = {tree.words[child].norm for child in tree.children(clause, "mark", "advmod")}
+    is_marked = tree.children(clause, "mark", "case") or sentence.forms[clause].inflection == "oblique"
+    return bool(is_marked or "when" in small_words) and small_words.isdisjoint(_CORRELATIVE)
+
+
+def span_of(sentence: Parsed, head: int) -> range:
+    """The unbroken run of its subtree around the head, less outer punctuation and noise."""
+    below = sentence.tree.subtree(head)
+    start, end = head, head + 1
+    while start - 1 in below:
+        start -= 1
+    while end in below:
+        end += 1
+    trimmed = sentence.tree.without_outer_punctuation(range(start, end))
+    return trimmed if head in trimmed else range(head, head + 1)

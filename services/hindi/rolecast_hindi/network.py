@@ -1,0 +1,88 @@
+"""A small recurrent network that gives each word its language, its tag and its place in the tree."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from rolecast_core.document import Frozen
+
+_CUE_WIDTH = 96
+_HIDDEN = 176
+_ARC_WIDTH = 112
+_RELATION_WIDTH = 80
+_FARTHEST = 12
+
+
+class Vocabulary(Frozen):
+    cues: tuple[str, ...]
+    languages: tuple[str, ...]
+    upos: tuple[str, ...]
+    relations: tuple[str, ...]
+
+
+class Scores(NamedTuple):
+    languages: Tensor
+    upos: Tensor
+    arcs: Tensor
+    """[sentence, dependent, head], where head 0 is the root."""
+    dependents: Tensor
+    governors: Tensor
+
+
+class SyntaxNetwork(nn.Module):
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        super().__init__()
+        self.vocabulary = vocabulary
+        self.cues = nn.EmbeddingBag(len(vocabulary.cues), _CUE_WIDTH, mode="sum")
+        nn.init.normal_(self.cues.weight, std=0.05)
+        self.norm = nn.LayerNorm(_CUE_WIDTH)
+        self.lower = nn.LSTM(_CUE_WIDTH, _HIDDEN, batch_first=True, bidirectional=True)
+        self.upper = nn.LSTM(2 * _HIDDEN, _HIDDEN, batch_first=True, bidirectional=True)
+        self.dropout = nn.Dropout(0.15)
+        width = 2 * _HIDDEN + _CUE_WIDTH
+        self.languages = nn.Linear(width, len(vocabulary.languages))
+        self.upos = nn.Linear(width, len(vocabulary.upos))
+        self.ends = nn.Linear(width, 2 * (_ARC_WIDTH + _RELATION_WIDTH))
+        self.root = nn.Parameter(torch.randn(_ARC_WIDTH + _RELATION_WIDTH) * 0.3)
+        self.query = nn.Linear(_ARC_WIDTH, _ARC_WIDTH + 2 * _FARTHEST + 1)
+        self.relation = nn.Sequential(
+            nn.Linear(3 * _RELATION_WIDTH, 128), nn.ReLU(), nn.Linear(128, len(vocabulary.relations))
+        )
+
+    def forward(self, sentences: Sequence[Sequence[Sequence[int]]], hiding: Tensor | None = None) -> Scores:
+        """The sentences have one length, and a word is its cues. `hiding` is each cue's chance to be hidden."""
+        words = [word for sentence in sentences for word in sentence]
+        ids = torch.from_numpy(np.array([cue for word in words for cue in word], dtype=np.int64))
+        starts = torch.tensor([0, *accumulate(map(len, words[:-1]))])
+        kept = None if hiding is None else torch.bernoulli(1 - hiding[ids])
+        inputs = self.norm(self.cues(ids, starts, kept)).unflatten(0, (len(sentences), -1))
+        lower = self.dropout(self.lower(inputs)[0])
+        states = torch.cat([lower + self.upper(lower)[0], inputs], dim=-1)
+        dependents, governors = nn.functional.leaky_relu(self.ends(states), 0.1).chunk(2, dim=-1)
+        governors = torch.cat([self.root.expand(len(sentences), 1, -1), governors], dim=1)
+        arcs = self._arcs(dependents[..., :_ARC_WIDTH], governors[..., :_ARC_WIDTH])
+        return Scores(
+            self.languages(states),
+            self.upos(states),
+            arcs,
+            dependents[..., _ARC_WIDTH:],
+            governors[..., _ARC_WIDTH:],
+        )
+
+    def _arcs(self, dependents: Tensor, governors: Tensor) -> Tensor:
+        wanted, reach = self.query(dependents).split([_ARC_WIDTH, 2 * _FARTHEST + 1], dim=-1)
+        places = torch.arange(governors.shape[1])
+        steps = places - places[1:, None]
+        buckets = (steps.clamp(-_FARTHEST, _FARTHEST) * (places > 0) + _FARTHEST).expand(len(wanted), -1, -1)
+        scores: Tensor = wanted @ governors.transpose(1, 2) * 0.25 + reach.gather(2, buckets)
+        return scores.masked_fill(steps == 0, -1e4)
+
+    def relations(self, scores: Scores, heads: Tensor) -> Tensor:
+        governors = scores.governors[torch.arange(len(heads))[:, None], heads]
+        pairs = torch.cat([scores.dependents, governors, scores.dependents * governors], dim=-1)
+        relations: Tensor = self.relation(pairs)
+        return relations

@@ -1,0 +1,82 @@
+"""Chooses among a word's readings, once its language and its tag are known."""
+
+import re
+from dataclasses import dataclass
+
+from rolecast_core.tokens import Token
+from rolecast_hindi.devanagari import is_devanagari
+from rolecast_hindi.lexicon import CLOSE, Entry, Lexicon, Match, Readings
+
+COPULAS = frozenset({"hona", "be"})
+NEGATION = "negation"
+
+_KINDRED = (
+    frozenset({"VERB", "AUX"}),
+    frozenset({"PRON", "DET"}),
+    frozenset({"ADP", "SCONJ"}),
+    frozenset({"NOUN", "PROPN", "ADJ", "ADV"}),
+    frozenset({"PART", "ADV"}),
+)
+_DRAWN_OUT = re.compile(r"(\w)\1{2,}")
+
+
+@dataclass(frozen=True)
+class NormalForm:
+    norm: str
+    lemma: str
+    senses: tuple[str, ...] = ()
+    inflection: str = ""
+
+
+def normal_form(token: Token, lang: str, upos: str, wants_stem: bool, lexicon: Lexicon) -> NormalForm:
+    """`wants_stem` tells the stem of "bana diya" (made) from the participle of "bana hai" (is made)."""
+    if token.kind in ("link", "emoji"):
+        return NormalForm("", token.form)
+    if token.kind == "mention":
+        return NormalForm(token.form, token.form, ("person",))
+    if token.kind == "other":
+        return NormalForm(token.form, token.form)
+    readings = lexicon.readings(token.form.removeprefix("#"))
+    if lang == "en" and readings.english:
+        return _english(readings, upos, lexicon)
+    if lang == "hi" and (matches := _fitting(readings.hindi, upos)):
+        nearest = [match.entry for match in matches if match.distance <= matches[0].distance + 0.15]
+        nearest.sort(key=lambda entry: upos == "VERB" and (entry.inflection == "stem") != wants_stem)
+        return _of([entry for entry in nearest if entry.form == nearest[0].form])
+    if lang in ("hi", "en"):
+        spelling = (
+            readings.spelling if is_devanagari(token.form) else _DRAWN_OUT.sub(r"\1", token.form.lower())
+        )
+        return NormalForm(spelling, spelling)
+    name = readings.spelling if is_devanagari(token.form) else token.form
+    entries = [*lexicon.hindi.get(readings.spelling, ()), *lexicon.english.get(readings.spelling, ())]
+    senses = (entry.sense for entry in entries if entry.upos in ("PROPN", "NOUN") and entry.sense)
+    return NormalForm(name, name, tuple(dict.fromkeys(senses)))
+
+
+def _fitting(matches: tuple[Match, ...], upos: str) -> list[Match]:
+    """A distant spelling is only believed when its tag fits."""
+    kindred = {tag for tags in _KINDRED if upos in tags for tag in tags}
+    verbal = {"VERB", "AUX"} if upos in ("VERB", "AUX") else {upos}
+    return (
+        [match for match in matches if match.entry.upos in verbal and match.distance <= 0.8]
+        or [match for match in matches if match.entry.upos in kindred and match.distance <= CLOSE]
+        or [match for match in matches if match.distance <= 0.2]
+    )
+
+
+def _english(readings: Readings, upos: str, lexicon: Lexicon) -> NormalForm:
+    entries = [entry for form in readings.english for entry in lexicon.english.get(form, ())]
+    kindred = next((tags for tags in _KINDRED[:3] if upos in tags), {upos})
+    fitting = [entry for entry in entries if entry.upos == upos] or [
+        entry for entry in entries if entry.upos in kindred or entry.sense == NEGATION
+    ]
+    if not fitting:
+        return NormalForm(readings.english[0], readings.english[0])
+    return _of([entry for entry in fitting if entry.form == fitting[0].form])
+
+
+def _of(entries: list[Entry]) -> NormalForm:
+    first = entries[0]
+    senses = (entry.sense for entry in entries if entry.lemma == first.lemma and entry.sense)
+    return NormalForm(first.form, first.lemma, tuple(dict.fromkeys(senses)), first.inflection)

@@ -1,0 +1,54 @@
+"""The features by which an argument of raw text gets its role. Their names are shown to users."""
+
+from rolecast_hindi.linear import Features
+from rolecast_hindi.syntax import Parsed
+
+FUSED_MARKERS = {"ergative": "ne", "dative": "ko", "ablative": "se", "locative": "mein", "possessive": "ka"}
+"""The postposition inside a pronoun: "maine" is "main ne"."""
+
+_SAME_MARKER = {"ki": "ka", "ke": "ka", "pe": "par", "keliye": "liye"}
+_NONE = "none"
+
+
+def role_features(sentence: Parsed, verb: int, head: int) -> Features:
+    tree, forms = sentence.tree, sentence.forms
+    word = tree.words[head]
+    relation, marker = word.deprel, _marker(sentence, head)
+    slot = f"{relation}, {marker}"
+    lemma, verb_lemma = word.lemma.lower(), forms[verb].lemma
+    siblings = [child for child in tree.children(verb) if child != head]
+    hosts = [child for child in siblings if tree.words[child].deprel.endswith(("compound", "lvc"))]
+    core = sorted({tree.relation(child) for child in siblings} & {"nsubj", "obj", "ccomp", "xcomp", "attr"})
+    company = " ".join([*core, *(["host"] if hosts else [])]) or _NONE
+    features = [
+        ("relation", relation),
+        ("case marker", marker),
+        ("relation, case marker", slot),
+        ("head word", lemma),
+        ("head word, case marker", f"{lemma}, {marker}"),
+        ("head tag, relation", f"{word.upos}, {relation}"),
+        ("relation, case marker, verb", f"{slot}, {verb_lemma}"),
+        ("relation, case marker, other arguments", f"{slot}, {company}"),
+        ("relation, verb, other arguments", f"{relation}, {verb_lemma}, {company}"),
+    ]
+    verb_class = next(iter(forms[verb].senses), "unknown")
+    features.append(("relation, case marker, verb class", f"{slot}, {verb_class}"))
+    for sense in forms[head].senses or (word.upos,):
+        features += [
+            ("head class", sense),
+            ("head class, relation, case marker", f"{sense}, {slot}"),
+            ("head class, relation, case marker, verb class", f"{sense}, {slot}, {verb_class}"),
+        ]
+    for host in hosts[-1:]:
+        features.append(("relation, case marker, host", f"{slot}, {forms[host].lemma}"))
+        features += [("relation, case marker, host class", f"{slot}, {each}") for each in forms[host].senses]
+    return features
+
+
+def _marker(sentence: Parsed, head: int) -> str:
+    """Its postpositions or prepositions. In "ke liye" and "mere liye", only "liye" tells anything."""
+    tree, form = sentence.tree, sentence.forms[head]
+    words = [FUSED_MARKERS[sense] for sense in form.senses if sense in FUSED_MARKERS][:1]
+    words += [tree.words[child].norm for child in tree.children(head, "case", "mark")]
+    words = [_SAME_MARKER.get(word, word) for word in words]
+    return " ".join([word for word in words if word != "ka"] or words[:1]) or _NONE

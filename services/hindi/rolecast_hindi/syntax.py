@@ -1,0 +1,128 @@
+"""Tags and parses sentences, and gives each word its language and its normal form."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import torch
+
+from rolecast_core.document import Word
+from rolecast_core.tokens import Token
+from rolecast_core.tree import Tree
+from rolecast_hindi.copulas import Arc
+from rolecast_hindi.cues import cues_of
+from rolecast_hindi.devanagari import is_devanagari
+from rolecast_hindi.lexicon import Lexicon
+from rolecast_hindi.network import SyntaxNetwork
+from rolecast_hindi.normal_forms import NEGATION, NormalForm, normal_form
+from rolecast_hindi.projective import best_projective_tree
+
+_BATCH_WORDS = 2000
+_FIXED_TAGS = {"link": "X", "emoji": "SYM", "mention": "PROPN"}
+
+
+class Tagged(NamedTuple):
+    token: Token
+    lang: str
+    arc: Arc
+    confidence: float = 1.0
+    """In the tag."""
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """A sentence under a tree that verbs head."""
+
+    tagged: Sequence[Tagged]
+    forms: Sequence[NormalForm]
+
+    @cached_property
+    def tree(self) -> Tree:
+        return Tree(self.words([word.arc for word in self.tagged]))
+
+    def words(self, arcs: Sequence[Arc]) -> tuple[Word, ...]:
+        return tuple(
+            Word(
+                id=at + 1,
+                form=word.token.form,
+                lemma=form.lemma,
+                upos=arc.upos,
+                feats="Polarity=Neg" if NEGATION in form.senses else "_",
+                head=arc.head,
+                deprel=arc.deprel,
+                start=word.token.start,
+                end=word.token.end,
+                norm=form.norm,
+                lang=word.lang,
+            )
+            for at, (word, form, arc) in enumerate(zip(self.tagged, self.forms, arcs, strict=True))
+        )
+
+
+def normalised(tagged: Sequence[Tagged], lexicon: Lexicon) -> Parsed:
+    forms = []
+    for at, word in enumerate(tagged):
+        following = next((each for each in tagged[at + 1 : at + 4] if each.arc.upos != "PART"), None)
+        wants_stem = (
+            following is not None
+            and following.arc.upos == "AUX"
+            and not any(match.entry.lemma == "hona" for match in lexicon.readings(following.token.form).hindi)
+        )
+        forms.append(normal_form(word.token, word.lang, word.arc.upos, wants_stem, lexicon))
+    return Parsed(tagged, forms)
+
+
+class Tagger:
+    def __init__(self, network: SyntaxNetwork, lexicon: Lexicon) -> None:
+        self._network = network
+        self._lexicon = lexicon
+        self._cue_ids = {cue: at for at, cue in enumerate(network.vocabulary.cues)}
+
+    def cue_ids(self, token: Token) -> list[int]:
+        return [self._cue_ids[cue] for cue in cues_of(token, self._lexicon) if cue in self._cue_ids]
+
+    def __call__(self, sentences: Sequence[Sequence[Token]]) -> list[list[Tagged]]:
+        """Sentences of one length go together, so none is ever padded."""
+        by_length = defaultdict(list)
+        for at, sentence in enumerate(sentences):
+            by_length[len(sentence)].append(at)
+        tagged: dict[int, list[Tagged]] = {}
+        for length, group in by_length.items():
+            step = _BATCH_WORDS // length + 1
+            for batch in (group[start : start + step] for start in range(0, len(group), step)):
+                tagged.update(zip(batch, self._tag([sentences[at] for at in batch]), strict=True))
+        return [tagged[at] for at in range(len(sentences))]
+
+    def _tag(self, sentences: Sequence[Sequence[Token]]) -> list[list[Tagged]]:
+        names = self._network.vocabulary
+        with torch.inference_mode():
+            scores = self._network([[self.cue_ids(token) for token in sentence] for sentence in sentences])
+            heads = [best_projective_tree(arcs) for arcs in scores.arcs.log_softmax(-1).numpy()]
+            relations = self._network.relations(scores, torch.tensor(heads))
+            relations[..., names.relations.index("root")] = -torch.inf
+            confidences, tags = scores.upos.softmax(-1).max(-1)
+            columns = (scores.languages.argmax(-1), tags, relations.argmax(-1), confidences)
+        return [
+            [
+                Tagged(
+                    token,
+                    _language(token, names.languages[lang]),
+                    Arc(
+                        _FIXED_TAGS.get(token.kind, names.upos[tag]),
+                        head,
+                        names.relations[relation] if head else "root",
+                    ),
+                    confidence,
+                )
+                for token, head, lang, tag, relation, confidence in zip(*sentence, strict=True)
+            ]
+            for sentence in zip(sentences, heads, *(column.tolist() for column in columns), strict=True)
+        ]
+
+
+def _language(token: Token, guess: str) -> str:
+    if token.kind != "word" or not any(map(str.isalnum, token.form)):
+        return "univ"
+    return "hi" if is_devanagari(token.form) and guess not in ("ne", "univ") else guess
