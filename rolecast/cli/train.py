@@ -1,12 +1,13 @@
 """`rolecast train`: trains a model folder from data paths."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from rolecast.cli.train_hindi import train_hindi_english
 from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
 
@@ -50,8 +51,22 @@ def train(
     ] = None,
     seed: int = 1,
     checkpoint_seconds: Annotated[float, typer.Option(min=0)] = 180,
+    lang: Literal["fr", "hi-en"] = "fr",
+    data: Annotated[
+        list[Path] | None,
+        typer.Option(exists=True, help="With --lang hi-en: a file or a folder. Repeatable."),
+    ] = None,
 ) -> None:
     """Train the French labeller; with --english and --treebank, every stage. Run it again to resume."""
+    if lang == "hi-en":
+        if any((projected, french, english, treebank, parallel, dictionary, start_from)):
+            raise BadInput(
+                "With --lang hi-en, give the data by --data. The other data options are for French."
+            )
+        train_hindi_english(output, data or (), epochs, seed)
+        return
+    if data:
+        raise BadInput("--data is for --lang hi-en. For French, give --projected or --french.")
     from rolecast.training.recipe import Recipe
     from rolecast.training.trainer import CHECKPOINT
     from rolecast_encoder.folder import SHIPPED, WEIGHTS, ModelFolder
@@ -108,7 +123,7 @@ def _save_corrections(data_dir: Path, path: Path) -> None:
     store = JobStore(data_dir)
     lines = [each.model_dump_json() for each in corrected_sentences(every_correction(store), held_out(store))]
     if lines:
-        typer.echo(f"Learning from {len(lines):,} corrected sentences in {data_dir} too.", err=True)
+        typer.echo(f"Corrected sentences read from {data_dir}: {len(lines):,}.", err=True)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(0o600)
         path.write_text("\n".join(lines), encoding="utf-8")

@@ -7,6 +7,9 @@ from rolecast_core.document import Argument, Divergence, Frame, Frozen, Head, Pr
 
 _JOINT = re.compile(r"[-‐‑](?:t[-‐‑'’])?(?=\w)", re.IGNORECASE)
 
+LEAST_CONFIDENCE = 0.4
+"""A labeller's argument that is less likely than this costs more precision than it adds recall."""
+
 
 class RoleSpan(Frozen):
     role: str

@@ -24,10 +24,22 @@ def test_damaged_weights_are_refused(tmp_path):
 
 
 def test_a_newer_format_is_refused_whatever_else_changed(tmp_path):
-    (tmp_path / MANIFEST).write_text(json.dumps({"format_version": 2}))
+    (tmp_path / MANIFEST).write_text(json.dumps({"format_version": 3}))
 
-    with pytest.raises(ModelError, match="model format 2"):
+    with pytest.raises(ModelError, match="model format 3"):
         ModelFolder.open(tmp_path)
+
+
+def test_a_folder_of_the_first_format_opens_with_its_shared_role_heads(tmp_path):
+    folder = shutil.copytree(SHIPPED, tmp_path / "model")
+    stored = json.loads((folder / MANIFEST).read_text()) | {"format_version": 1}
+    stored.pop("french_roles", None)
+    (folder / MANIFEST).write_text(json.dumps(stored))
+
+    manifest = ModelFolder.open(folder).manifest
+
+    assert manifest.roles_prefix("fr") == "roles"
+    assert manifest.model_dump(mode="json", exclude={"french_roles"}) == stored
 
 
 def test_a_folder_without_a_model_is_named(tmp_path):

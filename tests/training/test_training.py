@@ -8,12 +8,16 @@ from typer.testing import CliRunner
 from rolecast.assembly import build_pipeline
 from rolecast.cli.main import app
 from rolecast.training.corpora import read_offset_documents
+from rolecast.training.dictionary import read_dictionary
 from rolecast.training.recipe import Recipe, read_corpora
 from rolecast.training.trainer import CHECKPOINT, fit
 from rolecast_core.document import Options, Record
 from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
-from rolecast_encoder.folder import WEIGHTS, ModelFolder
+from rolecast_encoder.folder import LEXICON, MANIFEST, WEIGHTS, ModelFolder
+from rolecast_pipeline.jobs.store import JobStore
+from rolecast_pipeline.review.corrections import Correction, Corrections
+from support.built import clause, finished_job
 from support.tiny_encoder import tiny_encoder
 
 ENGLISH = (
@@ -158,6 +162,38 @@ def test_training_goes_on_from_a_model_with_its_weights_and_lexicon(recipe, tmp_
     before, after = load_file(first / WEIGHTS), load_file(second / WEIGHTS)
     assert 0 < max((after[name] - before[name]).abs().max() for name in before) < 0.01
     assert "talk.01" in ModelFolder.open(second).lexicon.rolesets["fr"]["parler"]
+
+
+def test_stored_corrections_are_learnt_and_stay_out_of_the_folder(recipe, tmp_path):
+    fit(recipe, read_corpora(recipe), tmp_path / "first", lambda *progress: None)
+    text = "Marie kiffe Paris"
+    correction = Correction(model=clause(text), edits={}, sentences={0: clause(text, "love.01").sentences[0]})
+    Corrections(finished_job(JobStore(tmp_path / "data"), [clause(text)]).folder).save("0", correction)
+    command = ["train", "--start-from", str(tmp_path / "first"), "--output", str(tmp_path / "second")]
+
+    result = CliRunner().invoke(
+        app, command, env={"ROLECAST_DATA_DIR": str(tmp_path / "data")}, catch_exceptions=False
+    )
+
+    assert f"Corrected sentences read from {tmp_path / 'data'}: 1." in result.output
+    assert ModelFolder.open(tmp_path / "second").lexicon.rolesets["fr"]["kiffer"] == {"love.01": 1}
+    assert {file.name for file in (tmp_path / "second").iterdir()} == {MANIFEST, WEIGHTS, LEXICON}
+
+
+def test_a_dictionary_ranks_its_senses_however_it_is_typed(tmp_path):
+    (tmp_path / "verbs.txt").write_text("\ufeffS’attendre | expect.01, wait.01\r\n\r\n", encoding="utf-8")
+
+    assert read_dictionary(tmp_path / "verbs.txt") == {"s'attendre": {"expect.01": 1, "wait.01": 0.4}}
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"), [("voir see.01", "a bar"), ("voir | see.99", "no roleset see.99")]
+)
+def test_a_mistyped_dictionary_line_is_named(tmp_path, line, cause):
+    (tmp_path / "verbs.txt").write_text(f"aller | go.02\n{line}\n")
+
+    with pytest.raises(BadInput, match=f"line 2: .*{cause}"):
+        read_dictionary(tmp_path / "verbs.txt")
 
 
 def test_a_broken_line_of_a_role_corpus_is_named(tmp_path):

@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 
 from rolecast_core.rolesets import NUMBERED_ROLES, SINGLE_FRENCH_ROLES, allows, base_role
-from rolecast_core.spans import RoleSpan, SpanFrame
+from rolecast_core.spans import LEAST_CONFIDENCE, RoleSpan, SpanFrame
 from rolecast_core.stages import Analysis, Opinion
 from rolecast_projector.draft import Draft
 from rolecast_projector.pair import Pair
 from rolecast_projector.span_repairs import drop_lone_relative_pronouns
 
 # How many times likelier a label becomes because the English has it too. Chosen on the dev split.
-PREDICATE_ODDS = 8.0
+PREDICATE_ODDS = 3.0
 ROLESET_ODDS = 3.0
-ROLE_ODDS = 2.0
+ROLE_ODDS = 1.4
+UNSUPPORTED_ODDS = 0.7
+"""The same for a role that the English frame does not have."""
 
 
 def weighed(probability: float, odds: float) -> float:
@@ -107,18 +109,18 @@ def _weigh_disputed(draft: Draft, argument: RoleSpan, analysis: Analysis, pair: 
             "conflict", f"{words} overlaps a phrase on which both labellers agree.", removed=argument
         )
         return
-    odds = analysis.roles.get(argument.head, {})
-    probability, support = odds.get(argument.role, 0.0), _support(draft, argument)
+    probability = analysis.roles.get(argument.head, {}).get(argument.role, 0.0)
+    confidence = weighed(probability, _support(draft, argument))
     is_single = argument.role in SINGLE_FRENCH_ROLES
     rivals = [
         own.confidence
         for own in analysis.frame.arguments
         if argument.head in own.positions or (is_single and own.role == argument.role)
     ]
-    rival = max([1 - sum(odds.values()), *rivals, 0.0])
-    scores = f"On {words} the French labeller gives {argument.role} {probability:.2f}, its rival {rival:.2f}"
-    if probability * support > rival:
-        kept = argument.model_copy(update={"confidence": weighed(probability, support)})
+    scores = f"On {words} the French labeller gives {argument.role} {probability:.2f}"
+    scores += f", its rival {max(rivals):.2f}" if rivals else ""
+    if confidence > max(LEAST_CONFIDENCE, weighed(max(rivals, default=0.0), UNSUPPORTED_ODDS)):
+        kept = argument.model_copy(update={"confidence": confidence})
         reason = f"{scores}; with the English behind it, {argument.role} wins."
         draft.record("role-kept", reason, removed=argument, added=kept)
     else:
@@ -129,10 +131,11 @@ def _supply_arguments(draft: Draft, analysis: Analysis, pair: Pair) -> None:
     """What the translation or the links lost, the French labeller puts back."""
     for own in analysis.frame.arguments:
         is_filled = own.role in SINGLE_FRENCH_ROLES and any(each.role == own.role for each in draft.arguments)
-        if not (is_filled or any(map(own.overlaps, draft.arguments))):
+        confidence = weighed(own.confidence, UNSUPPORTED_ODDS)
+        if confidence >= LEAST_CONFIDENCE and not (is_filled or any(map(own.overlaps, draft.arguments))):
             words = pair.quote(own.start, own.end)
             reason = f"The French labeller finds {own.role} in {words}, at {own.confidence:.2f}."
-            draft.record("supplied-role", reason, added=own)
+            draft.record("supplied-role", reason, added=own.model_copy(update={"confidence": confidence}))
     for argument in draft.arguments:
         if draft.verb in argument.positions:
             reason = f"{argument.role} would cover the light verb {pair.quote(draft.verb)}."

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from rolecast_core.document import Lang
 
 # A logistic regression on the dev splits: the weights of the role's and the predicate's log-odds, and a bias.
-_ARGUMENT_WEIGHTS = {"en": (1.0, 0.0, 0.0), "fr": (1.0, 0.0, 0.0)}
+_ARGUMENT_WEIGHTS = {"en": (0.48, 0.0, -0.2), "fr": (0.41, 0.23, -1.86)}
 _NEAREST_TO_CERTAIN = 1e-4
 
 

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from rolecast_core.document import Lang
-from rolecast_core.rolesets import NUMBERED_ROLES, ROLESETS_FILE, allows, rolesets
-from rolecast_core.spans import Evoker, RoleSpan, SpanFrame
+from rolecast_core.rolesets import LIGHT_VERB, NUMBERED_ROLES, ROLESETS_FILE, allows, rolesets
+from rolecast_core.spans import LEAST_CONFIDENCE, Evoker, RoleSpan, SpanFrame
 from rolecast_core.stages import Analysis, Labelling, LabelRequest, Opinion
 from rolecast_core.tree import Tree
 from rolecast_encoder.batches import by_length
@@ -184,7 +184,8 @@ class Labeller:
                 head=head,
                 confidence=round(confidences.item(firsts[start] + positions.index(head), role), 3),
             )
-            arguments.append(span)
+            if span.confidence >= LEAST_CONFIDENCE or span.role == LIGHT_VERB:
+                arguments.append(span)
         evoker = Evoker(
             predicate=reading.positions[sense.row],
             roleset=sense.roleset,
