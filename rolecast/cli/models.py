@@ -1,10 +1,13 @@
 """`rolecast models`."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from rolecast_core.document import Options, TextLang
+
+if TYPE_CHECKING:
+    from rolecast_core.settings import Settings
 
 app = typer.Typer(help="Fetch the models that Rolecast builds on.")
 
@@ -23,19 +26,26 @@ def pull(
 
     settings, stages = Settings(), route_of(Options(lang=lang)).stages
     if only != "translator":
-        from rolecast_encoder.folder import ModelFolder
-        from rolecast_encoder.hub import fetch_encoder
-
-        manifest = ModelFolder.open(settings.model_dir).manifest
-        name = settings.encoder or manifest.encoder
-        path = fetch_encoder(name, manifest.revision if name == manifest.encoder else None)
-        # A stage's first load converts its weights into the cache.
+        if "parser" in stages:
+            _fetch_encoder(settings)
+        # A stage's first load converts its weights into the cache, and shows that they fit.
         for stage in stages:
             if stage != "translator":
                 load_stage(stage, settings)
-        typer.echo(f"encoder\t{name}\t{path}")
     if only == "translator" or (only is None and "translator" in stages):
         from rolecast_translator.models import prepare_model
 
         model = prepare_model(settings)
         typer.echo(f"translator\t{model.name}\t{model.path}")
+    if only is None:
+        typer.echo(f"The models for {lang} are ready.", err=True)
+
+
+def _fetch_encoder(settings: "Settings") -> None:
+    from rolecast_encoder.folder import ModelFolder
+    from rolecast_encoder.hub import fetch_encoder
+
+    manifest = ModelFolder.open(settings.model_dir).manifest
+    name = settings.encoder or manifest.encoder
+    path = fetch_encoder(name, manifest.revision if name == manifest.encoder else None)
+    typer.echo(f"encoder\t{name}\t{path}")

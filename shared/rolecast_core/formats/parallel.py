@@ -1,5 +1,6 @@
 """Parallel text: a sentence, a tab and its translation on each line. Quotes are plain text."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
@@ -12,6 +13,8 @@ _FRENCH_NAMES = {"fr", "fra", "fre", "french", "français", "francais"}
 _ENGLISH_NAMES = {"en", "eng", "english", "anglais"}
 _NEUTRAL_NAMES = {"source", "src", "target", "tgt", "trg", "original", "translation", "traduction", "text"}
 _SHARE_OF_PAIRS = 0.8
+_ESCAPED = re.compile(r'"((?:[^"]*+"")+[^"]*+)"')
+"""A cell as a spreadsheet saves one that has quotes. No one types them doubled."""
 
 
 def is_parallel(head: Sequence[Line]) -> bool:
@@ -58,10 +61,15 @@ def _record(id_: str, line: Line, english_first: bool) -> Record:
 
 def _cells(line: Line) -> list[str]:
     """Without the empty columns that a spreadsheet adds."""
-    cells = [cell.strip() for cell in line.text.split("\t")]
+    cells = [_unescaped(cell.strip()) for cell in line.text.split("\t")]
     while len(cells) > 2 and not cells[-1]:
         cells.pop()
     return cells
+
+
+def _unescaped(cell: str) -> str:
+    escaped = _ESCAPED.fullmatch(cell)
+    return escaped[1].replace('""', '"') if escaped else cell
 
 
 def _is_header(cells: Sequence[str]) -> bool:
@@ -70,7 +78,7 @@ def _is_header(cells: Sequence[str]) -> bool:
 
 
 def _languages(pairs: Sequence[Sequence[str]]) -> list[str]:
-    """Of each column. None where their lengths show that one cannot translate the other."""
+    """Of each column. Empty where their lengths show that one cannot translate the other."""
     columns = [" ".join(column) for column in zip(*pairs, strict=True)]
     if not columns or max(map(len, columns)) > 2 * min(map(len, columns)):
         return []

@@ -85,7 +85,8 @@ def test_a_skipped_label_names_the_one_that_came_first():
 
 
 def test_a_repair_is_the_reason_for_the_word_that_it_adds_and_not_for_the_others():
-    determiner, noun, *_ = only_predicate(explained(PAIRS[1:], "projection")).words
+    seem = BE.model_copy(update={"evoker": Evoker(predicate=2, roleset="seem.01")})
+    determiner, noun, *_ = only_predicate(explained(PAIRS[1:], "projection", frames=(seem,))).words
     assert (determiner.label, determiner.reason.stage) == ("ARG1", "repair")
     assert (noun.label, noun.reason.stage) == ("ARG1", "fcfa")
 

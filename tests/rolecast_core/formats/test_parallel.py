@@ -27,11 +27,12 @@ def read(content, name="pairs.tsv", **options):
         CLEAN,
         gzip.compress(CLEAN.encode()),
         "\ufeff" + CLEAN.replace("\n", "\t\t\r\n\r\n"),
+        "".join("\t".join('"' + cell.replace('"', '""') + '"' for cell in pair) + "\n" for pair in PAIRS),
         "FR\tEN\n" + CLEAN,
         "source\ttarget\n" + CLEAN,
         "".join(f"{english}\t{french}\n" for french, english in PAIRS),
     ],
-    ids=["clean", "gzip", "spreadsheet", "codes", "neutral-header", "english-first"],
+    ids=["clean", "gzip", "spreadsheet", "escaped", "codes", "neutral-header", "english-first"],
 )
 def test_pairs_are_told_by_their_languages_and_keep_their_quotes(content, name):
     records = read(content, name)

@@ -63,17 +63,19 @@ export function optionFields({ lang = "fr", method = "projection", check = true,
     placeholder: "0",
     value: min_confidence || null,
   });
-  function offer() {
-    methods.disabled = !LANGUAGES[language.value].hasMethods;
-    checking.disabled = methods.disabled || methods.value !== "projection";
-  }
-  offer();
-  return [
+  const fields = [
     field("Language", language),
     field("Method", methods),
     field("Check", checking),
     field("Min. confidence", floor),
   ];
+  function offer() {
+    methods.disabled = !LANGUAGES[language.value].hasMethods;
+    checking.disabled = methods.disabled || methods.value !== "projection";
+    for (const each of [methods, checking]) each.parentNode.hidden = each.disabled;
+  }
+  offer();
+  return fields;
 }
 
 export function form(properties, submit, ...children) {
