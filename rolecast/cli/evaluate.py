@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from rolecast.cli import evaluate_hindi
 from rolecast.cli.evaluate_french import JsonOption, Reference, french, paper
 from rolecast.cli.evaluate_sample import sample
 from rolecast.cli.evaluate_text import figures_text, json_text
@@ -17,6 +18,7 @@ app.command()(french)
 app.command()(paper)
 app.command()(filters)
 app.command()(sample)
+app.add_typer(evaluate_hindi.app, name="hindi-english")
 
 
 def _report(figures: dict[str, float], as_json: bool) -> None:

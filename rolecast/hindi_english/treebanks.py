@@ -83,7 +83,7 @@ def code_mixed_sentence(ud: UdTweet, tweet: Tweet | None) -> GoldSentence:
     """A masked word stays one letter long. The roles come from the Paninian tree, where there is one."""
     forms = [ud.word(at) for at in range(len(ud.tweet))]
     arcs = _verb_headed(forms, [Arc(*row) for row in zip(ud.pos, ud.parent, ud.drel, strict=True)])
-    roles = {head: role for verb, head, role in ud_arguments(tweet, arcs) if arcs[head].head == verb + 1}
+    roles = {head: role for verb, head, role in _placed_roles(tweet, arcs) if arcs[head].head == verb + 1}
     return [
         _word(
             form, ud.lid[at].replace("mixed", "en"), _in_our_scheme(forms, arcs, at, roles), roles.get(at, "")
@@ -92,7 +92,7 @@ def code_mixed_sentence(ud: UdTweet, tweet: Tweet | None) -> GoldSentence:
     ]
 
 
-def ud_arguments(tweet: Tweet | None, arcs: Sequence[Arc]) -> Iterator[tuple[int, int, str]]:
+def _placed_roles(tweet: Tweet | None, arcs: Sequence[Arc]) -> Iterator[tuple[int, int, str]]:
     """Verb, head and role. A Paninian conjunction heads its clause or its conjuncts, and in UD it hangs."""
     for node in tweet.nodes if tweet else ():
         verb = tweet.nodes[node.parent].ud if tweet and node.parent is not None else None

@@ -54,7 +54,7 @@ class SyntaxNetwork(nn.Module):
         )
 
     def forward(self, sentences: Sequence[Sequence[Sequence[int]]], hiding: Tensor | None = None) -> Scores:
-        """The sentences have one length, and a word is its cues. `hiding` is each cue's chance to be hidden."""
+        """All sentences have one length, and a word is its cues. `hiding` is how often to hide each cue."""
         words = [word for sentence in sentences for word in sentence]
         ids = torch.from_numpy(np.array([cue for word in words for cue in word], dtype=np.int64))
         starts = torch.tensor([0, *accumulate(map(len, words[:-1]))])
