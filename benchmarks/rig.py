@@ -16,8 +16,8 @@ from rq import Worker
 from tenacity import retry, stop_after_delay, wait_fixed
 
 from rolecast_core.job import JobStatus
-from rolecast_core.stages import CONTRACTS
 from rolecast_pipeline.jobs.redis_queue import open_queue
+from rolecast_pipeline.routes import CORE_STAGES
 
 ROOT = Path(__file__).resolve().parents[1]
 ROLECAST = Path(sys.executable).with_name("rolecast")
@@ -97,7 +97,7 @@ def running(*, workers: int, delay: float | None, **variables: str) -> Iterator[
         if delay is not None:
             start(sys.executable, ROOT / "benchmarks/delayed_stages.py", stage_port, delay)
             stages = f"http://127.0.0.1:{stage_port}"
-            variables |= {f"ROLECAST_{name.replace('-', '_').upper()}_URL": stages for name in CONTRACTS}
+            variables |= {f"ROLECAST_{name.replace('-', '_').upper()}_URL": stages for name in CORE_STAGES}
             wait_for_answer(f"{stages}/openapi.json")
         if workers:
             start(

@@ -3,7 +3,9 @@
 import json
 import timeit
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
+import numpy as np
 import torch
 from tokenizers import Tokenizer
 
@@ -11,7 +13,11 @@ from rolecast_core.document import Document
 from rolecast_core.settings import Settings
 from rolecast_encoder.folder import ModelFolder
 from rolecast_encoder.hub import fetch_encoder
+from rolecast_encoder.shared import choose_precision
 from rolecast_pipeline.pairing import clean_text
+from rolecast_runtime.graph import Graph
+from rolecast_runtime.hardware import thread_count
+from rolecast_runtime.session import open_session
 from speed.measurements import Limit
 from speed.texts import Genre
 
@@ -44,15 +50,27 @@ def measure_limit(documents: Mapping[Genre, Sequence[Document]], settings: Setti
         )
         for genre, labelled in documents.items()
     }
-    precision = "float32"
-    rates: dict[str, float] = {}
-    for rows in _ROWS:
-        for name, multiply in _kernels(precision, rows, width, inner).items():
-            seconds = min(timeit.repeat(multiply, number=1, repeat=_TRIES))
-            rates[name] = max(rates.get(name, 0), 2 * rows * width * inner / seconds)
-    return Limit(precision=precision, operations=operations, operations_per_second=rates)
+    precision = choose_precision(settings, torch.device("cpu"), path)
+    rate = max(
+        2 * rows * inputs * outputs / min(timeit.repeat(multiply, number=1, repeat=_TRIES))
+        for rows in _ROWS
+        for inputs, outputs in ((width, inner), (inner, width))
+        for multiply in [_product(precision, rows, inputs, outputs, thread_count(settings))]
+    )
+    return Limit(precision=precision, operations=operations, operations_per_second=rate)
 
 
-def _kernels(precision: str, rows: int, width: int, inner: int) -> dict[str, Callable[[], object]]:
-    inputs, weights = torch.randn(rows, width), torch.randn(inner, width)
-    return {"torch": lambda: torch.nn.functional.linear(inputs, weights)}
+def _product(precision: str, rows: int, inputs: int, outputs: int, threads: int) -> Callable[[], object]:
+    """One bare product, with nothing to quantise and the weights packed beforehand."""
+    if precision != "int8":
+        dtype = getattr(torch, precision)
+        return partial(
+            torch.mm, torch.randn(rows, inputs, dtype=dtype), torch.randn(inputs, outputs, dtype=dtype)
+        )
+    chance, graph = np.random.default_rng(0), Graph()
+    weights = chance.integers(-64, 64, (inputs, outputs), np.int8)
+    product = graph(
+        "MatMulIntegerToFloat", graph.input("rows", np.uint8, 2), weights, 1.0, 1.0, np.uint8(128)
+    )
+    session = open_session(graph.serialised([product]), threads)
+    return partial(session.run, None, {"rows": chance.integers(0, 256, (rows, inputs), np.uint8)})

@@ -18,7 +18,7 @@ _INSTRUCTIONS = (
     "i8mm",
     "bf16",
 )
-_LIBRARIES = ("torch", "ctranslate2", "transformers")
+_LIBRARIES = ("torch", "onnxruntime", "ctranslate2", "transformers")
 
 
 class Machine(Frozen):

@@ -49,13 +49,15 @@ class BaselinePass(Timing):
     verbs: int
 
 
-class Pass(Timing):
+class Profile(Frozen):
+    seconds: float
     stage_seconds: dict[str, float]
     model_seconds: float
 
 
 class Throughput(Frozen):
-    passes: dict[Genre, Pass]
+    passes: dict[Genre, Timing]
+    profiles: dict[Genre, Profile]
     peak_gigabytes: float
     models: dict[str, str]
 
@@ -63,8 +65,7 @@ class Throughput(Frozen):
 class Limit(Frozen):
     precision: str
     operations: dict[Genre, int]
-    operations_per_second: dict[str, float]
-    """By matrix-multiply kernel. The fastest sets the limit."""
+    operations_per_second: float
 
 
 class DirectThroughput(Throughput):

@@ -8,7 +8,7 @@ from rolecast.assembly import build_pipeline
 from rolecast_core.document import Document, Method, Options, Record
 from rolecast_core.settings import Settings
 from rolecast_pipeline.pipeline import Pipeline
-from speed.measurements import DirectThroughput, Pass, Stopwatch, Throughput, Timing
+from speed.measurements import DirectThroughput, Profile, Stopwatch, Throughput, Timing
 from speed.shares import StageClock, model_clock
 from speed.texts import Data, Genre
 
@@ -40,23 +40,29 @@ def latency(data: Data) -> dict[Genre, Timing]:
 
 
 def _throughput(data: Data, method: Method) -> tuple[Throughput, dict[Genre, list[Document]]]:
-    stages, passes, documents = StageClock(), {}, {}
-    pipeline = build_pipeline(Settings(), stages.wrap)
+    pipeline, passes, documents = build_pipeline(Settings()), {}, {}
     _label(pipeline, [text for corpus in data.corpora.values() for text in corpus.warm_up], method)
     for genre, corpus in data.corpora.items():
         texts = corpus.large if method == "direct" else corpus.medium
-        stages.reset()
-        with model_clock() as models, (watch := Stopwatch()).running():
+        with (watch := Stopwatch()).running():
             documents[genre] = _label(pipeline, texts, method)
-        passes[genre] = Pass(
-            **dict(watch.timing(texts)), stage_seconds=stages.seconds(), model_seconds=models.seconds
-        )
+        passes[genre] = watch.timing(texts)
     throughput = Throughput(
         passes=passes,
+        profiles={genre: _profile(corpus.profiled, method) for genre, corpus in data.corpora.items()},
         peak_gigabytes=resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9,
         models=documents["news"][0].models,
     )
     return throughput, documents
+
+
+def _profile(texts: Sequence[str], method: Method) -> Profile:
+    """One batch alone, since batches that overlap would hide each other's time outside the models."""
+    stages = StageClock()
+    pipeline = build_pipeline(Settings(), stages.wrap)
+    with model_clock() as models, (watch := Stopwatch()).running():
+        dumps(pipeline.label([Record(text=text) for text in texts], Options(method=method)))
+    return Profile(seconds=watch.seconds, stage_seconds=stages.seconds(), model_seconds=models.seconds)
 
 
 def _label(pipeline: Pipeline, texts: Sequence[str], method: Method) -> list[Document]:

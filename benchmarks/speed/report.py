@@ -6,7 +6,7 @@ from typing import Literal
 from rolecast.evaluation.bootstrap import difference
 from rolecast.evaluation.counts import Counts
 from rolecast_core.document import Frozen, Method
-from speed.measurements import BaselinePass, Measurements, Pass, Scores, Timing
+from speed.measurements import BaselinePass, Measurements, Profile, Scores, Throughput, Timing
 from speed.texts import Genre
 
 
@@ -64,15 +64,13 @@ def _targets(measured: Measurements) -> Iterator[Row]:
     yield _goal(f"Start-up to the first label, against {earlier}", share, "{:.2f}×", "at most", 0.5)
     peak = {"": measured.projection.peak_gigabytes} if measured.projection else {}
     yield _goal("Peak memory, by `projection`", peak, "{:.2f} GB", "at most", 2.5)
-    methods: dict[Method, Mapping[Genre, Pass]] = {
-        "projection": projected,
-        "direct": direct.passes if direct else {},
-    }
+    methods: dict[Method, Throughput | None] = {"projection": measured.projection, "direct": direct}
     for method in methods:
         yield _f1_lost(method, measured.f1, measured.float32_f1)
-    for method, passes in methods.items():
+    for method, throughput in methods.items():
+        profiles = throughput.profiles if throughput else {}
         outside: dict[str, float] = {
-            genre: 1 - each.model_seconds / each.seconds for genre, each in passes.items()
+            genre: 1 - each.model_seconds / each.seconds for genre, each in profiles.items()
         }
         yield _goal(f"Time outside the models, by `{method}`", outside, "{:.0%}", "at most", 0.1)
 
@@ -97,7 +95,7 @@ def _against_limit(measured: Measurements) -> Row:
     shares: dict[str, float] = {}
     remark = ""
     if direct := measured.direct:
-        best = max(direct.limit.operations_per_second.values())
+        best = direct.limit.operations_per_second
         shares = {
             genre: direct.limit.operations[genre] / best / each.seconds
             for genre, each in direct.passes.items()
@@ -133,12 +131,12 @@ def _f1_lost(method: Method, default: Scores | None, plain: Scores | None) -> Ro
 def _details(measured: Measurements) -> Iterator[Row]:
     """The figures behind the ratios, and those that size a deployment."""
     projection, direct, job, start_up = measured.projection, measured.direct, measured.job, measured.start_up
-    staged: dict[str, Mapping[Genre, Pass | BaselinePass]] = {
+    timed: dict[str, Mapping[Genre, Timing]] = {
         "by `projection`": projection.passes if projection else {},
         "by `direct`": direct.passes if direct else {},
         "by the baseline": measured.baseline or {},
+        "in a job": job.timings if job else {},
     }
-    timed: dict[str, Mapping[Genre, Timing]] = {**staged, "in a job": job.timings if job else {}}
     for way, timings in timed.items():
         rates: dict[str, float] = {genre: each.rate for genre, each in timings.items()}
         counts = " and ".join(str(each.texts) for each in timings.values())
@@ -154,8 +152,13 @@ def _details(measured: Measurements) -> Iterator[Row]:
     if start_up:
         seconds = {"now": min(start_up.seconds), start_up.revision: min(start_up.earlier_seconds)}
         yield Row(name="Start-up to the first label", figures=seconds, form="{:.1f} s")
-    for way, passes in staged.items():
-        for genre, each in passes.items():
+    staged: dict[str, Mapping[Genre, Profile | BaselinePass]] = {
+        "by `projection`": projection.profiles if projection else {},
+        "by `direct`": direct.profiles if direct else {},
+        "by the baseline": measured.baseline or {},
+    }
+    for way, profiles in staged.items():
+        for genre, each in profiles.items():
             shares = {stage: seconds / each.seconds for stage, seconds in each.stage_seconds.items()}
             yield Row(name=f"Each stage's share, {way}, on {genre}", figures=shares, form="{:.0%}")
     if direct:

@@ -1,6 +1,7 @@
 """Times the stages and the models from outside, so that the product does not mark its own work."""
 
 import pkgutil
+import sys
 import threading
 import time
 from collections import defaultdict
@@ -14,7 +15,11 @@ from rolecast_core.stages import Stage, StageName
 
 MODEL_CALLS = (
     "ctranslate2:Translator.translate_batch",
+    "onnxruntime:InferenceSession.run",
     "torch.nn:Module.__call__",
+    "rolecast_parser.network:SyntaxHeads.arcs",
+    "rolecast_parser.network:SyntaxHeads.relations",
+    "rolecast_srl.network:RoleHeads.frame_scores",
 )
 """Where the networks run. Anything else, such as tokenising or decoding a tree, is outside the models."""
 
@@ -48,7 +53,8 @@ class BusyClock:
 def model_clock() -> Iterator[BusyClock]:
     clock = BusyClock()
     with ExitStack() as stack:
-        for name in MODEL_CALLS:
+        # Importing a library that the run has not needed would add to its memory.
+        for name in (name for name in MODEL_CALLS if name.partition(":")[0] in sys.modules):
             owner, _, method = name.rpartition(".")
             stack.enter_context(
                 patch.object(pkgutil.resolve_name(owner), method, clock.timed(pkgutil.resolve_name(name)))
@@ -62,10 +68,6 @@ class StageClock:
 
     def wrap(self, name: StageName, stage: Stage[Any, Any]) -> Stage[Any, Any]:
         return _TimedStage(stage, self._clocks[name])
-
-    def reset(self) -> None:
-        for clock in self._clocks.values():
-            clock.seconds = 0
 
     def seconds(self) -> dict[str, float]:
         return {name: clock.seconds for name, clock in self._clocks.items() if clock.seconds}

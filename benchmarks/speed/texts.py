@@ -15,14 +15,16 @@ GENRES: tuple[Genre, ...] = ("tweets", "news")
 
 _INVENTED = Path(__file__).with_name("invented")
 _WARM_UP = 8
-_SIZES: dict[Genre, tuple[int, int, int]] = {"tweets": (768, 256, 20), "news": (288, 96, 12)}
-"""How many texts `direct`, `projection` and the baseline get. The slower, the fewer."""
+_FEWEST = 20
+_SIZES: dict[Genre, tuple[int, ...]] = {"tweets": (64, 768, 256, 20), "news": (32, 288, 96, 12)}
+"""How many texts are profiled, and how many time `direct`, `projection` and the baseline."""
 _NOISE = re.compile(r"^RT\b|\bhttp\S*|@\w+:?|[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]")
 
 
 @dataclass(frozen=True)
 class Corpus:
     warm_up: tuple[str, ...]
+    profiled: tuple[str, ...]
     large: tuple[str, ...]
     medium: tuple[str, ...]
     small: tuple[str, ...]
@@ -64,11 +66,14 @@ def read_corpora(folder: Path | None, scale: float) -> dict[Genre, Corpus]:
 
 def corpus_of(texts: Iterable[str], sizes: Sequence[int], is_invented: bool = False) -> Corpus:
     pool = distinct(texts)
-    if len(pool) <= _WARM_UP:
-        raise BadInput(f"The benchmark needs more than {_WARM_UP} distinct texts of each genre.")
+    if len(pool) < _FEWEST:
+        raise BadInput(f"The benchmark needs at least {_FEWEST} distinct texts of each genre.")
     random.Random(0).shuffle(pool)
-    large, medium, small = (same_length_mix(pool[_WARM_UP:], size) for size in sizes)
-    return Corpus(tuple(pool[:_WARM_UP]), large, medium, small, is_invented)
+    warm_up, rest = tuple(pool[:_WARM_UP]), pool[_WARM_UP:]
+    profiled = same_length_mix(rest, min(sizes[0], len(rest) // 3))
+    timed = [text for text in rest if text not in profiled]
+    large, medium, small = (same_length_mix(timed, size) for size in sizes[1:])
+    return Corpus(warm_up, profiled, large, medium, small, is_invented)
 
 
 def without_noise(text: str) -> str:
