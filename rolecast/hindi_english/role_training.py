@@ -15,7 +15,7 @@ from rolecast_hindi.linear import LinearModel
 from rolecast_hindi.role_features import role_features
 from rolecast_hindi.syntax import Tagger, normalised
 
-_TRUST = {"typed": 1.0, "tweets": 0.3, "english": 0.6}
+_TRUST = {"typed": 1.0, "tweets": 0.3, "english": 0.6, "hindi": 0.3}
 """The tweets' English words are guesses, and the English roles were mapped from another scheme."""
 
 
