@@ -9,8 +9,8 @@ from typing import Annotated, get_args
 
 import torch
 import typer
-from projectors.contestants import Contestant, Name, Projected, load
 
+from projectors.contestants import Contestant, Name, Projected, load
 from rolecast.cli.evaluate_text import MEASURES, estimates, table
 from rolecast.cli.output import output_path, write_pieces
 from rolecast.evaluation.bootstrap import difference, scores

@@ -34,7 +34,7 @@ class Similarity:
 
 class MultilingualBert:
     def __init__(self, layers: int) -> None:
-        logging.set_verbosity_error()  # It would list the layers and heads that are left unloaded.
+        logging.set_verbosity(logging.ERROR)  # It would list the layers that are left unloaded.
         folder = fetch_encoder(NAME, _REVISION)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._model = BertModel.from_pretrained(folder, num_hidden_layers=layers, add_pooling_layer=False)

@@ -63,10 +63,10 @@ def project_by_votes(
 def _frame(english: SpanFrame, verb: Candidate, tree: Tree, ballots: Ballots) -> SpanFrame:
     claims = []
     for argument in english.arguments:
-        if head := next(
+        if best := next(
             (each for each in ballots.get(argument.head, ()) if each.french != verb.french), None
         ):
-            claims.append((head.score, head.french, argument.role))
+            claims.append((best.score, best.french, argument.role))
     holders = {head: (role, score) for score, head, role in sorted(claims)}
     arguments = []
     for head, (role, score) in sorted(holders.items()):

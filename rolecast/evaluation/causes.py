@@ -63,8 +63,8 @@ class Inquiry:
         translation = self._trace.translation
         if translation is None:
             return Blame("french-labeller", "Nothing was projected, and the French labeller lacks it.")
-        if instead and instead.source == "model":
-            return Blame("french-labeller", "The French labeller supplied the wrong label.")
+        if instead and (blame := self._supplier(frame, instead)):
+            return blame
         if translation.fault:
             return Blame("translation", f"The translation was unusable ({translation.fault}).")
         english = self._english_frame(frame)
@@ -72,9 +72,11 @@ class Inquiry:
 
     def spurious(self, expected: OffsetFrame | None, frame: Frame, got: Argument) -> Blame:
         """Why a label is there that the reference lacks."""
+        if blame := self._supplier(frame, got):
+            return blame
         english = self._english_frame(frame)
-        if got.source == "model" or english is None:
-            return Blame("french-labeller", "The French labeller supplied it.")
+        if english is None:
+            return Blame("projection", "No English frame is behind it.")
         if expected is None:
             if not self._is_sure({english.evoker.predicate}, self._words(*evoking_words(frame))):
                 return Blame("alignment", "The frame came by a weak link, to a word that is no predicate.")
@@ -84,25 +86,42 @@ class Inquiry:
         if not heads & self._sources(span):
             if self._targets(heads):
                 return Blame("projection", f"The head of the English {got.role} is linked to another phrase.")
-            return Blame("alignment", f"The head of the English {got.role} has no link.")
+            return _bad_link(expected, english, f"The head of the English {got.role} has no link.")
         if not self._is_sure(heads, span):
-            return Blame("alignment", f"The English {got.role} came by a weak link.")
+            return _bad_link(expected, english, f"The English {got.role} came by a weak link.")
         if self._hangs_in_english(heads, english) and not self._hangs_in_french(span, frame):
             return Blame("translation", "The phrase depends on the predicate in English, and not in French.")
-        return _other_roleset(expected, got.role, english) or Blame(
+        return _other_roleset(expected, {got.role}, english) or Blame(
             "english-labels", f"The English labeller gave the linked phrase {got.role}."
         )
 
+    def _supplier(self, frame: AnyFrame, got: Argument) -> Blame | None:
+        """For a wrong label that did not come from the English."""
+        if got.source == "model":
+            return Blame("french-labeller", "The French labeller supplied the wrong label.")
+        evoking = self._words(*evoking_words(frame))
+        for trace in self._trace.predicates:
+            for step in trace.steps if trace.frame and trace.frame.evoker.predicate in evoking else ():
+                added, removed = step.added, step.removed
+                is_ours = added and (added.role, added.head + 1) == (got.role, got.head.word)
+                is_new = removed is None or base_role(removed.role) != got.role
+                if step.stage == "repair" and is_ours and is_new:
+                    return Blame("projection", f"`{step.rule}` supplied the wrong label: {step.reason}")
+        return None
+
     def _lost_predicate(self, frame: OffsetFrame) -> Blame:
-        sources = self._sources(self._words(*evoking_words(frame)))
-        verbs = [at for at, word in enumerate(self._english.words) if word.upos == "VERB"]
-        if sources & {*verbs} or any(self._english.relation(at) == "cop" for at in sources):
+        sources, tree = self._sources(self._words(*evoking_words(frame))), self._english
+        verbs = {
+            at for at, word in enumerate(tree.words) if word.upos == "VERB" or tree.relation(at) == "cop"
+        }
+        meant = {at for at in verbs if _evokes(tree.words[at].lemma, frame.roleset)}
+        if sources & meant:
             return Blame("english-labels", f"The English verb {self._quote(sources)} has no arguments.")
-        if unlinked := [at for at in verbs if not self._targets({at})]:
+        if unlinked := [at for at in meant if not self._is_sure({at}, self._targets({at}))]:
             return Blame(
-                "alignment", f"No verb is linked to the predicate, and {self._quote(unlinked)} to none."
+                "alignment", f"{self._quote(unlinked)} translates the predicate, and is not linked to it."
             )
-        return Blame("translation", "The English has no verb for the predicate.")
+        return Blame("translation", "The English lacks the verb of the predicate's roleset.")
 
     def _lost_argument(self, frame: OffsetFrame, expected: OffsetArgument, english: SpanFrame) -> Blame:
         role, span = expected.role, self._words(expected.span)
@@ -112,18 +131,18 @@ class Inquiry:
         if role in labels or heads & self._sources(span):
             return Blame("projection", f"The linked English words are {role}, and the label did not arrive.")
         if any(not self._is_sure({head}, self._targets({head})) for head in heads):
-            return Blame("alignment", f"The English {role} has no sure link.")
+            return _bad_link(frame, english, f"The English {role} has no sure link.")
         if not sources:
             if any(not self._targets({at}) for at in _dependents(self._english, evoking_positions(english))):
-                return Blame(
-                    "alignment", "The phrase has no link, nor has a dependent of the English predicate."
+                return _bad_link(
+                    frame, english, "The phrase has no link, nor has a dependent of the English predicate."
                 )
             return Blame("translation", "The English has no words for the phrase.")
         if not self._is_sure(sources, span):
-            return Blame("alignment", f"The phrase has only a weak link, to {self._quote(sources)}.")
+            return _bad_link(frame, english, f"The phrase has only a weak link, to {self._quote(sources)}.")
         if self._hangs_in_french(span, frame) and not self._hangs_in_english(self._sources(span), english):
             return Blame("translation", "The phrase depends on the predicate in French, and not in English.")
-        if labels and (blame := _other_roleset(frame, role, english)):
+        if labels and (blame := _other_roleset(frame, {role, *labels}, english)):
             return blame
         found = " and ".join(sorted(labels)) or "no role"
         return Blame("english-labels", f"The English labeller gave {self._quote(sources)} {found}.")
@@ -187,16 +206,31 @@ class Inquiry:
         return "“" + " ".join(self._english.words[at].form for at in sorted(english)) + "”"
 
 
-def _other_roleset(expected: OffsetFrame, role: str, english: SpanFrame) -> Blame | None:
+def _bad_link(expected: OffsetFrame, english: SpanFrame, why: str) -> Blame:
+    """A mistranslation leaves words unlinked too, so the aligner is blamed only where the verb was kept."""
+    return _other_verb(expected, english) or Blame("alignment", why)
+
+
+def _other_roleset(expected: OffsetFrame, roles: Set[str], english: SpanFrame) -> Blame | None:
     """A numbered role means something only within its roleset."""
     wanted, found = expected.roleset, english.evoker.roleset
-    if role not in NUMBERED_ROLES or not wanted or wanted == found:
+    if roles.isdisjoint(NUMBERED_ROLES) or not wanted or wanted == found:
         return None
-    if lemma_of(wanted) == lemma_of(found):
-        return Blame(
-            "english-labels", f"The English labeller chose {found}, where the reference has {wanted}."
-        )
+    return _other_verb(expected, english) or Blame(
+        "english-labels", f"The English labeller chose {found}, where the reference has {wanted}."
+    )
+
+
+def _other_verb(expected: OffsetFrame, english: SpanFrame) -> Blame | None:
+    wanted, found = expected.roleset, english.evoker.roleset
+    if _evokes(lemma_of(found), wanted):
+        return None
     return Blame("translation", f"The translation says {found}, where the reference has {wanted}.")
+
+
+def _evokes(lemma: str, roleset: str | None) -> bool:
+    """Particles aside: "sit" evokes sit_down.02. Any verb will do where the reference names no roleset."""
+    return not roleset or lemma.partition("_")[0] == lemma_of(roleset).partition("_")[0]
 
 
 def _dependents(tree: Tree, evoking: Collection[int]) -> set[int]:

@@ -1,7 +1,7 @@
 import numpy as np
+
 from projectors.mbert import Similarity, mutual_links
 from projectors.voting import Candidate, count_votes, project_by_votes
-
 from rolecast_core.spans import Evoker, RoleSpan, SpanFrame
 from support.built import words
 

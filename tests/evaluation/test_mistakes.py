@@ -16,7 +16,7 @@ from support.built import clause, words
 TEXT = "Il soutient Paris"
 FRENCH = words("Il/PRON/2/nsubj soutient/VERB/0/root Paris/PROPN/2/obj")
 REFERENCE = OffsetDocument(id="7", text=TEXT, frames=as_offsets(clause(TEXT)))
-ENGLISH = "He/PRON/2/nsubj supports/VERB/0/root Paris/PROPN/2/obj"
+ENGLISH = "They/PRON/2/nsubj support/VERB/0/root Paris/PROPN/2/obj"
 
 
 def frame(roleset="support.01", **heads):
@@ -84,6 +84,12 @@ def test_a_sound_projection_has_no_mistake():
         ({"frames": [frame("support.02", ARG0=0, ARG2=2)]}, "wrong-role", "english-labels"),
         ({"frames": [frame(ARG0=0)]}, "missed", "english-labels"),
         ({"frames": []}, "missed", "english-labels"),
+        ({"frames": [frame("visit.01", ARG0=0, ARG1=2)], "links": [(0, 0), (1, 1)]}, "missed", "translation"),
+        (
+            {"english": ENGLISH.replace("support", "visit"), "links": [(0, 0), (2, 2)]},
+            "missed",
+            "translation",
+        ),
         ({"links": [(0, 0), (1, 1)]}, "missed", "alignment"),
         ({"links": [(0, 0), (2, 2)]}, "missed", "alignment"),
         ({"links": [(0, 0), (0, 1), (1, 1), (2, 2)]}, "missed", "projection"),
@@ -122,6 +128,14 @@ def test_a_wrong_label_from_the_french_labeller_is_its_own_fault():
     assert blamed(direct) == {("missed", "french-labeller")}
 
 
+def test_a_wrong_label_that_a_repair_made_up_is_not_blamed_on_the_english():
+    invented = RoleSpan(role="ARG2", start=2, end=3, head=2, source="repaired")
+
+    trace = edited(projected(frames=[frame(ARG0=0)]), "repair", added=invented)
+
+    assert blamed(trace) == {("wrong-role", "projection")}
+
+
 def test_the_threshold_and_a_faulty_translation_are_blamed_for_what_they_drop():
     looping = SentenceTrace(words=FRENCH, translation=Translation(text="He he he", fault="loop"))
 
@@ -135,7 +149,7 @@ def test_a_mistake_is_listed_with_all_that_a_reader_needs():
     assert mistake.text().splitlines() == [
         "Document 7: wrong-role",
         "  sentence   Il soutient Paris",
-        "  english    He supports Paris",
+        "  english    They support Paris",
         "  predicate  soutient",
         "  expected   ARG1 “Paris” of support.01",
         "  got        ARG2 “Paris” of support.01",
