@@ -191,6 +191,17 @@ def test_a_label_from_another_clause_goes():
     assert frames_of(case) == [("vends", "sell.01", {})]
 
 
+def test_an_expletive_takes_no_role_from_the_english_subject():
+    case = request(
+        "We/PRON/2/nsubj need/VERB/0/root",
+        "Il/PRON/2/expl:subj faut/VERB/0/root/falloir",
+        "0-0 1-1",
+        frame(1, "need.01", ARG0=(0, 1, 0)),
+    )
+
+    assert frames_of(case) == [("faut", "need.01", {})]
+
+
 def test_restrictive_ne_que_is_no_negation():
     case = request(
         "not/PART/2/advmod sell/VERB/0/root",

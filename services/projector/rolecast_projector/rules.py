@@ -31,7 +31,6 @@ RULES = Rules(
     spans=(
         span_repairs.loose_piece,
         span_repairs.negation,
-        span_repairs.expletive,
         span_repairs.own_clause,
         span_repairs.whole_constituent,
         span_repairs.conflict,

@@ -47,14 +47,6 @@ def negation(draft: Draft, pair: Pair) -> None:
 
 
 @for_each_frame
-def expletive(draft: Draft, pair: Pair) -> None:
-    """The "il" of "il faut" aligns with "we" in "we need", and refers to nobody."""
-    for argument in draft.arguments:
-        if GRAMMAR.is_expletive(pair.french, argument.head):
-            draft.record("expletive", f"{pair.quote(argument.head)} refers to nothing.", removed=argument)
-
-
-@for_each_frame
 def own_clause(draft: Draft, pair: Pair) -> None:
     """An argument is a phrase of its verb's clause. A label that lands inside one climbs to its head."""
     heads = argument_heads(draft, pair.french)
@@ -74,6 +66,8 @@ def own_clause(draft: Draft, pair: Pair) -> None:
 
 
 def _phrase_around(tree: Tree, word: int, heads: set[int], verb: int) -> int | None:
+    if GRAMMAR.is_expletive(tree, word):
+        return None
     clause = clause_head(tree, verb)
     if word in heads and is_relative_pronoun(tree, word):
         antecedent = antecedent_of(tree, clause)
