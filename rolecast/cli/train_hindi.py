@@ -9,7 +9,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
 
-_EPOCHS = 7.0
+_EPOCHS = 9.0
 
 
 def train_hindi_english(output: Path, data: Sequence[Path], epochs: float | None, seed: int) -> None:

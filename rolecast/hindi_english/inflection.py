@@ -9,7 +9,7 @@ _SHORT_A = regex.compile(r"(?<=[aeiou]n?(?:chh|[^aeiou]h?))a(?=(?:ch|[^aeiou])h?
 _FUTURE = "unga ungi ega egi enge engi oge ogi"
 _IRREGULAR = {
     "kar": {"perfect": "kiya ki kiye kin", "wish": "karo kare karen karein karun kariye kijiye kijiyega"},
-    "ja": {"perfect": "gaya gayi gaye gayin"},
+    "ja": {"perfect": "gaya gayi gaye gayin", "wish": "jao jaye jayen jayein jaun jaiye"},
     "ho": {
         "perfect": "hua hui hue",
         "wish": "hon",

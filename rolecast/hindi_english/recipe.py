@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import save
 
 from rolecast.hindi_english.corpora import Corpora, draw_sentences
 from rolecast.hindi_english.data_files import DataFiles
@@ -64,7 +64,11 @@ def _read_corpora(
     files: DataFiles, tweets: Sequence[Tweet], ud_tweets: Mapping[str, UdTweet], say: Callable[[str], None]
 ) -> Corpora:
     joined = {tweet.id: tweet for tweet in tweets if tweet.ud}
-    code_mixed = [code_mixed_sentence(ud, joined.get(id_)) for id_, ud in ud_tweets.items() if fold_of(id_)]
+    code_mixed = [
+        code_mixed_sentence(ud, joined.get(id_))
+        for id_, ud in ud_tweets.items()
+        if fold_of(id_) and ud.is_tree
+    ]
     english = [sentence for path in files.named("*.conllup") for sentence in read_conllu(path)]
     hindi = [sentence for path in files.named("*.conllu") for sentence in read_conllu(path)]
     lexicon = build_lexicon(
@@ -108,5 +112,6 @@ def _train_for_raw_text(
     roles = train_roles(list(islice(drawn, sample_size // 2)), Tagger(network, lexicon), lexicon)
     folder.save_packed(output / folder.LEXICON, lexicon.lists)
     folder.save_packed(output / folder.VOCABULARY, vocabulary)
-    save_file({name: weight.half() for name, weight in network.state_dict().items()}, output / folder.NETWORK)
+    halved = {name: weight.half() for name, weight in network.state_dict().items()}
+    (output / folder.NETWORK).write_bytes(save(halved))
     roles.save(output / folder.ROLES)

@@ -38,6 +38,7 @@ class Reworder:
         for form, word in lexicon.lists.english_words.items():
             if 2 <= word.band <= 4:
                 self._words["any", word.tags.partition(" ")[0]].append(form)
+        self._clauses = [each for each in sentences if each.upos == "VERB" and len(list(each.walk())) < 10]
         self._phrases: dict[tuple[object, ...], list[Phrase]] = defaultdict(list)
         for verb in (each for root in sentences for each in root.walk() if each.upos == "VERB"):
             for phrase in (child for child in verb.children if child.role):
@@ -69,6 +70,12 @@ class Reworder:
 
     def _clause(self, verb: Phrase) -> Phrase:
         def swapped(phrase: Phrase) -> Phrase:
+            marks = tuple(
+                child for child in phrase.before if child.deprel == "mark" and child.upos == "SCONJ"
+            )
+            if (phrase.deprel == "ccomp" or (phrase.deprel == "advcl" and marks)) and self._chance(0.6):
+                other = self._random.choice(self._clauses)
+                return replace(other, deprel=phrase.deprel, role=phrase.role, before=marks + other.before)
             others = self._phrases.get(self._slot(phrase, verb)) if self._chance(0.35) else None
             return (
                 self._random.choice(others)

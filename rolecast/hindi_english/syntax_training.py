@@ -1,5 +1,6 @@
 """Trains the network that tags and parses."""
 
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
@@ -12,6 +13,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from rolecast.hindi_english.gold import GoldSentence
+from rolecast_core.errors import BadInput
 from rolecast_core.tokens import whole_token
 from rolecast_hindi.cues import WORD, cues_of
 from rolecast_hindi.lexicon import Lexicon
@@ -50,8 +52,11 @@ def train_syntax(
 ) -> None:
     """Goes on from the checkpoint, if there is one."""
     done = 0
+    origin = torch.tensor(zlib.crc32(network.vocabulary.model_dump_json().encode()))
     if checkpoint.exists():
         weights = load_file(checkpoint)
+        if weights.pop("origin") != origin:
+            raise BadInput(f"{checkpoint} comes from other data or options. Choose another --output.")
         done = int(weights.pop("step"))
         network.load_state_dict(weights)
     tagger = Tagger(network, lexicon)
@@ -72,7 +77,7 @@ def train_syntax(
         show(step, loss.item())
         if step % _CHECKPOINT_STEPS == 0 or step == steps:
             partial = checkpoint.with_suffix(".part")
-            save_file({**network.state_dict(), "step": torch.tensor(step)}, partial)
+            save_file({**network.state_dict(), "step": torch.tensor(step), "origin": origin}, partial)
             partial.replace(checkpoint)
     network.eval()
 

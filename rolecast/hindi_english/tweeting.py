@@ -51,7 +51,8 @@ _ONSETS = (
     "sh",
     "t",
 )
-_OPEN_TAGS = frozenset({"NOUN", "PROPN", "ADJ", "VERB"})
+_MADE_UP = {"PROPN": 0.25, "NOUN": 0.12, "ADJ": 0.12, "VERB": 0.04}
+"""How often a word becomes one that the lexicon lacks. It lacks few verbs."""
 
 
 def _alone(form: str, lang: str, upos: str, role: str = "") -> list[GoldWord]:
@@ -128,7 +129,7 @@ class Tweeter:
                 "discourse",
             ),
             (0.03, True, _alone("#" + self._made_up("Trending"), "univ", "SYM"), "discourse"),
-            (0.01, True, _alone("@name", "univ", "PROPN"), "discourse"),
+            (0.02, True, _alone("@name", "univ", "PROPN", "ARGM-DIS"), "vocative"),
             (0.03, True, _alone("https://t.co/x", "univ", "X"), "discourse"),
         ]
         for chance, at_end, words, deprel in noise:
@@ -169,8 +170,8 @@ class Tweeter:
         if word.upos in ("NOUN", "PROPN") and self._chance(0.01):
             return word._replace(form="#" + form)
         variants = (lists.english_variants if word.lang == "en" else lists.hindi_variants).get(form)
-        is_open = word.upos in _OPEN_TAGS and word.lang != "en" and len(form) > 4
-        if is_open and self._chance(0.25 if word.lang == "ne" else 0.07):
+        is_open = word.upos in _MADE_UP and word.lang != "en" and len(form) > 4
+        if is_open and self._chance(_MADE_UP[word.upos]):
             form = self._made_up(form)
         elif variants and self._chance(haste * 0.4 + 0.15 * (word.lang == "hi")):
             [form] = self._random.choices(variants, [1 / (at + 1) ** 1.2 for at in range(len(variants))])

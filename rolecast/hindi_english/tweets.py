@@ -34,6 +34,14 @@ class UdTweet(Frozen):
     deleted: bool = False
     """A tweet that is no longer online is given unmasked."""
 
+    @property
+    def is_tree(self) -> bool:
+        """A few tweets have a cycle."""
+        reached = [0]
+        for head in reached:
+            reached += [id_ for id_, parent in enumerate(self.parent, 1) if parent == head]
+        return len(reached) > len(self.parent)
+
     def word(self, at: int) -> str:
         return self.tweet[at] if self.norm[at] == "_" else self.norm[at]
 

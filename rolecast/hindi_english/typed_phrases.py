@@ -77,7 +77,7 @@ class _Segment:
             upos = "PART" if word.has("focus") else word.tag(_AS_MODIFIER)
             if word.has("degree"):
                 upos = "ADV"
-            elif upos == "PRON" and not word.has("possessive", "personal"):
+            elif upos == "PRON" and (not word.has("possessive", "personal") or word.form == "woh"):
                 upos = "DET"
             before.append(word.phrase(upos, "advmod" if upos == "PART" else _MODIFIERS.get(upos, "compound")))
         return replace(
@@ -133,7 +133,7 @@ def verb_group(words: Sequence[Known]) -> Phrase:
             parts.append(word.phrase("PART", "advmod", "ARGM-NEG"))
         elif word.form == "to":
             parts.append(word.phrase("PART", "mark"))
-        elif word.has("focus") and not word.has("AUX"):
+        elif (word.has("focus") and not word.has("AUX")) or word.form == "tak":
             parts.append(word.phrase("PART", "advmod"))
         elif (
             at > main

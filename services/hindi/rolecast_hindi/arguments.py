@@ -41,7 +41,8 @@ def find_arguments(sentence: Parsed, verb: int) -> Iterator[Finding]:
     tree = sentence.tree
     for child in tree.children(verb):
         word, relation = tree.words[child], tree.relation(child)
-        if NEGATION in sentence.forms[child].senses and relation == "advmod":
+        is_tag_question = word.norm == "na" and child > verb
+        if NEGATION in sentence.forms[child].senses and relation == "advmod" and not is_tag_question:
             yield Finding(child, "negation", "It negates the verb.")
         elif word.upos in _FUNCTION_TAGS or not word.norm or word.norm == "please":
             continue

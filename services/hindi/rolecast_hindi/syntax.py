@@ -21,6 +21,7 @@ from rolecast_hindi.projective import best_projective_tree
 
 _BATCH_WORDS = 2000
 _FIXED_TAGS = {"link": "X", "emoji": "SYM", "mention": "PROPN"}
+_VERBAL_TAGS = {"aux": "AUX"} | dict.fromkeys(("root", "conj", "parataxis", "ccomp", "advcl"), "VERB")
 
 
 class Tagged(NamedTuple):
@@ -109,17 +110,20 @@ class Tagger:
                 Tagged(
                     token,
                     _language(token, names.languages[lang]),
-                    Arc(
-                        _FIXED_TAGS.get(token.kind, names.upos[tag]),
-                        head,
-                        names.relations[relation] if head else "root",
-                    ),
+                    _arc(token, names.upos[tag], head, names.relations[relation] if head else "root"),
                     confidence,
                 )
                 for token, head, lang, tag, relation, confidence in zip(*sentence, strict=True)
             ]
             for sentence in zip(sentences, heads, *(column.tolist() for column in columns), strict=True)
         ]
+
+
+def _arc(token: Token, upos: str, head: int, deprel: str) -> Arc:
+    """The tag and the tree are guessed apart. Whether a verb is an auxiliary, the tree knows better."""
+    if upos in ("VERB", "AUX") and deprel in _VERBAL_TAGS:
+        upos = _VERBAL_TAGS[deprel]
+    return Arc(_FIXED_TAGS.get(token.kind, upos), head, deprel)
 
 
 def _language(token: Token, guess: str) -> str:
