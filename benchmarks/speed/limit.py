@@ -67,7 +67,7 @@ def _product(precision: str, rows: int, inputs: int, outputs: int, threads: int)
         return partial(
             torch.mm, torch.randn(rows, inputs, dtype=dtype), torch.randn(inputs, outputs, dtype=dtype)
         )
-    chance, graph = np.random.default_rng(0), Graph()
+    chance, graph = np.random.default_rng(0), Graph({})
     weights = chance.integers(-64, 64, (inputs, outputs), np.int8)
     product = graph(
         "MatMulIntegerToFloat", graph.input("rows", np.uint8, 2), weights, 1.0, 1.0, np.uint8(128)

@@ -16,6 +16,7 @@ from rolecast_core.stages import Stage, StageName
 MODEL_CALLS = (
     "ctranslate2:Translator.translate_batch",
     "onnxruntime:InferenceSession.run",
+    "onnxruntime:InferenceSession.run_with_iobinding",
     "torch.nn:Module.__call__",
     "rolecast_parser.network:SyntaxHeads.arcs",
     "rolecast_parser.network:SyntaxHeads.relations",

@@ -36,6 +36,7 @@ def pull(
         from rolecast_translator.models import prepare_model
 
         model = prepare_model(settings)
+        load_stage("translator", settings)
         typer.echo(f"translator\t{model.name}\t{model.path}")
     if only is None:
         typer.echo(f"The models for {lang} are ready.", err=True)

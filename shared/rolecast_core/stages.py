@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, Protocol, TypeVar
 
+from pydantic import ConfigDict, Field
+
 from rolecast_core.document import Flag, Frozen, GivenWord, Lang, Link, Word
 from rolecast_core.spans import Evoker, SpanFrame
 from rolecast_core.trace import LinkStep, PredicateTrace, SentenceTrace, Translation
@@ -28,16 +30,29 @@ class Stage(Protocol[Request, Answer]):
     def __call__(self, batch: Sequence[Request]) -> Sequence[Answer]: ...
 
 
+class Encoding(Frozen):
+    """The encoder's pass over a sentence. The parser makes it, and it spares the later stages their own."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    model: str
+    """A stage with other weights, or at another precision, encodes the sentence itself."""
+    vectors: bytes = Field(repr=False)
+
+
 class ParseRequest(Frozen):
     text: str
     lang: Lang
     words: tuple[GivenWord, ...] | None = None
     one_sentence: bool = False
+    with_encodings: bool = False
 
 
 class Parse(Frozen):
     sentences: tuple[tuple[Word, ...], ...]
     flags: tuple[Flag, ...] = ()
+    encodings: tuple[Encoding, ...] = ()
+    """One for each sentence, if they were asked for."""
 
 
 class TranslationRequest(Frozen):
@@ -50,6 +65,7 @@ class LabelRequest(Frozen):
     """Label exactly these words, instead of finding the predicates."""
     proposals: tuple[Evoker, ...] | None = None
     """Projected predicates. With them, even none, the answer has opinions."""
+    encoding: Encoding | None = None
 
 
 class Analysis(Frozen):
@@ -78,6 +94,8 @@ class Labelling(Frozen):
 class AlignRequest(Frozen):
     english: tuple[Word, ...]
     french: tuple[Word, ...]
+    english_encoding: Encoding | None = None
+    french_encoding: Encoding | None = None
 
 
 class Alignment(Frozen):

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from rolecast_runtime.batches import layout
 from rolecast_runtime.session import open_session
 
 if TYPE_CHECKING:
@@ -67,15 +68,9 @@ class Int8Pass:
         return torch.from_numpy(rows).view(self._type).float()
 
     def __call__(self, sentences: Sequence[list[int]], length: int) -> list[Tensor]:
-        mask = np.arange(length) < np.array([len(ids) for ids in sentences])[:, None]
-        places = np.flatnonzero(mask)
-        inputs = {
-            "words": self.words([id_ for ids in sentences for id_ in ids]).numpy(),
-            "positions": places % length,
-            "slots": mask.cumsum().reshape(mask.shape) - 1,
-            "mask": mask.astype(np.int32),
-            "places": places,
-        }
+        inputs = layout([len(ids) for ids in sentences], length)
+        inputs["words"] = self.words([id_ for ids in sentences for id_ in ids]).numpy()
+        inputs["positions"] = inputs["places"] % length
         return [torch.from_numpy(states) for states in self._session.run(None, inputs)]
 
 
@@ -86,17 +81,16 @@ class FloatPass:
         self._words: Tensor = encoder.model.get_input_embeddings().weight
         encoder.model.set_input_embeddings(None)
         self._model = encoder.model.to(device, dtype)
-        # Kernels are chosen by shape, and in 16 bits their differences are enough to change a label. So a
+        # Kernels are chosen by shape, and their rounding can be enough to change a label. So a
         # GPU's batches are filled to one shape for each length, and a CPU takes one sentence at a time.
-        self._fills = device.type == "cuda"
-        self.batch_pieces = _GPU_BATCH_PIECES if self._fills else _CPU_BATCH_PIECES * (dtype == torch.float32)
+        self.batch_pieces = _GPU_BATCH_PIECES if device.type == "cuda" else 0
 
     def words(self, ids: Sequence[int]) -> Tensor:
         return self._words[list(ids)]
 
     def __call__(self, sentences: Sequence[list[int]], length: int) -> list[Tensor]:
         device, dtype = self._model.device, self._model.dtype
-        spare = max(self.batch_pieces // length - len(sentences), 0) if self._fills else 0
+        spare = max(self.batch_pieces // length - len(sentences), 0)
         lengths = torch.tensor([*map(len, sentences), *[0] * spare], device=device)
         places = torch.arange(length, device=device)
         mask = places < lengths[:, None]

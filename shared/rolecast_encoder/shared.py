@@ -2,13 +2,13 @@
 
 import hashlib
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import accumulate, chain
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+import numpy as np
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load
@@ -17,13 +17,14 @@ from torch import Tensor, nn
 from rolecast_core.document import Lang
 from rolecast_core.errors import ModelError
 from rolecast_core.settings import Settings
+from rolecast_core.stages import Encoding
 from rolecast_encoder.adapters import attach_adapters, merge_adapters
-from rolecast_encoder.batches import by_length
 from rolecast_encoder.folder import WEIGHTS, ModelFolder
 from rolecast_encoder.hub import fetch_encoder
 from rolecast_encoder.passes import LAYERS, FloatPass, Int8Pass, Pass, has_int8_pass
 from rolecast_encoder.subwords import WINDOW, Pieces, Subwords
 from rolecast_encoder.words import Reading
+from rolecast_runtime.batches import by_length
 from rolecast_runtime.cache import cached, stamp
 from rolecast_runtime.hardware import thread_count
 
@@ -33,19 +34,15 @@ if TYPE_CHECKING:
 Heads = TypeVar("Heads", bound=nn.Module)
 _Key = tuple[tuple[str, ...], Lang]
 
-TOP = 0
-"""The row of a sentence's vectors that the heads read. The aligner reads every row."""
-
-_CONVERSION = 1
+_CONVERSION = 2
 """Raise it with any change to what is converted, so that older conversions are not used."""
 _LENGTH_STEP = 16
-_REMEMBERED_TOKENS = 20_000
 _TURNS_AT_ONCE = 4
 
 
 class SharedEncoder:
-    def __init__(self, settings: Settings, folder: Path | None = None) -> None:
-        self.folder = ModelFolder.open(folder or settings.model_dir)
+    def __init__(self, settings: Settings) -> None:
+        self.folder = ModelFolder.open(settings.model_dir)
         manifest = self.folder.manifest
         self._name = settings.encoder or manifest.encoder
         self.models = {"encoder": self._name, "labeller": manifest.name}
@@ -55,19 +52,14 @@ class SharedEncoder:
         try:
             packed = (self.folder.path / WEIGHTS).read_bytes()
             self._weights = load(packed)
-            stamps = [stamp(file) for file in sorted(self._path.glob("*.safetensors"))]
-            self._key = (
-                _CONVERSION,
-                hashlib.sha256(packed + manifest.model_dump_json().encode()).digest(),
-                stamps,
-            )
+            self._digest = hashlib.sha256(packed + manifest.model_dump_json().encode()).hexdigest()[:16]
             self.precision = choose_precision(settings, self.device, self._path)
             self._subwords = Subwords(self._path)
             self._pass = self._open_pass(thread_count(settings))
         except (OSError, ValueError, TypeError, SafetensorError) as error:
             raise ModelError(f"Cannot load {self._name} with {self.folder.path}: {error}") from error
         self._turns = threading.Semaphore(_TURNS_AT_ONCE)
-        self._memory = _Memory()
+        self._head_threads = max(thread_count(settings) // 4, 1) if self.precision == "int8" else None
 
     def _open_pass(self, threads: int) -> Pass:
         def convert() -> bytes:
@@ -94,7 +86,8 @@ class SharedEncoder:
 
     def converted(self, name: str, make: Callable[[], bytes], source: object = None) -> bytes:
         """Something made from this model and from `source`, which the cache keeps for later starts."""
-        return cached(self._cache_dir, name, (self._key, source), make)
+        stamps = [stamp(file) for file in sorted(self._path.glob("*.safetensors"))]
+        return cached(self._cache_dir, name, (_CONVERSION, self._digest, stamps, source), make)
 
     def load(self, module: Heads, prefix: str) -> Heads:
         """Give a module every one of its trained weights."""
@@ -116,15 +109,39 @@ class SharedEncoder:
     def turn(self) -> Iterator[None]:
         """A few batches at a time: one's Python runs during another's arithmetic, and memory is bounded."""
         with self._turns, torch.inference_mode():
-            yield
+            # The heads are small, and torch's idle threads would spin on the cores of the int8 pass.
+            usual = torch.get_num_threads()
+            torch.set_num_threads(self._head_threads or usual)
+            try:
+                yield
+            finally:
+                torch.set_num_threads(usual)
 
-    def vectors(self, readings: Sequence[Reading]) -> list[Tensor]:
-        """For each sentence, [layer, token, width]. Call it during a turn."""
+    def encodings(self, readings: Sequence[Reading], known: Sequence[Encoding | None] = ()) -> list[Encoding]:
+        """Each sentence's, which is made unless `known` has one that fits. Call it during a turn."""
+        model, row_bytes = f"{self._digest}-{self.precision}", len(LAYERS) * self.folder.manifest.width * 2
         keys = [(reading.tokens, reading.lang) for reading in readings]
-        found = self._memory.recall(keys)
-        found |= self._encode([key for key in dict.fromkeys(keys) if key not in found])
-        self._memory.keep(found)
+        found = {
+            key: each
+            for key, each in zip(keys, known, strict=False)
+            if each and each.model == model and len(each.vectors) == len(key[0]) * row_bytes
+        }
+        made = self._encode([key for key in dict.fromkeys(keys) if key not in found])
+        found |= {
+            key: Encoding(model=model, vectors=vectors.numpy().tobytes()) for key, vectors in made.items()
+        }
         return [found[key] for key in keys]
+
+    def vectors(self, encoding: Encoding) -> Tensor:
+        """[layer, token, width], in float16 on the CPU."""
+        stored = np.frombuffer(encoding.vectors, np.float16).reshape(
+            len(LAYERS), -1, self.folder.manifest.width
+        )
+        return torch.from_numpy(stored.copy())
+
+    def head_inputs(self, encodings: Sequence[Encoding]) -> Tensor:
+        """The last layer's vectors of every sentence's tokens, end to end."""
+        return torch.cat([self.vectors(each)[0] for each in encodings]).to(self.device, torch.float32)
 
     def _encode(self, sentences: Sequence[_Key]) -> dict[_Key, Tensor]:
         windows = [
@@ -137,34 +154,11 @@ class SharedEncoder:
         for length, group in by_length([len(each) for each in ids], _LENGTH_STEP, self._pass.batch_pieces):
             states = self._pass([ids[at] for at in group], length)
             encoded |= zip(group, _token_vectors(states, [windows[at][0] for at in group]), strict=True)
-        nothing = torch.zeros(len(LAYERS), 0, self.folder.manifest.width, device=self.device)
+        nothing = torch.zeros(len(LAYERS), 0, self.folder.manifest.width, dtype=torch.float16)
         parts = {key: [nothing] for key in sentences}
         for at, (_, key) in enumerate(windows):
             parts[key].append(encoded[at])
         return {key: torch.cat(each, dim=1) for key, each in parts.items()}
-
-
-class _Memory:
-    """The latest sentences' vectors, which the parser made and the later stages read again."""
-
-    def __init__(self) -> None:
-        self._vectors: OrderedDict[_Key, Tensor] = OrderedDict()
-        self._tokens = 0
-        self._lock = threading.Lock()
-
-    def recall(self, keys: Sequence[_Key]) -> dict[_Key, Tensor]:
-        with self._lock:
-            return {key: self._vectors[key] for key in keys if key in self._vectors}
-
-    def keep(self, vectors: dict[_Key, Tensor]) -> None:
-        with self._lock:
-            for key, each in vectors.items():
-                if self._vectors.pop(key, None) is None:
-                    self._tokens += len(key[0])
-                self._vectors[key] = each
-            while self._tokens > _REMEMBERED_TOKENS:
-                (tokens, _), _ = self._vectors.popitem(last=False)
-                self._tokens -= len(tokens)
 
 
 def _token_vectors(states: Sequence[Tensor], sentences: Sequence[Pieces]) -> list[Tensor]:
@@ -172,7 +166,7 @@ def _token_vectors(states: Sequence[Tensor], sentences: Sequence[Pieces]) -> lis
     starts = [0, *accumulate(len(token) for pieces in sentences for token in pieces)]
     rows = torch.arange(starts.pop(), device=states[0].device)
     offsets = torch.tensor(starts, device=rows.device)
-    means = torch.stack([nn.functional.embedding_bag(rows, layer, offsets) for layer in states])
+    means = torch.stack([nn.functional.embedding_bag(rows, layer, offsets) for layer in states]).half().cpu()
     return [each[:, 1:-1] for each in means.split_with_sizes([len(pieces) for pieces in sentences], dim=1)]
 
 

@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from rolecast_core.document import Lang
+from rolecast_core.languages import LANGUAGES
 
 Pieces = list[list[int]]
 """The subword ids of each token of a sentence."""
@@ -17,7 +18,6 @@ Pieces = list[list[int]]
 WINDOW = 510
 _PIECES_PER_TOKEN = 12
 _SHORT_SENTENCE = 16
-_FRENCH_LEAD_IN = ("Voici", "ce", "que", "l'", "on", "dit", ":")
 
 
 class Subwords:
@@ -56,6 +56,6 @@ class Subwords:
 
         A few words are too few for it to tell their language by, so a short sentence gets a lead-in.
         """
-        is_short = lang == "fr" and sum(map(len, pieces)) <= _SHORT_SENTENCE
-        lead_in = self.pieces(_FRENCH_LEAD_IN) if is_short else []
+        is_short = sum(map(len, pieces)) <= _SHORT_SENTENCE
+        lead_in = self.pieces(LANGUAGES[lang].lead_in) if is_short else []
         return [[self._opening, *(id_ for token in lead_in for id_ in token)], *pieces, [self._closing]]

@@ -1,7 +1,12 @@
 """Turns records into documents. Every record gets a result or a reason, in order."""
 
 import logging
+import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
+from itertools import islice
 from typing import Any
 
 from rolecast_core.document import Document, EnglishSide, Failure, Options, Record, Sentence, TextLang
@@ -17,12 +22,15 @@ logger = logging.getLogger(__name__)
 
 BATCH_DOCUMENTS = 32
 _BATCH_CHARACTERS = 20_000
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 class Pipeline:
     """Raises only StageUnavailable and ModelError, which no document is to blame for."""
 
-    def __init__(self, stages: Stages, max_document_chars: int) -> None:
+    def __init__(self, stages: Stages, max_document_chars: int, lanes: int = 1) -> None:
+        """A stream labels `lanes` batches at once, so that one's Python hides behind another's models."""
+        self._lanes = lanes
         self._stages = stages
         self._max_document_chars = max_document_chars
 
@@ -30,8 +38,25 @@ class Pipeline:
         return [explanation.document for explanation in self.explain(records, options)]
 
     def stream(self, records: Iterable[Record], options: Options) -> Iterator[Document]:
-        for batch in batched(records):
+        batches = batched(records)
+        # The first goes alone, so that its results wait for no further input.
+        for batch in islice(batches, 1 if self._lanes > 1 else None):
             yield from self.label(batch, options)
+        begun: deque[Future[list[Document]]] = deque()
+        with ThreadPoolExecutor(self._lanes, "lane") as lanes:
+            while True:
+                try:
+                    batch = next(batches, [])
+                except Exception:
+                    # An input that breaks off must not lose what came before.
+                    yield from (document for labelled in begun for document in labelled.result())
+                    raise
+                if batch:
+                    begun.append(lanes.submit(copy_context().run, self.label, batch, options))
+                if not begun:
+                    return
+                if len(begun) == self._lanes or not batch:
+                    yield from begun.popleft().result()
 
     def explain(
         self, records: Sequence[Record], options: Options, edits: Edits | None = None
@@ -67,7 +92,7 @@ class Pipeline:
                     f"The {name} has {len(text):,} characters, and the limit is "
                     f"{self._max_document_chars:,} (ROLECAST_MAX_DOCUMENT_CHARS)."
                 ).failure
-            if any("\ud800" <= character <= "\udfff" for character in text):
+            if _SURROGATE.search(text):
                 return BadInput(
                     f"The {name} holds half of a surrogate pair, which is not Unicode text."
                 ).failure

@@ -1,7 +1,7 @@
 """The one table of how each language is labelled under each method, and the ways that it names."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal, get_args
 
@@ -9,9 +9,9 @@ from rolecast_core.document import Lang, Method, Options, Record, TextLang
 from rolecast_core.stages import Parse, ParseRequest, StageName, TextRequest, TracedText
 from rolecast_core.trace import SentenceEdit, SentenceTrace
 from rolecast_pipeline.pairing import pair_sentences
-from rolecast_pipeline.tracing import Parsed, Stages, label_directly, project
+from rolecast_pipeline.tracing import Parsed, Stages, label_directly, project, sentences_in
 
-_BATCH_SENTENCES = 64
+_BATCH_SENTENCES = 128
 
 Edits = Mapping[int, SentenceEdit]
 """By the sentence's position in its document."""
@@ -29,7 +29,7 @@ class Route:
 def _by_labeller(lang: Lang, labeller: Literal["english-srl", "french-srl"]) -> Route:
     def trace(stages: Stages, records: Sequence[Record], edits: Edits) -> list[TracedText]:
         parses = _parse(stages, records, lang)
-        sentences = [Parsed(words, SentenceEdit()) for parse in parses for words in parse.sentences]
+        sentences = [sentence for parse in parses for sentence in sentences_in(parse)]
         return _regrouped(parses, sentences, lambda batch: label_directly(stages.named(labeller), batch))
 
     return Route("direct", ("parser", labeller), trace)
@@ -41,10 +41,10 @@ def _by_projection(method: Literal["projection", "fcfa"], check: bool) -> Route:
         sentences = []
         for record, parse in zip(records, parses, strict=True):
             given = _given_english(stages, record, parse)
-            for at, words in enumerate(parse.sentences):
+            for at, sentence in enumerate(sentences_in(parse)):
                 edit = edits.get(at, SentenceEdit())
                 english = (edit.english or "").strip() or given.get(at)
-                sentences.append(Parsed(words, edit.model_copy(update={"english": english})))
+                sentences.append(replace(sentence, edit=edit.model_copy(update={"english": english})))
         return _regrouped(parses, sentences, lambda batch: project(stages, batch, method, check))
 
     checker: tuple[StageName, ...] = ("french-srl",) if check else ()
@@ -108,7 +108,9 @@ CORE_STAGES = route_of(Options()).stages
 
 
 def _parse(stages: Stages, records: Sequence[Record], lang: Lang) -> Sequence[Parse]:
-    return stages.parser([ParseRequest(text=each.text, lang=lang, words=each.words) for each in records])
+    return stages.parser(
+        [ParseRequest(text=each.text, lang=lang, words=each.words, with_encodings=True) for each in records]
+    )
 
 
 def _regrouped(

@@ -1,14 +1,17 @@
 """Takes a batch of parsed sentences through the stages that label them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import Any, Literal
 
 from rolecast_core.document import Link, Word
 from rolecast_core.errors import BadInput
+from rolecast_core.spans import Evoker
 from rolecast_core.stages import (
     Alignment,
     AlignRequest,
+    Encoding,
     Labelling,
     LabelRequest,
     Parse,
@@ -45,13 +48,21 @@ class Stages:
 @dataclass(frozen=True)
 class Parsed:
     words: tuple[Word, ...]
-    edit: SentenceEdit
+    encoding: Encoding | None = None
+    edit: SentenceEdit = field(default_factory=SentenceEdit)
+
+    def to_label(self, proposals: tuple[Evoker, ...] | None = None) -> LabelRequest:
+        return LabelRequest(words=self.words, encoding=self.encoding, proposals=proposals)
+
+
+def sentences_in(parse: Parse) -> list[Parsed]:
+    return [Parsed(*each) for each in zip_longest(parse.sentences, parse.encodings)]
 
 
 def label_directly(
     labeller: Stage[LabelRequest, Labelling], sentences: Sequence[Parsed]
 ) -> list[SentenceTrace]:
-    labellings = labeller([LabelRequest(words=sentence.words) for sentence in sentences])
+    labellings = labeller([sentence.to_label() for sentence in sentences])
     return [
         _unprojected(sentence.words, labelling, None)
         for sentence, labelling in zip(sentences, labellings, strict=True)
@@ -70,7 +81,7 @@ def project(
     traces = dict(zip(sound, projected, strict=True))
     # Without the check there is no French labeller to fall back on.
     labellings = (
-        stages.french_srl([LabelRequest(words=sentences[at].words) for at in faulty])
+        stages.french_srl([sentences[at].to_label() for at in faulty])
         if faulty and check
         else [Labelling(frames=())] * len(faulty)
     )
@@ -108,33 +119,41 @@ def _project(
     if not sentences:
         return []
     parses = stages.parser(
-        [ParseRequest(text=each.text, lang="en", one_sentence=True) for each in translations]
+        [
+            ParseRequest(text=each.text, lang="en", one_sentence=True, with_encodings=True)
+            for each in translations
+        ]
     )
-    english = [parse.sentences[0] if parse.sentences else () for parse in parses]
-    labellings = stages.english_srl([LabelRequest(words=words) for words in english])
+    english = [sentences_in(parse)[0] if parse.sentences else Parsed(()) for parse in parses]
+    labellings = stages.english_srl([each.to_label() for each in english])
     alignments = stages.aligner(
         [
-            AlignRequest(english=words, french=each.words)
-            for words, each in zip(english, sentences, strict=True)
+            AlignRequest(
+                english=source.words,
+                french=target.words,
+                english_encoding=source.encoding,
+                french_encoding=target.encoding,
+            )
+            for source, target in zip(english, sentences, strict=True)
         ]
     )
     requests = [
         ProjectRequest(
             method=method,
             french=sentence.words,
-            english=words,
+            english=source.words,
             frames=labelling.frames if sentence.edit.frames is None else sentence.edit.frames,
-            links=_edited_links(alignment, sentence, len(words)),
+            links=_edited_links(alignment, sentence, len(source.words)),
             trust_links=sentence.edit.links is not None,
             predicates_only=check,
         )
-        for sentence, words, labelling, alignment in zip(
+        for sentence, source, labelling, alignment in zip(
             sentences, english, labellings, alignments, strict=True
         )
     ]
     projections = stages.projector(requests)
     if check:
-        projections = _check(stages, requests, projections)
+        projections = _check(stages, sentences, requests, projections)
     return [
         SentenceTrace(
             words=request.french,
@@ -149,14 +168,14 @@ def _project(
 
 
 def _check(
-    stages: Stages, requests: Sequence[ProjectRequest], projections: Sequence[Projection]
+    stages: Stages,
+    sentences: Sequence[Parsed],
+    requests: Sequence[ProjectRequest],
+    projections: Sequence[Projection],
 ) -> Sequence[Projection]:
     questions = [
-        LabelRequest(
-            words=request.french,
-            proposals=tuple(trace.frame.evoker for trace in projection.predicates if trace.frame),
-        )
-        for request, projection in zip(requests, projections, strict=True)
+        sentence.to_label(tuple(trace.frame.evoker for trace in projection.predicates if trace.frame))
+        for sentence, projection in zip(sentences, projections, strict=True)
     ]
     answers = zip(requests, stages.french_srl(questions), strict=True)
     return stages.projector(

@@ -4,89 +4,129 @@ Weights have a scale for each output channel, and activations one for each row. 
 so a row's result does not depend on the other rows, as it would with one scale for the whole batch.
 """
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
+import torch
+from onnx import helper, numpy_helper
+from torch import Tensor, nn
 
-Floats = NDArray[np.float32]
 Value = str
 """The name of a tensor in the graph."""
 
 _RUNTIME_DOMAIN = "com.microsoft"
-_RUNTIME_OPERATORS = {"MatMulIntegerToFloat", "BiasGelu", "FastGelu", "MultiHeadAttention"}
+_RUNTIME_OPERATORS = {"MatMulIntegerToFloat", "Gelu", "FastGelu", "MultiHeadAttention", "GroupQueryAttention"}
+_LOWEST_GELU, _GELU_ZERO = -0.17, 16
 
 
-@dataclass(frozen=True)
-class Rows:
-    """A matrix in bytes: a row's values are its scale times (its bytes minus `zero`)."""
-
-    values: Value
-    scales: Value
-    zero: int
+def sample_inputs(model: nn.Module, run_samples: Callable[[], object]) -> dict[nn.Module, Tensor]:
+    """The rows that each of the model's matrices is given while the samples run."""
+    seen = defaultdict(list)
+    hooks = [
+        module.register_forward_pre_hook(lambda linear, given: seen[linear].append(given[0].flatten(0, -2)))
+        for module in model.modules()
+        if isinstance(module, nn.Linear)
+    ]
+    run_samples()
+    for hook in hooks:
+        hook.remove()
+    return {linear: torch.cat(rows) for linear, rows in seen.items()}
 
 
 class Graph:
-    def __init__(self) -> None:
-        self._nodes: list[NodeProto] = []
-        self._constants: list[TensorProto] = []
-        self._inputs: list[ValueInfoProto] = []
+    def __init__(self, samples: dict[nn.Module, Tensor]) -> None:
+        self._samples = samples
+        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME_DOMAIN, 1)]
+        self._model = helper.make_model(
+            helper.make_graph([], "rolecast", [], []), opset_imports=opsets, ir_version=9
+        )
+        self._graph = self._model.graph
         self._names = (f"v{number}" for number in count())
 
     def input(self, name: str, dtype: type, rank: int) -> Value:
-        kind = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
-        self._inputs.append(helper.make_tensor_value_info(name, kind, [None] * rank))
+        if all(known.name != name for known in self._graph.input):
+            kind = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
+            self._graph.input.append(helper.make_tensor_value_info(name, kind, [None] * rank))
         return name
 
-    def __call__(self, operator: str, *inputs: Any, **attributes: Any) -> Value:
-        """Add a node. An input that is not a Value becomes a constant."""
+    def __call__(self, operator: str, *inputs: Any, also: tuple[Value, ...] = (), **attributes: Any) -> Value:
+        """Add a node, with further outputs named in `also`. An input that is no Value becomes a constant."""
         output = next(self._names)
         names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
         domain = _RUNTIME_DOMAIN if operator in _RUNTIME_OPERATORS else ""
-        self._nodes.append(helper.make_node(operator, names, [output], domain=domain, **attributes))
+        self._graph.node.append(
+            helper.make_node(operator, names, [output, *also], domain=domain, **attributes)
+        )
         return output
 
-    def quantised(self, matrix: Value, lowest: float | None = None) -> Rows:
-        """Values known to stay above `lowest`, as a GELU's do, get nearly twice the resolution."""
-        if lowest is None:
-            zero, floor, magnitudes = 128, 1e-12, self("Abs", matrix)
-        else:
-            zero, floor, magnitudes = 16, -lowest / 16, matrix
-        steps = self("Mul", self("ReduceMax", magnitudes, axes=[1], keepdims=0), 1 / (255 - zero))
-        scales = self("Max", steps, floor)
-        zeros = self("Expand", np.uint8(zero), self("Shape", scales))
-        return Rows(
-            self("QuantizeLinear", matrix, scales, zeros, axis=0), self("Unsqueeze", scales, [1]), zero
+    def padded(self, rows: Value) -> Value:
+        """[sentence, place, width], from rows packed end to end. Only attention is ever padded."""
+        return self("Gather", rows, self.input("slots", np.int64, 2))
+
+    def packed(self, padded: Value, width: int) -> Value:
+        return self("Gather", self("Reshape", padded, [-1, width]), self.input("places", np.int64, 1))
+
+    def attention(
+        self, rows: Sequence[Value], heads: int, width: int, bias: Value = "", scale: float = 0.0
+    ) -> Value:
+        """From packed queries, keys and values, within each sentence. `batches.layout` gives its inputs.
+
+        With no scale, scores are divided by the root of a head's width.
+        """
+        mask = self.input("mask", np.int32, 2)
+        mixed = self(
+            "MultiHeadAttention", *map(self.padded, rows), "", mask, bias, num_heads=heads, scale=scale
+        )
+        return self.packed(mixed, width)
+
+    def linear(self, rows: Value, *linears: nn.Linear) -> list[Value]:
+        """Each linear layer's output on the same rows.
+
+        A few of a transformer's channels are huge, and would leave the rest a handful of levels. So each
+        channel is centred and scaled by what the samples showed, and the biases and weights make up for it.
+        """
+        seen = self._samples[linears[0]]
+        mean, deviation = seen.mean(dim=0), seen.std(dim=0)
+        reach = torch.cat([linear.weight for linear in linears]).square().mean(dim=0).sqrt()
+        spread = ((deviation + deviation.mean() / 4) / reach.clamp(min=1e-6)).sqrt()
+        balanced = self("Mul", self("Sub", rows, mean), 1 / spread)
+        largest = self("Max", self("ReduceMax", self("Abs", balanced), axes=[1]), 1e-12)
+        levels = self("QuantizeLinear", self("Div", balanced, largest), 1 / 127, np.uint8(128))
+        products = (self._product(levels, 128, linear.weight * spread) for linear in linears)
+        return [
+            self("Add", self("Mul", product, largest), linear(mean))
+            for product, linear in zip(products, linears, strict=True)
+        ]
+
+    def linear_after_gelu(self, rows: Value, linear: nn.Linear) -> Value:
+        """A GELU is hardly ever negative, so nearly all of a byte's levels can go to the positive side."""
+        activated, steps = self("Gelu", rows), 255 - _GELU_ZERO
+        largest = self("Max", self("ReduceMax", activated, axes=[1]), -_LOWEST_GELU * steps / _GELU_ZERO)
+        levels = self("QuantizeLinear", self("Div", activated, largest), 1 / steps, np.uint8(_GELU_ZERO))
+        return self(
+            "Add", self("Mul", self._product(levels, _GELU_ZERO, linear.weight), largest), linear.bias
         )
 
-    def product(self, rows: Rows, weight: Floats) -> Value:
-        """`rows @ weight.T`.
-
-        AVX2 adds each two neighbouring products of a byte and a weight in 16 bits. The scales keep the two
-        weights' sum within 128, so that this never saturates, and every CPU gets the exact product.
+    def _product(self, levels: Value, zero: int, weight: Tensor) -> Value:
+        """AVX2 adds two neighbouring products of a byte and a weight in 16 bits. The scales keep the two
+        weights' sum within 128, so that this never saturates and every CPU gets the exact product.
         """
-        pairs = np.abs(weight[:, ::2] + weight[:, 1::2]).max(axis=1)
-        scales = np.maximum(np.maximum(np.abs(weight).max(axis=1), pairs), 1e-12) / 127
-        levels = np.rint(weight / scales[:, None]).astype(np.int8)
-        product = self("MatMulIntegerToFloat", rows.values, levels.T, 1.0, scales, np.uint8(rows.zero))
-        return self("Mul", product, rows.scales)
+        pairs = (weight[:, ::2] + weight[:, 1::2]).abs().amax(dim=1)
+        scales = weight.abs().amax(dim=1).maximum(pairs).clamp(min=1e-12) / 127
+        stored = (weight / scales[:, None]).round().to(torch.int8).T.contiguous()
+        return self("MatMulIntegerToFloat", levels, stored, 1 / (255 - zero), scales, np.uint8(zero))
 
     def serialised(self, outputs: list[Value]) -> bytes:
-        results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
-        model = helper.make_model(
-            helper.make_graph(self._nodes, "rolecast", self._inputs, results, self._constants),
-            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME_DOMAIN, 1)],
-            ir_version=9,
-        )
-        return bytes(model.SerializeToString())
+        self._graph.output.extend(helper.make_empty_tensor_value_info(name) for name in outputs)
+        return bytes(self._model.SerializeToString())
 
     def _constant(self, value: Any) -> Value:
-        array = np.asarray(value)
+        array = np.asarray(value.detach().numpy() if isinstance(value, Tensor) else value)
         name = next(self._names)
-        self._constants.append(
+        self._graph.initializer.append(
             numpy_helper.from_array(array.astype(np.float32) if array.dtype == np.float64 else array, name)
         )
         return name

@@ -1,9 +1,21 @@
 """What the settings mean on this machine."""
 
+import math
 import os
+from contextlib import suppress
+from pathlib import Path
 
 from rolecast_core.settings import Settings
 
+_CONTAINER_QUOTA = Path("/sys/fs/cgroup/cpu.max")
+
 
 def thread_count(settings: Settings) -> int:
-    return settings.threads or os.cpu_count() or 1
+    """By default, as many as this process may use: threads beyond that only wait for one another."""
+    if settings.threads:
+        return settings.threads
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    with suppress(OSError, ValueError):
+        quota, period = map(int, _CONTAINER_QUOTA.read_text().split())
+        return min(count, math.ceil(quota / period))
+    return count

@@ -12,4 +12,8 @@ def open_session(graph: bytes, threads: int) -> onnxruntime.InferenceSession:
     options.enable_mem_pattern = False
     # A thread that spins between runs takes a core from the next stage.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    # It would keep a second copy of the weights, for falling back to another provider.
+    session.disable_fallback()
+    session._model_bytes = None
+    return session

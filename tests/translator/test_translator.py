@@ -96,12 +96,13 @@ def hub_answering(status, marian, monkeypatch):
         raise HfHubHTTPError(f"Status {status}", response=response)
 
     monkeypatch.setattr(models, "snapshot_download", download)
+    monkeypatch.setattr(models, "try_to_load_from_cache", lambda name, file: None)
 
 
 def test_a_definite_refusal_chooses_the_second_model_once(marian, tmp_path, monkeypatch, caplog):
     hub_answering(403, marian, monkeypatch)
     first = models.prepare_model(Settings(cache_dir=tmp_path))
-    monkeypatch.setattr(models, "snapshot_download", None)
+    hub_answering(503, marian, monkeypatch)
 
     assert first.name == models.FALLBACK
     assert models.prepare_model(Settings(cache_dir=tmp_path)) == first

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, islice
 
 import numpy as np
 import torch
@@ -10,10 +10,10 @@ from torch import Tensor, nn
 
 from rolecast_core.document import Flag, GivenWord, Lang, Word
 from rolecast_core.errors import BadInput, TooLarge
+from rolecast_core.languages import TARGET
 from rolecast_core.stages import LONGEST_GIVEN_SENTENCE, Parse, ParseRequest
 from rolecast_core.tokens import whole_token
-from rolecast_encoder.batches import by_length
-from rolecast_encoder.shared import TOP, SharedEncoder
+from rolecast_encoder.shared import SharedEncoder
 from rolecast_encoder.words import Reading
 from rolecast_parser.arborescence import best_tree, find_cycle
 from rolecast_parser.cleaning import clean
@@ -23,6 +23,7 @@ from rolecast_parser.lemmas import lemmatize
 from rolecast_parser.network import SyntaxHeads
 from rolecast_parser.sentences import split_sentences
 from rolecast_parser.tokens import tokenize
+from rolecast_runtime.batches import by_length
 
 _NOISE_TAGS = {"emoji": ("SYM", "discourse"), "mention": ("PROPN", "vocative"), "other": ("PUNCT", "punct")}
 _FORCED = 1e6
@@ -58,20 +59,29 @@ class Parser:
         sentences = [
             (slots, request) for request, (split, _) in zip(batch, documents, strict=True) for slots in split
         ]
+        readings = [Reading.of(slots, request.lang) for slots, request in sentences]
         with self._encoder.turn():
-            parsed = iter(self._parse(sentences) if sentences else ())
-        return [
-            Parse(sentences=tuple(next(parsed) for _ in split), flags=flags) for split, flags in documents
-        ]
+            encodings = self._encoder.encodings(readings)
+            parsed = iter(
+                self._parse(sentences, readings, self._encoder.head_inputs(encodings)) if sentences else ()
+            )
+        encoded = iter(encodings)
+        parses = []
+        for request, (split, flags) in zip(batch, documents, strict=True):
+            words, own = tuple(islice(parsed, len(split))), tuple(islice(encoded, len(split)))
+            parses.append(
+                Parse(sentences=words, flags=flags, encodings=own if request.with_encodings else ())
+            )
+        return parses
 
-    def _parse(self, sentences: Sequence[tuple[list[_Slot], ParseRequest]]) -> list[tuple[Word, ...]]:
+    def _parse(
+        self, sentences: Sequence[tuple[list[_Slot], ParseRequest]], readings: list[Reading], tokens: Tensor
+    ) -> list[tuple[Word, ...]]:
         slots = [each for each, _ in sentences]
-        readings = [Reading.of(each, request.lang) for each, request in sentences]
-        tokens = [vectors[TOP] for vectors in self._encoder.vectors(readings)]
-        verdicts = self._heads.contracted(self._heads.words.standardise(torch.cat(tokens)))[:, 0].cpu() > 0
-        for at, contracted in enumerate(verdicts.split_with_sizes([len(each) for each in tokens])):
+        verdicts = self._heads.contracted(self._heads.words.standardise(tokens))[:, 0].cpu() > 0
+        for at, contracted in enumerate(verdicts.split_with_sizes([len(each.tokens) for each in readings])):
             request = sentences[at][1]
-            if request.lang == "fr" and request.words is None:
+            if request.lang == TARGET.code and request.words is None:
                 slots[at] = _split_contractions(slots[at], contracted.tolist())
                 readings[at] = Reading.of(slots[at], request.lang)
         heads, tags = self._analyse(slots, readings, tokens)
@@ -94,7 +104,7 @@ class Parser:
         return parsed
 
     def _analyse(
-        self, sentences: Sequence[list[_Slot]], readings: Sequence[Reading], tokens: Sequence[Tensor]
+        self, sentences: Sequence[list[_Slot]], readings: Sequence[Reading], tokens: Tensor
     ) -> tuple[list[list[int]], list[_Tags]]:
         """Each sentence's heads, and the tags of all the visible words, end to end."""
         lengths = [len(reading.positions) for reading in readings]

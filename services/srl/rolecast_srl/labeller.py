@@ -17,9 +17,9 @@ from rolecast_core.rolesets import LIGHT_VERB, NUMBERED_ROLES, ROLESETS_FILE, al
 from rolecast_core.spans import LEAST_CONFIDENCE, Evoker, RoleSpan, SpanFrame
 from rolecast_core.stages import Analysis, Labelling, LabelRequest, Opinion
 from rolecast_core.tree import Tree
-from rolecast_encoder.batches import by_length
-from rolecast_encoder.shared import TOP, SharedEncoder
+from rolecast_encoder.shared import SharedEncoder
 from rolecast_encoder.words import Reading
+from rolecast_runtime.batches import by_length
 from rolecast_srl.confidence import argument_confidences
 from rolecast_srl.conventions import finish_frame
 from rolecast_srl.decoding import Scores, TaggedSpan, decode
@@ -28,7 +28,7 @@ from rolecast_srl.senses import candidates, roleset_odds
 
 _PREDICATE_THRESHOLD = 0.5
 _SLIGHT = 0.002
-_LENGTH_STEP = 4
+_LENGTH_STEP = 8
 _TAGGED_AT_ONCE = 2048
 """Words, over all frames."""
 
@@ -91,8 +91,8 @@ class Labeller:
             for request, reading, start in zip(batch, readings, starts, strict=False)
         ]
         with self._encoder.turn():
-            tokens = [vectors[TOP] for vectors in self._encoder.vectors(readings)]
-            words = self._heads.words.packed(tokens, readings)
+            encodings = self._encoder.encodings(readings, [request.encoding for request in batch])
+            words = self._heads.words.packed(self._encoder.head_inputs(encodings), readings)
             likelihoods = self._heads.is_predicate(words)[:, 0].sigmoid().tolist()
             queries = self._heads.sense_queries(words).cpu().numpy()
             senses = [list(self._senses(sentence, likelihoods, queries)) for sentence in sentences]

@@ -1,42 +1,60 @@
-"""Chooses the translation model, fetches it, and converts it for CTranslate2 once."""
+"""Chooses the translation model, and fetches it."""
 
-import hashlib
+import json
 import logging
-import shutil
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from filelock import FileLock
-from huggingface_hub import snapshot_download
+from huggingface_hub import snapshot_download, try_to_load_from_cache
 from huggingface_hub.errors import HfHubHTTPError
 
 from rolecast_core.errors import ModelError
+from rolecast_core.languages import TARGET
 from rolecast_core.settings import Settings
+from rolecast_runtime.cache import cached, stamp
 
 logger = logging.getLogger(__name__)
 
 PREFERRED = "Helsinki-NLP/opus-mt-fr-en"
 FALLBACK = "google/flan-t5-base"
-_CHOICE = "chosen.txt"
+_CHOICE = Path("translators", "chosen.txt")
+_WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
+_CONVERSION = 1
+"""Raise it with any change to what is converted, so that older conversions are not used."""
 
 
 @dataclass(frozen=True)
 class TranslationModel:
     name: str
     path: Path
-    """Holds the converted weights, and the tokenizer with the original configuration."""
+    """Its files as they were published."""
+    config: dict[str, Any]
+    cache_dir: Path
+
+    @property
+    def prompt(self) -> str:
+        return (
+            f"translate {TARGET.name} to English: " if self.config.get("model_type") in ("t5", "mt5") else ""
+        )
+
+    def converted(self, part: str, make: Callable[[], bytes]) -> bytes:
+        """Something made from this model, which the cache keeps for later starts."""
+        stamps = [stamp(file) for file in sorted(self.path.iterdir()) if file.is_file()]
+        return cached(self.cache_dir, f"translator-{part}", (_CONVERSION, self.prompt, stamps), make)
 
 
 def prepare_model(settings: Settings) -> TranslationModel:
-    """Needs no network once it has succeeded. Processes that share the cache download only once."""
-    home = settings.cache_dir / "translators"
+    """Needs no network once it has succeeded."""
     try:
-        home.mkdir(parents=True, exist_ok=True)
-        with FileLock(home / "lock"):
-            return _converted(settings.translator, home) if settings.translator else _default(home)
-    except ModelError:
-        raise
-    except Exception as error:  # The hub client, transformers and the converter share no base error.
+        name = settings.translator or _default(settings.cache_dir / _CHOICE)
+        path = _fetch(name)
+        return TranslationModel(
+            name, path, json.loads((path / "config.json").read_bytes()), settings.cache_dir
+        )
+    except Exception as error:  # The hub client raises its own, its transport's and the disk's errors.
         cause = (str(error).strip() or type(error).__name__).splitlines()[0]
         raise ModelError(
             f"Cannot prepare the translator: {cause} "
@@ -44,21 +62,30 @@ def prepare_model(settings: Settings) -> TranslationModel:
         ) from error
 
 
-def _default(home: Path) -> TranslationModel:
-    choice = home / _CHOICE
-    if choice.exists():
-        return _converted(choice.read_text().strip(), home)
+def quiet_transformers() -> None:
+    """Call it before converting, which is all that needs that library: its import takes seconds."""
+    from transformers.utils import logging as transformers_logging
+
+    transformers_logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers_logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+
+
+def _default(choice: Path) -> str:
+    if choice.exists() and (name := choice.read_text().strip()):
+        return name
     try:
-        model = _converted(PREFERRED, home)
+        _fetch(name := PREFERRED)
     except Exception as error:
         if not _is_refusal(error):
             raise
         logger.warning(
             "The hub refuses %s, so Rolecast will use %s. This is kept in %s.", PREFERRED, FALLBACK, choice
         )
-        model = _converted(FALLBACK, home)
-    choice.write_text(model.name + "\n")
-    return model
+        _fetch(name := FALLBACK)
+    with suppress(OSError):  # Converting says so if the cache cannot be written.
+        choice.parent.mkdir(parents=True, exist_ok=True)
+        choice.write_text(name + "\n")
+    return name
 
 
 def _is_refusal(error: BaseException | None) -> bool:
@@ -70,33 +97,20 @@ def _is_refusal(error: BaseException | None) -> bool:
     return False
 
 
-def _converted(name: str, home: Path) -> TranslationModel:
-    folder = Path(name)
-    stamps = sorted((str(file.resolve()), file.stat().st_mtime_ns) for file in folder.glob("*"))
-    target = home / f"{folder.name}-{hashlib.sha256(repr(stamps or name).encode()).hexdigest()[:12]}"
-    if not target.exists():
-        logger.info("Fetching and converting %s. This happens once.", name)
-        _convert(folder if folder.is_dir() else _download(name), target)
-    return TranslationModel(name, target)
+def _fetch(name: str) -> Path:
+    """The weights come last, so a folder that has them is whole."""
 
+    def has_weights(folder: Path) -> bool:
+        return any(any(folder.glob(pattern)) for pattern in _WEIGHTS)
 
-def _download(name: str) -> Path:
-    wanted = ["*.json", "*.spm", "*.model", "model*.safetensors"]
-    path = Path(str(snapshot_download(name, allow_patterns=wanted)))
-    if not any(path.glob("*.safetensors")):
-        snapshot_download(name, allow_patterns=["pytorch_model*.bin"])
+    if Path(name).is_dir():
+        return Path(name)
+    config = try_to_load_from_cache(name, "config.json")
+    if isinstance(config, str) and has_weights(Path(config).parent):
+        return Path(config).parent
+    logger.info("Fetching %s. This happens once.", name)
+    path = Path(str(snapshot_download(name, allow_patterns=["*.json", "*.spm", "*.model"])))
+    for pattern in _WEIGHTS:
+        if not has_weights(path):
+            snapshot_download(name, allow_patterns=[pattern])
     return path
-
-
-def _convert(source: Path, target: Path) -> None:
-    from ctranslate2.converters import TransformersConverter
-    from transformers import AutoTokenizer
-    from transformers.utils import logging as transformers_logging
-
-    transformers_logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-    transformers_logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    draft = target.with_name(f"{target.name}.draft")
-    TransformersConverter(str(source)).convert(str(draft), quantization="int8", force=True)
-    AutoTokenizer.from_pretrained(source).save_pretrained(draft / "tokenizer")
-    shutil.copyfile(source / "config.json", draft / "tokenizer" / "config.json")
-    draft.rename(target)

@@ -1,57 +1,44 @@
 """The translator stage."""
 
-import ctypes
-import json
 import threading
 import unicodedata
 from collections.abc import Iterator, Sequence
-from importlib.metadata import distributions
 from itertools import islice
-
-import ctranslate2
-from transformers import AutoTokenizer
 
 from rolecast_core.errors import ModelError
 from rolecast_core.settings import Settings
 from rolecast_core.stages import TranslationRequest
 from rolecast_core.trace import Translation
+from rolecast_translator.engines import open_engine
 from rolecast_translator.faults import find_fault
 from rolecast_translator.models import prepare_model
+from rolecast_translator.vocabulary import END, UNKNOWN, MarianVocabulary, T5Vocabulary, Vocabulary
 
-_T5_PROMPT = "translate French to English: "
 _LONGEST_CLAUSE = 70
 _LONGEST_INPUT = 240
 """Tokens. It keeps input and output inside the 512 positions that these models have."""
-_BATCH_SENTENCES = 32
+_BATCHES_AT_ONCE = 2
 _LIGATURES = {"œ": "oe", "Œ": "Oe", "æ": "ae", "Æ": "Ae"}
-_CUBLAS = "libcublas.so.12"
 
 
 class Translator:
     def __init__(self, settings: Settings) -> None:
         model = prepare_model(settings)
         self.models = {"translator": model.name}
+        self._prompt = model.prompt
         try:
-            config = json.loads((model.path / "tokenizer" / "config.json").read_text())
-            self._tokenizer = AutoTokenizer.from_pretrained(model.path / "tokenizer")
-            self._model = ctranslate2.Translator(
-                str(model.path),
-                device=_device(settings),
-                # Flan-T5 overflows in float16, so a GPU gets float32 beside int8 too.
-                compute_type="int8_float32",
-                intra_threads=settings.threads or 0,
-            )
-        except (OSError, ValueError, RuntimeError) as error:
+            is_marian = model.config["model_type"] == "marian"
+            self._vocabulary: Vocabulary = MarianVocabulary(model) if is_marian else T5Vocabulary(model)
+            self._engine = open_engine(model, self._vocabulary, settings)
+        except Exception as error:  # transformers, the converter and the runtimes share no base error.
             raise ModelError(f"Cannot load the translator in {model.path}: {error}") from error
-        self._prompt = _T5_PROMPT if config["model_type"] in ("t5", "mt5") else ""
-        self._lock = threading.Lock()
+        self._turns = threading.Semaphore(_BATCHES_AT_ONCE)
 
     def __call__(self, batch: Sequence[TranslationRequest]) -> list[Translation]:
-        with self._lock:
-            # Given only punctuation, a model invents a sentence.
-            texts = [self._spellable(each.text) if any(map(str.isalpha, each.text)) else "" for each in batch]
-            clauses = [list(self._clauses(text.split())) for text in texts]
-            translated = self._translate(list(dict.fromkeys(clause for each in clauses for clause in each)))
+        # Given only punctuation, a model invents a sentence.
+        texts = [self._spellable(each.text) if any(map(str.isalpha, each.text)) else "" for each in batch]
+        clauses = [list(self._clauses(text.split())) for text in texts]
+        translated = self._translate(list(dict.fromkeys(clause for each in clauses for clause in each)))
         translations = []
         for each in clauses:
             parts = [translated[clause] for clause in each] or [Translation(text="", fault="empty")]
@@ -59,16 +46,10 @@ class Translator:
             translations.append(Translation(text=" ".join(part.text for part in parts), fault=fault))
         return translations
 
-    def _tokens(self, text: str) -> list[str]:
-        return list(
-            self._tokenizer.convert_ids_to_tokens(self._tokenizer.encode(text, split_special_tokens=True))
-        )
-
     def _spellable(self, text: str) -> str:
         """A character that the model has no token for loses its accent, or else is left out."""
-        unknown = self._tokenizer.unk_token
         for character in set(text):
-            if not character.isascii() and unknown in self._tokens(character):
+            if not character.isascii() and UNKNOWN in self._vocabulary.tokens(character):
                 plain = (
                     unicodedata.normalize("NFKD", _LIGATURES.get(character, character))
                     .encode("ascii", "ignore")
@@ -78,7 +59,7 @@ class Translator:
         return text
 
     def _clauses(self, words: list[str]) -> Iterator[str]:
-        if len(words) <= _LONGEST_CLAUSE and len(self._tokens(" ".join(words))) <= _LONGEST_INPUT:
+        if len(words) <= _LONGEST_CLAUSE and len(self._vocabulary.tokens(" ".join(words))) <= _LONGEST_INPUT:
             yield from [" ".join(words)] if words else []
         elif len(words) == 1:
             characters = iter(words[0])
@@ -93,45 +74,15 @@ class Translator:
             yield from self._clauses(words[cut:])
 
     def _translate(self, clauses: list[str]) -> dict[str, Translation]:
-        sources = sorted(
-            ((self._tokens(self._prompt + clause), clause) for clause in clauses),
-            key=lambda each: len(each[0]),
-        )
+        sources = [self._vocabulary.tokens(self._prompt + clause) for clause in clauses]
+        # Each has its own limit, so that a translation does not depend on what shares its batch.
+        limits = [len(tokens) * 5 // 4 + 8 for tokens in sources]
+        with self._turns:
+            targets = self._engine(sources, limits) if sources else []
         translations = {}
-        for start in range(0, len(sources), _BATCH_SENTENCES):
-            group = sources[start : start + _BATCH_SENTENCES]
-            limits = [len(tokens) * 5 // 4 + 8 for tokens, _ in group]
-            results = self._model.translate_batch(
-                [tokens for tokens, _ in group],
-                beam_size=1,
-                max_input_length=0,
-                max_decoding_length=max(limits),
-                return_end_token=True,
+        for clause, tokens in zip(clauses, targets, strict=True):
+            text = self._vocabulary.text(tokens).strip()
+            translations[clause] = Translation(
+                text=text, fault=find_fault(clause, text, tokens[-1:] == [END])
             )
-            for (_, clause), limit, result in zip(group, limits, results, strict=True):
-                # Its own limit, so that a translation does not depend on what shares its batch.
-                tokens = result.hypotheses[0][:limit]
-                ids = self._tokenizer.convert_tokens_to_ids(tokens)
-                text = str(self._tokenizer.decode(ids, skip_special_tokens=True)).strip()
-                finished = tokens[-1:] == [self._tokenizer.eos_token]
-                translations[clause] = Translation(text=text, fault=find_fault(clause, text, finished))
         return translations
-
-
-def _device(settings: Settings) -> str:
-    """CTranslate2 needs CUDA 12's cuBLAS, which torch does not bring and the loader does not find."""
-    if settings.device == "cpu" or not ctranslate2.get_cuda_device_count():
-        return settings.device
-    packaged = [
-        str(file.locate())
-        for package in distributions(name="nvidia-cublas-cu12")
-        for file in package.files or ()
-        if file.name == _CUBLAS
-    ]
-    try:
-        ctypes.CDLL(packaged[0] if packaged else _CUBLAS)
-    except OSError:
-        if settings.device == "cuda":
-            raise
-        return "cpu"
-    return "cuda"

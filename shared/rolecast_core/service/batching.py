@@ -9,7 +9,7 @@ from typing import Any
 from rolecast_core.service.priority import is_background
 from rolecast_core.stages import Stage
 
-BATCH_WORDS = 400
+BATCH_WORDS = 700
 SMALL_CALL_WORDS = 128
 _CHARACTERS_PER_WORD = 5
 
