@@ -79,8 +79,10 @@ def _predicate(sentence: SentenceAccount, predicate: PredicateAccount) -> Iterat
     for step in predicate.steps:
         yield _line("    ", (f"{step.stage}/{step.rule}:", "dim"), f" {step.reason}")
         if step.added and step.features:
-            weighed = (f"{each.name}={each.value} {each.weight:+.2f}" for each in step.features)
-            yield _line("      ", (f"{step.added.role} was decided by:", "dim"), f" {', '.join(weighed)}")
+            yield _line((f"      {step.added.role} was decided by:", "dim"))
+            yield from (
+                _line(f"        {each.weight:+.2f}  {each.name} = {each.value}") for each in step.features
+            )
     if predicate.dissent:
         yield _line(("  The French labeller's own reading:", "bold"), f" {predicate.dissent}")
     yield from _words(sentence, [(word.label, word.reason) for word in predicate.words])

@@ -148,3 +148,30 @@ def test_the_html_form_opens_offline_and_shows_reasons(page, stage_env, tmp_path
     expect(page.get_by_role("cell", name="[ARG0-We] ---> [ARG0-Nous]").first).to_be_visible()
     word(page, "french", "Nous").focus()
     expect(page.locator(".tip:visible")).to_contain_text("gives ARG0 to “Nous”")
+
+
+def test_the_options_turn_the_check_off_and_drop_doubtful_labels(page, server):
+    open_text(page, server, text="Paul a tué une mouche.", english="Paul killed a fly.")
+    expect(page.locator(".meanings").first).to_contain_text("Killing.Killer")
+    page.get_by_label("Check").select_option("off")
+    page.get_by_label("Min. confidence").fill("1")
+    press(page, "Explain")
+    expect(page.get_by_text("unchecked · minimum confidence 1")).to_be_visible()
+    expect(page.locator(".panel").first).to_contain_text("is below the minimum of 1")
+
+
+def test_hindi_english_is_explained_and_corrected_without_a_roleset(page, server):
+    page.goto(server.url)
+    page.get_by_role("link", name="Hindi-English").click()
+    expect(page.locator(".as-read tr").last).to_contain_text("nahi")
+    expect(page.locator(".story .features").first).to_contain_text("Decided by")
+    expect(page.get_by_label("Method")).to_be_hidden()
+    press(page, "Edit frame")
+    editor = page.get_by_role("dialog")
+    editor.get_by_role("combobox", name="Role").first.select_option("ARG2-SOU")
+    expect(editor.get_by_label("Roleset")).to_have_count(0)
+    press(page, "Apply")
+    press(page, "Save correction")
+    expect(page.get_by_text("Correction saved")).to_be_visible()
+    page.reload()
+    expect(page.locator(".bar", has_text="ARG2-SOU")).to_be_visible()

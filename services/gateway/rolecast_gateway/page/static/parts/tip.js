@@ -50,10 +50,9 @@ const featureList = (features) =>
     "span",
     { class: "features" },
     "Decided by: ",
-    features.map(({ name, value, weight }) => [
-      html("code", {}, `${name}=${value} `, html("b", {}, signed(weight))),
-      " ",
-    ]),
+    features.map(({ name, value, weight }) =>
+      html("span", {}, html("b", {}, signed(weight)), ` ${name} = ${value}`),
+    ),
   );
 
 export const reasonList = (reasons, isDecisive = () => false) =>

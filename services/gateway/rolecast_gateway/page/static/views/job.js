@@ -23,7 +23,9 @@ function downloads(job, formats, outcome) {
   return [
     field("Format", format),
     button("Download results", saveResults, { class: "primary" }),
-    button("Export corrections", () => fetching("corrections", `${stem}-corrections.jsonl`)),
+    // Only the French labeller trains on corrections.
+    job.lang === "fr" &&
+      button("Export corrections", () => fetching("corrections", `${stem}-corrections.jsonl`)),
   ];
 }
 
