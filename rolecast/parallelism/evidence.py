@@ -1,36 +1,79 @@
-"""Our filter's judgement of one occurrence. It never asks the French labeller."""
+"""Our filter's judgement of one occurrence: a logistic regression. It never asks the French labeller."""
 
+import unicodedata
 from collections import Counter
+from collections.abc import Mapping
+from difflib import SequenceMatcher
 from math import exp, log
 from typing import NamedTuple
 
 from rolecast.parallelism.arrivals import Arrival
-from rolecast.parallelism.sense_counts import SenseCounts
+from rolecast.parallelism.sense_counts import SenseCounts, construction
 from rolecast_core.formats.bilingual import SentencePair
+from rolecast_core.rolesets import lemma_of
+from rolecast_core.tree import Tree
 
 
 class Clue(NamedTuple):
     weight: float
-    doubt: str
-    """Why the frame was dropped, when this clue weighed most against it."""
+    doubt: str | None = None
+    """Why a frame is dropped when this clue weighs most against it. None for one that only speaks for it."""
 
 
+# benchmarks/filter_weights.py fits these.
+BIAS = 1.37
 CLUES = {
-    "rival": Clue(1.0, "other rolesets are more usual for the lemma"),
-    "link": Clue(3.0, "the link between the predicates is weak"),
+    "votes": Clue(0.33),
+    "share_at_lemma": Clue(0.37, "the lemma usually receives other rolesets"),
+    "share_of_roleset": Clue(0.4, "the roleset usually arrives at other lemmas"),
+    "lead_in_construction": Clue(0.35, "the verb, built this way, usually receives another roleset"),
+    "link": Clue(2.54, "the link between the predicates is weak"),
+    "link_alone": Clue(3.74, "the link is not sure, and few other pairs have the lemma"),
+    "cognate": Clue(1.33),
+    "no_verb": Clue(-0.78, "the English predicate is no verb"),
+    "phrasal": Clue(-1.1, "the English is a phrasal verb or an idiom"),
 }
-BIAS = 1.0
 
 
 def evidence(arrival: Arrival, pair: SentencePair, counts: SenseCounts, own: SenseCounts) -> dict[str, float]:
-    seen = counts.chosen.get(arrival.lemma, Counter()) - own.chosen.get(arrival.lemma, Counter())
-    votes = seen.pop(arrival.roleset, 0)
-    return {"rival": log((votes + 1) / (max(seen.values(), default=0) + 1)), "link": arrival.score - 1}
+    """`own` is the pair's part of the counts. It is taken out, so that a frame never vouches for itself."""
+    assert pair.french is not None and pair.english is not None
+    roleset, built = arrival.roleset, construction(arrival, Tree(pair.french.words))
+    at_lemma = counts.chosen.get(arrival.lemma, Counter()) - own.chosen.get(arrival.lemma, Counter())
+    alike = counts.by_construction.get(built, Counter()) - own.by_construction.get(built, Counter())
+    rival = max((count for name, count in alike.items() if name != roleset), default=0)
+    votes = at_lemma[roleset]
+    return {
+        "votes": log(votes + 1),
+        "share_at_lemma": _log_ratio(votes, at_lemma.total()),
+        "share_of_roleset": _log_ratio(votes, counts.by_roleset[roleset] - own.by_roleset[roleset]),
+        "lead_in_construction": _log_ratio(alike[roleset], rival),
+        "link": arrival.score - 1,
+        "link_alone": (arrival.score - 1) / (1 + log(at_lemma.total() + 1)),
+        "cognate": _likeness(arrival.lemma, lemma_of(roleset)),
+        "no_verb": pair.english.words[arrival.english.evoker.predicate].upos not in ("VERB", "AUX"),
+        "phrasal": "_" in roleset,
+    }
 
 
-def probability(clues: dict[str, float]) -> float:
+def probability(clues: Mapping[str, float]) -> float:
     return 1 / (1 + exp(-BIAS - sum(CLUES[name].weight * value for name, value in clues.items())))
 
 
-def chief_doubt(clues: dict[str, float]) -> str:
-    return CLUES[min(clues, key=lambda name: CLUES[name].weight * clues[name])].doubt
+def chief_doubt(clues: Mapping[str, float]) -> str:
+    against = ((clue.weight * clues[name], clue.doubt) for name, clue in CLUES.items() if clue.doubt)
+    pull, doubt = min(against)
+    return doubt if pull < 0 else "too little speaks for it"
+
+
+def _log_ratio(one: int, other: int) -> float:
+    """Zero when nothing was counted, so that the other clues decide."""
+    return log((one + 0.5) / (other + 0.5))
+
+
+def _likeness(french: str, english: str) -> float:
+    """From 0, for words that share half their letters or less, to 1."""
+    unaccented = "".join(
+        each for each in unicodedata.normalize("NFD", french) if not unicodedata.combining(each)
+    )
+    return max(2 * SequenceMatcher(None, unaccented, english).ratio() - 1, 0.0)
