@@ -111,8 +111,12 @@ def _trees_text(report: "TreeReport") -> str:
     )
     best = folds["tree context"].labels
     by_label = (
-        [label, counts.reference, *(f"{folds[name].labels[label].f1:.1f}" for name in ("rules", "published"))]
-        + _measures(counts)
+        [
+            label,
+            counts.reference,
+            *(f"{folds[name].labels[label].f1:.1f}" for name in ("rules", "published")),
+            *_measures(counts),
+        ]
         for label, counts in best.items()
     )
     return "\n\n".join(

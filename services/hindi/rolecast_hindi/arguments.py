@@ -20,6 +20,7 @@ class Finding(NamedTuple):
     position: int
     rule: str
     reason: str
+    """A sentence without its subject, which is the word or its phrase."""
 
 
 def find_predicates(sentence: Parsed) -> Iterator[Finding]:
@@ -29,11 +30,11 @@ def find_predicates(sentence: Parsed) -> Iterator[Finding]:
             continue
         if hosts := [child for child in tree.children(position) if _is_host(sentence, child)]:
             whole = f"{tree.words[hosts[-1]].norm} {word.lemma}"
-            yield Finding(position, "complex-predicate", f"It is the light verb of “{whole}”.")
+            yield Finding(position, "complex-predicate", f"is the light verb of “{whole}”.")
         elif word.lemma in COPULAS and tree.children(position, ATTRIBUTE):
-            yield Finding(position, "copula", "It is the copula of its clause.")
+            yield Finding(position, "copula", "is the copula of its clause.")
         else:
-            yield Finding(position, "main-verb", "It is the main verb of its clause.")
+            yield Finding(position, "main-verb", "is the main verb of its clause.")
 
 
 def find_arguments(sentence: Parsed, verb: int) -> Iterator[Finding]:
@@ -43,19 +44,17 @@ def find_arguments(sentence: Parsed, verb: int) -> Iterator[Finding]:
         word, relation = tree.words[child], tree.relation(child)
         is_tag_question = word.norm == "na" and child > verb
         if NEGATION in sentence.forms[child].senses and relation == "advmod" and not is_tag_question:
-            yield Finding(child, "negation", "It negates the verb.")
+            yield Finding(child, "negation", "negates the verb.")
         elif word.upos in _FUNCTION_TAGS or not word.norm or word.norm == "please":
             continue
         elif _is_host(sentence, child):
-            yield Finding(child, "complex-predicate", "It makes one predicate with the light verb.")
+            yield Finding(child, "complex-predicate", "makes one predicate with the light verb.")
         elif relation in ("ccomp", "csubj") or (relation == "xcomp" and word.upos == "VERB"):
-            yield Finding(child, "complement-clause", "It is a clause that completes the verb.")
+            yield Finding(child, "complement-clause", "is a clause that completes the verb.")
         elif relation == "advcl" and _gives_circumstance(sentence, child):
-            yield Finding(
-                child, "adverbial-clause", "It is a clause that gives a cause, a purpose or a time."
-            )
+            yield Finding(child, "adverbial-clause", "is a clause that gives a cause, a purpose or a time.")
         elif relation in _PHRASES:
-            yield Finding(child, "child-of-verb", "It is a child of the verb, and not a function word.")
+            yield Finding(child, "child-of-verb", "is a child of the verb, and not a function word.")
 
 
 def _is_host(sentence: Parsed, position: int) -> bool:

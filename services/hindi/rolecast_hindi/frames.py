@@ -1,6 +1,6 @@
 """Labels each predicate's arguments, and records why."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -19,7 +19,7 @@ def label_frames(sentence: Parsed, classifier: LinearModel) -> Iterator[Predicat
     for verb, rule, reason in find_predicates(sentence):
         evoker = Evoker(predicate=verb, confidence=round(sentence.tagged[verb].confidence, 3))
         steps = (
-            Step(stage="model", rule=rule, reason=reason, evoker=evoker),
+            Step(stage="model", rule=rule, reason=f"{_quoted(sentence, [verb])} {reason}", evoker=evoker),
             *_argument_steps(sentence, verb, classifier),
         )
         yield PredicateTrace(steps=steps, frame=replay(steps))
@@ -42,10 +42,11 @@ def _argument_steps(sentence: Parsed, verb: int, classifier: LinearModel) -> lis
         odds = np.exp(scores[head] - scores[head].max())
         span = span_of(sentence, head)
         confidence = round(float(odds[label] / odds.sum()), 3)
+        reason += f" It fits {role} better than {classifier.labels[rival]}."
         steps[head] = Step(
             stage="model",
             rule=found[head].rule,
-            reason=f"{reason} The classifier prefers {role} to {classifier.labels[rival]}.",
+            reason=f"{_quoted(sentence, span)} {reason}",
             added=RoleSpan(role=role, start=span.start, end=span.stop, head=head, confidence=confidence),
             features=tuple(
                 Feature(name=name, value=value, weight=round(weight, 2))
@@ -53,3 +54,7 @@ def _argument_steps(sentence: Parsed, verb: int, classifier: LinearModel) -> lis
             ),
         )
     return [steps[head] for head in found]
+
+
+def _quoted(sentence: Parsed, positions: Iterable[int]) -> str:
+    return f"“{' '.join(sentence.tagged[at].token.form for at in positions)}”"

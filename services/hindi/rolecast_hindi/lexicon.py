@@ -10,21 +10,21 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from rolecast_core.document import Frozen
-from rolecast_core.tokens import APOSTROPHES
+from rolecast_core.languages.description import APOSTROPHES
 from rolecast_hindi.devanagari import is_devanagari, romanise
 from rolecast_hindi.sounds import distance, skeleton
 
-LONGEST_WORD = 40
 CLOSE = 0.5
 """The distance within which a spelling is an ordinary variant."""
 COMMON = 3
 """The last frequency band of everyday English words."""
 
+_LONGEST_WORD = 40
 _FARTHEST = 1.0
 _RESPELT = 0.1
 _LISTED_VARIANT = 0.02
 _PLAIN = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
-_RUN = re.compile(r"((.)\2*)", re.DOTALL)
+_RUN = re.compile(r"((\D)\2*|\d)")
 _ELONGATION = re.compile(r"(\D)\1{2,}")
 _INNER_VOWEL = re.compile("(?<=.)[aeiou]")
 
@@ -89,12 +89,15 @@ class Lexicon:
         self._with_vowels = {
             _INNER_VOWEL.sub("", form): form for form, word in by_rarity if word.band <= COMMON
         }
-        self.readings = lru_cache(maxsize=100_000)(self._readings)
+        self._remembered = lru_cache(maxsize=50_000)(self._readings)
+
+    def readings(self, typed: str) -> Readings:
+        return self._remembered(typed) if len(typed) <= _LONGEST_WORD else self._readings(typed)
 
     def _readings(self, typed: str) -> Readings:
         plain = _ELONGATION.sub(r"\1\1\1", typed.translate(_PLAIN).lower())
         plain = "".join(letter for letter in plain if unicodedata.category(letter) != "Cf") or plain
-        if len(plain) > LONGEST_WORD:
+        if len(plain) > _LONGEST_WORD:
             return Readings(plain, (), ())
         if is_devanagari(plain):
             plain = romanise(plain)

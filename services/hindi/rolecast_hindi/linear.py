@@ -5,6 +5,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,7 +42,7 @@ class LinearModel:
 
     def save(self, path: Path) -> None:
         names = gzip.compress(json.dumps([self.labels, list(self.rows)]).encode(), mtime=0)
-        arrays = {
+        arrays: dict[str, NDArray[Any]] = {
             "names": np.frombuffer(names, np.uint8),
             "weights": np.ascontiguousarray(self.weights, np.float16),
             "bias": self.bias,

@@ -17,7 +17,7 @@ _KINDRED = (
     frozenset({"NOUN", "PROPN", "ADJ", "ADV"}),
     frozenset({"PART", "ADV"}),
 )
-_DRAWN_OUT = re.compile(r"(\w)\1{2,}")
+_DRAWN_OUT = re.compile(r"(\D)\1{2,}")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from itertools import pairwise
 
 import regex
 
-from rolecast_core.tokens import APOSTROPHES, Token, find_tokens
+from rolecast_core.languages.description import APOSTROPHES
+from rolecast_core.tokens import Token, find_tokens
 
 LONGEST_SENTENCE = 60
 """Tokens. A longer run is cut at a clause boundary, which keeps time linear in the text."""

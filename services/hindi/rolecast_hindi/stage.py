@@ -47,15 +47,22 @@ class HindiEnglishLabeller:
         answers = []
         for request, runs in zip(batch, texts, strict=True):
             own = list(islice(tagged, len(runs)))
-            sentences = [self._given(own, request.words)] if request.words else map(self._raw, own)
+            if request.words:
+                sentences = [self._given(own, request.words)]
+            else:
+                sentences = [self._raw(each, request.text) for each in own]
             flags = flags_of([token for run in runs for token in run], self._lexicon)
             answers.append(TracedText(sentences=tuple(sentences), flags=flags))
         return answers
 
-    def _raw(self, tagged: Sequence[Tagged]) -> SentenceTrace:
+    def _raw(self, tagged: Sequence[Tagged], text: str) -> SentenceTrace:
         sentence = normalised(tagged, self._lexicon)
-        predicates = tuple(label_frames(sentence, self._classifier))
-        return SentenceTrace(words=sentence.words(_universal(sentence)), predicates=predicates)
+        # A token has "&" where the text has "&amp;".
+        words = tuple(
+            word.model_copy(update={"form": text[word.start : word.end]})
+            for word in sentence.words(_universal(sentence))
+        )
+        return SentenceTrace(words=words, predicates=tuple(label_frames(sentence, self._classifier)))
 
     def _given(self, runs: Sequence[Sequence[Tagged]], given: Sequence[GivenWord]) -> SentenceTrace:
         sentence = normalised(_as_one(runs), self._lexicon)

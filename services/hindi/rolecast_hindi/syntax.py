@@ -123,6 +123,8 @@ def _arc(token: Token, upos: str, head: int, deprel: str) -> Arc:
     """The tag and the tree are guessed apart. Whether a verb is an auxiliary, the tree knows better."""
     if upos in ("VERB", "AUX") and deprel in _VERBAL_TAGS:
         upos = _VERBAL_TAGS[deprel]
+    if token.kind == "other" and upos not in ("SYM", "CCONJ", "ADP"):
+        upos = "PUNCT"
     return Arc(_FIXED_TAGS.get(token.kind, upos), head, deprel)
 
 
