@@ -121,6 +121,8 @@ services:
     <<: *service
     build: { context: ., dockerfile: deploy/Dockerfile, target: worker }
     command: [rolecast, worker]
+    # With two, one's chunk is translated while the other's is labelled or on the wire.
+    deploy: { replicas: 2 }
     environment:
       <<: *pipeline-environment
       ROLECAST_INTERNAL_URL: http://gateway:8001

@@ -1,5 +1,6 @@
 """The `rolecast` command. Results go to standard output, and everything else to standard error."""
 
+import gc
 import logging
 import sys
 from importlib.metadata import version
@@ -52,6 +53,8 @@ class _Notices(logging.Formatter):
 
 
 def main() -> None:
+    # Libraries and word lists are a million lasting objects, which the usual threshold scans over and over.
+    gc.set_threshold(100_000)
     log_with(_Notices())
     try:
         sys.exit(app(standalone_mode=False))

@@ -45,6 +45,7 @@ class ParseRequest(Frozen):
     lang: Lang
     words: tuple[GivenWord, ...] | None = None
     one_sentence: bool = False
+    """For a translation: it is not split, and gets no flags."""
     with_encodings: bool = False
 
 

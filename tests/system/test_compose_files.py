@@ -95,7 +95,9 @@ def test_every_service_answers_to_the_name_that_the_others_call_it_by(services):
 
 def test_the_gpu_override_gives_a_gpu_to_the_model_services_alone():
     services = resolved("docker-compose.yml", "deploy/compose.gpu.yml")
-    assert {name for name, service in services.items() if "deploy" in service} == MODEL_SERVICES
+    assert {
+        name for name, service in services.items() if service.get("deploy", {}).get("resources")
+    } == MODEL_SERVICES
     for name in MODEL_SERVICES:
         [device] = services[name]["deploy"]["resources"]["reservations"]["devices"]
         assert device["capabilities"] == ["gpu"]

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from rolecast_core.document import Flag, GivenWord, Lang, Word
 from rolecast_core.errors import BadInput, TooLarge
 from rolecast_core.languages import TARGET
-from rolecast_core.stages import LONGEST_GIVEN_SENTENCE, Parse, ParseRequest
+from rolecast_core.stages import LONGEST_GIVEN_SENTENCE, Encoding, Parse, ParseRequest
 from rolecast_core.tokens import whole_token
 from rolecast_encoder.shared import SharedEncoder
 from rolecast_encoder.words import Reading
@@ -27,6 +27,7 @@ from rolecast_runtime.batches import by_length
 
 _NOISE_TAGS = {"emoji": ("SYM", "discourse"), "mention": ("PROPN", "vocative"), "other": ("PUNCT", "punct")}
 _FORCED = 1e6
+_SENTENCES_AT_ONCE = 128
 _LENGTH_STEP = 16
 _ARCS_AT_ONCE = 2048
 """Words."""
@@ -59,25 +60,25 @@ class Parser:
         sentences = [
             (slots, request) for request, (split, _) in zip(batch, documents, strict=True) for slots in split
         ]
-        readings = [Reading.of(slots, request.lang) for slots, request in sentences]
-        with self._encoder.turn():
-            encodings = self._encoder.encodings(readings)
-            parsed = iter(
-                self._parse(sentences, readings, self._encoder.head_inputs(encodings)) if sentences else ()
-            )
-        encoded = iter(encodings)
+        starts = range(0, len(sentences), _SENTENCES_AT_ONCE)
+        parsed = (each for at in starts for each in self._parse(sentences[at : at + _SENTENCES_AT_ONCE]))
         parses = []
-        for request, (split, flags) in zip(batch, documents, strict=True):
-            words, own = tuple(islice(parsed, len(split))), tuple(islice(encoded, len(split)))
-            parses.append(
-                Parse(sentences=words, flags=flags, encodings=own if request.with_encodings else ())
-            )
+        with self._encoder.turn():
+            for request, (split, flags) in zip(batch, documents, strict=True):
+                own = list(islice(parsed, len(split)))
+                encodings = tuple(encoding for _, encoding in own if request.with_encodings)
+                parses.append(
+                    Parse(sentences=tuple(words for words, _ in own), flags=flags, encodings=encodings)
+                )
         return parses
 
     def _parse(
-        self, sentences: Sequence[tuple[list[_Slot], ParseRequest]], readings: list[Reading], tokens: Tensor
-    ) -> list[tuple[Word, ...]]:
+        self, sentences: Sequence[tuple[list[_Slot], ParseRequest]]
+    ) -> list[tuple[tuple[Word, ...], Encoding]]:
         slots = [each for each, _ in sentences]
+        readings = [Reading.of(each, request.lang) for each, request in sentences]
+        encodings = self._encoder.encodings(readings)
+        tokens = self._encoder.head_inputs(encodings)
         verdicts = self._heads.contracted(self._heads.words.standardise(tokens))[:, 0].cpu() > 0
         for at, contracted in enumerate(verdicts.split_with_sizes([len(each.tokens) for each in readings])):
             request = sentences[at][1]
@@ -101,7 +102,7 @@ class Parser:
                 for at, (slot, head) in enumerate(zip(its_slots, its_heads, strict=True))
             )
             parsed.append(tuple(words))
-        return parsed
+        return list(zip(parsed, encodings, strict=True))
 
     def _analyse(
         self, sentences: Sequence[list[_Slot]], readings: Sequence[Reading], tokens: Tensor
@@ -194,7 +195,7 @@ def _segment(request: ParseRequest) -> tuple[list[list[_Slot]], tuple[Flag, ...]
     norms = clean(tokens, request.lang)
     norm_at = {token.start: norm for token, norm in zip(tokens, norms, strict=True)}
     slots = [_Slot(word, norm_at[word.start]) for word in words]
-    flags = flags_of(tokens, norms, request.lang)
+    flags = () if request.one_sentence else flags_of(tokens, norms, request.lang)
     if request.words is None and not request.one_sentence:
         sentences = split_sentences(request.text, tokens, norms, request.lang)
         return [slots[sentence.start : sentence.stop] for sentence in sentences], flags

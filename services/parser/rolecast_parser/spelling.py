@@ -56,5 +56,7 @@ def _lower_shouting(words: list[str], lang: Lang) -> list[str]:
 
 def _shortened(word: str, lang: Lang) -> str:
     """A word that was drawn out, as in "trooop"."""
+    if not _ELONGATION.search(word):
+        return word
     shortened = (_ELONGATION.sub(letters, word) for letters in (r"\1", r"\1\1"))
     return next((short for short in shortened if short.lower() in known_words(lang)), word)
