@@ -78,9 +78,11 @@ def prepare(references: Sequence[OffsetDocument], stages: Stages, max_document_c
     """The French labeller is asked once, about every predicate that any variant proposes."""
     pipeline = Pipeline(stages, max_document_chars)
     records = (Record(id=each.id, text=each.text) for each in references)
-    explanations = [
-        each for batch in batched(records) for each in pipeline.explain(batch, Options(method="fcfa"))
-    ]
+    explanations = []
+    for batch in batched(records):
+        explanations += pipeline.explain(batch, Options(method="fcfa"))
+        if failed := next((each.document for each in explanations if each.document.error), None):
+            raise SystemExit(f"Document {failed.id} could not be labelled: {failed.error}")
     questions = (_question(trace) for explanation in explanations for trace in explanation.sentences)
     batches = iter(lambda: list(islice(questions, _SENTENCES_A_BATCH)), [])
     answers = (answer for batch in batches for answer in stages.french_srl(batch))
