@@ -50,6 +50,7 @@ def test_schemathesis_finds_no_fault(server, tmp_path):
     """
     (tmp_path / "schemathesis.toml").write_text((ROOT / "schemathesis.toml").read_text() + under_a_job)
     options = ["--checks", "all", "--max-examples", "6", "--seed", "1", "--request-timeout", str(PATIENCE)]
+    options += ["--max-response-time", str(PATIENCE)]
     options += ["--suppress-health-check", "too_slow", "--header", f"Authorization: Bearer {KEY}"]
     run = subprocess.run(
         [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json", *options],
