@@ -18,7 +18,7 @@ _GROUPINGS: dict[Grouping, str] = {
 }
 _SHIFTS: dict[ShiftKind, str] = {
     "grammatical": "Grammatical: the same roleset, with another voice, word class or word order",
-    "mild-modification": "Mild modification: another roleset, but a near-synonym by the frame files",
+    "mild-modification": "Mild modification: another roleset, but a near-synonym",
     "serious-modification": "Serious modification: a cause gained or lost, or a verb chosen for its argument",
     "mutation": "Mutation: another meaning altogether",
 }

@@ -21,17 +21,17 @@ class Clue(NamedTuple):
 
 
 # benchmarks/filter_weights.py fits these.
-BIAS = 1.37
+BIAS = 1.18
 CLUES = {
-    "votes": Clue(0.33),
-    "share_at_lemma": Clue(0.37, "the lemma usually receives other rolesets"),
-    "share_of_roleset": Clue(0.4, "the roleset usually arrives at other lemmas"),
-    "lead_in_construction": Clue(0.35, "the verb, built this way, usually receives another roleset"),
-    "link": Clue(2.54, "the link between the predicates is weak"),
-    "link_alone": Clue(3.74, "the link is not sure, and few other pairs have the lemma"),
-    "cognate": Clue(1.33),
-    "no_verb": Clue(-0.78, "the English predicate is no verb"),
-    "phrasal": Clue(-1.1, "the English is a phrasal verb or an idiom"),
+    "votes": Clue(0.21),
+    "share_at_lemma": Clue(0.26, "the lemma usually receives other rolesets"),
+    "share_of_roleset": Clue(0.39, "the roleset usually arrives at other lemmas"),
+    "lead_in_construction": Clue(0.48, "the verb, built this way, usually receives another roleset"),
+    "link": Clue(2.33, "the link between the predicates is weak"),
+    "link_alone": Clue(3.83, "the link is not sure, and few other pairs have the lemma"),
+    "cognate": Clue(1.52),
+    "no_verb": Clue(-0.44, "the English predicate is no verb"),
+    "phrasal": Clue(-0.89, "the English is a phrasal verb or an idiom"),
 }
 
 

@@ -10,7 +10,9 @@ from rolecast_core.rolesets import NUMBERED_ROLES, Roleset, lemma_of, rolesets
 ShiftKind = Literal["grammatical", "mild-modification", "serious-modification", "mutation"]
 
 _WORD_CLASSES = {"VERB": "a verb", "AUX": "a verb", "NOUN": "a noun", "ADJ": "an adjective"}
-_CLOSE_LINK = 0.9
+# Chosen by reading pairs of news sentences.
+_CLOSE_LINK = 0.85
+_LOOSE_LINK = 0.6
 
 
 @dataclass(frozen=True)
@@ -28,19 +30,19 @@ def shift_of(found: Counterparts) -> Shift | None:
         change = _grammatical_change(english, french, found)
         return Shift("grammatical", change) if change else None
     source, target = (rolesets().get(each.roleset) for each in (english, french))
-    if source and target and _has_agent(source) != _has_agent(target) and _object_is_subject(found):
-        return Shift("serious-modification", "One side names a cause of the change, and the other does not.")
-    if source and target and (kinship := _kinship(source, target)):
-        return Shift("mild-modification", kinship)
-    shares_patient = any(
-        one.role in NUMBERED_ROLES[1:] and other.role in NUMBERED_ROLES
-        for one, other in found.linked_arguments
-    )
-    if shares_patient and found.score >= _CLOSE_LINK:
-        reason = "The frame files do not relate them, but they are closely linked and said of the same thing."
-        return Shift("serious-modification", reason)
-    lack = "their link is loose" if shares_patient else "they are not said of the same thing"
-    return Shift("mutation", f"The frame files do not relate them, and {lack}.")
+    is_loose = found.score < _LOOSE_LINK
+    if source and target:
+        if _differ_by_a_cause(source, target) and _object_is_subject(found) and not is_loose:
+            return Shift("serious-modification", "Only one side names a cause of the change.")
+        if kinship := _kinship(source, target):
+            return Shift("mild-modification", kinship)
+    if found.score >= _CLOSE_LINK:
+        return Shift("mild-modification", f"The aligner finds the words very close ({found.score:.2f}).")
+    if is_loose:
+        return Shift("mutation", f"The rolesets are unrelated, and the link is loose ({found.score:.2f}).")
+    if any(one.role in NUMBERED_ROLES for one, _ in found.linked_arguments):
+        return Shift("serious-modification", "The rolesets are unrelated, but said of the same thing.")
+    return Shift("mutation", "The rolesets are unrelated, and not said of the same thing.")
 
 
 def _grammatical_change(english: Reading, french: Reading, found: Counterparts) -> str | None:
@@ -70,8 +72,10 @@ def _voice(reading: Reading) -> str | None:
     return "active" if reading.tree.children(reading.verb, "nsubj", "obj") else None
 
 
-def _has_agent(roleset: Roleset) -> bool:
-    return any(function in ("PAG", "CAU") for function in roleset.functions.values())
+def _differ_by_a_cause(one: Roleset, other: Roleset) -> bool:
+    """Only one has an agent. "Be" has none, but names no change either."""
+    first, second = (not {"PAG", "CAU"}.isdisjoint(each.functions.values()) for each in (one, other))
+    return first != second and "be" not in (lemma_of(one.id), lemma_of(other.id))
 
 
 def _object_is_subject(found: Counterparts) -> bool:

@@ -9,7 +9,7 @@ from rolecast.evaluation.counts import Counts
 from rolecast.parallelism.counterparts import Counterparts, Reading, find_counterparts
 from rolecast.parallelism.shifts import Shift, ShiftKind, shift_of
 from rolecast_core.formats.bilingual import SentencePair
-from rolecast_core.rolesets import NUMBERED_ROLES, framenet_frames, framenet_roles
+from rolecast_core.rolesets import ENGLISH_ONLY_ROLES, NUMBERED_ROLES, framenet_frames, framenet_roles
 
 Grouping = Literal["french_lemma", "english_lemma", "roleset", "framenet_frame"]
 
@@ -44,7 +44,7 @@ class Example:
     french: Evoked
     reason: str
     clarity: float
-    """High when both labellers are sure and the sentence is short."""
+    """High when the labellers and the links are sure, and the sentence is short."""
 
 
 class Study:
@@ -80,7 +80,7 @@ class Study:
         if english and french and english.roleset == french.roleset:
             sources, targets = ({each.role for each in side.arguments} for side in (english, french))
             roles = Counts.of(targets & {*NUMBERED_ROLES}, sources & {*NUMBERED_ROLES})
-            for role in sources | targets:
+            for role in (sources | targets) - {*ENGLISH_ONLY_ROLES}:
                 self.roles[role] += Counts.of(targets & {role}, sources & {role})
         elif english and french:
             self.groups["english_lemma"][english.lemma].instead[french.lemma] += 1
@@ -154,6 +154,8 @@ def _frame_elements(found: Counterparts, frame: str) -> Counts:
 def _example(pair: SentencePair, found: Counterparts, shift: Shift) -> Example:
     assert pair.english and pair.french and found.english and found.french
     sureness = found.english.frame.evoker.confidence * found.french.frame.evoker.confidence * found.score
+    # Shared arguments show that both predicates speak of one event, and the link is no accident.
+    sureness *= (1 + min(len(found.linked_arguments), 2)) / 3
     return Example(
         pair.id,
         _evoked(pair.english.text, found.english),

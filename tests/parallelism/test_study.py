@@ -40,7 +40,7 @@ def test_a_noun_for_a_verb_is_a_grammatical_shift(pair):
     ("english", "french"), [("say.01", "repeat.01"), ("say.01", "state.01"), ("begin.01", "start.01")]
 )
 def test_a_near_synonym_is_a_mild_modification(pair, english, french):
-    assert shift(pair("He verb it", english, "Il verbe cela", french)).kind == "mild-modification"
+    assert shift(pair("He verb it", english, "Il verbe cela", french, score=0.5)).kind == "mild-modification"
 
 
 def test_a_lost_cause_is_a_serious_modification(pair):
@@ -51,12 +51,13 @@ def test_a_lost_cause_is_a_serious_modification(pair):
     assert (found.kind, "cause" in found.reason) == ("serious-modification", True)
 
 
-def test_an_unrelated_verb_is_a_mutation_unless_closely_linked_and_said_of_the_same_thing(pair):
+def test_an_unrelated_verb_is_sorted_by_its_link_and_by_what_it_is_said_of(pair):
     burden = ("Taxes increase costs", "increase.01", "Impôts alourdir coûts", "burden.01")
-    assert shift(pair(*burden)).kind == "serious-modification"
-    assert shift(pair(*burden, links=[(0, 0), (1, 1)])).kind == "mutation"
+    assert shift(pair(*burden, score=0.95)).kind == "mild-modification"
+    assert shift(pair(*burden, score=0.75)).kind == "serious-modification"
+    assert shift(pair(*burden, score=0.75, links=[(1, 1)])).kind == "mutation"
     answer = ("We answer questions", "answer.01", "Nous examiner questions", "examine.01")
-    assert shift(pair(*answer, score=0.6)).kind == "mutation"
+    assert shift(pair(*answer, score=0.55)).kind == "mutation"
 
 
 def test_precision_counts_the_english_and_recall_the_french(pair):
