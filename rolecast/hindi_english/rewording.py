@@ -20,6 +20,8 @@ _OPEN_SENSES = {
 }
 _ANIMATE = frozenset({"person", "group", "animal", "personal", "ergative", "dative", "ablative"})
 _THINGS = ("food", "thing", "vehicle", "money", "message", "event", "abstract")
+_TELLING = ("time", "sending")
+"""Classes that decide a role, so that no word from outside them may stand in."""
 _FREE_ADJUNCTS = ("ARGM-TMP", "ARGM-TMP", "ARGM-TMP", "ARGM-LOC", "ARGM-LOC", "ARGM-MNR", "ARGM-MNR")
 _RARER_ADJUNCTS = ("ARGM-CAU", "ARGM-PRP", "ARGM-ADV")
 _NEAR_THE_VERB = frozenset({"ARGM-PRX", "ARGM-NEG", "ARG2-ATTR", ""})
@@ -186,7 +188,9 @@ class Reworder:
             return "ne", self._random.choice(self._words["hi", "PROPN", entry.sense, ""]).title()
         sense, lang = entry.sense, phrase.lang
         if phrase.upos in ("NOUN", "ADJ"):
-            is_unbound = sense in ("", "quality", "deed", *_THINGS) or (sense != "time" and self._chance(0.4))
+            is_unbound = sense in ("", "quality", "deed", *_THINGS) or (
+                sense not in _TELLING and self._chance(0.4)
+            )
             if is_unbound and self._chance(0.25):
                 return "en", self._random.choice(self._words["any", "VERB" if is_host else phrase.upos])
             if sense in _THINGS and self._chance(0.3):

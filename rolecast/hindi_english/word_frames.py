@@ -61,7 +61,7 @@ def score_frames(reference: Sequence[WordFrame], frames: Sequence[Frame]) -> dic
     predicted = Counter(argument.role for frame in frames for argument in frame.arguments)
     expected = Counter(role for frame in reference for role, _ in frame.pairs)
     predicted["V"], expected["V"] = len(frames), len(reference)
-    return {role: Counts(right[role], predicted[role], expected[role]) for role in predicted | expected}
+    return {role: Counts(right[role], predicted[role], expected[role]) for role in [*predicted, *expected]}
 
 
 def _holds(text: str, word: str) -> bool:

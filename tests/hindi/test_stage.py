@@ -16,7 +16,7 @@ from rolecast_hindi import folder
 from rolecast_hindi.sentences import LONGEST_SENTENCE
 from rolecast_hindi.stage import HindiEnglishLabeller
 
-CASES = Path(__file__).parents[1] / "cases" / "hindi-english.jsonl"
+CASES = (Path(__file__).parents[1] / "cases" / "hindi-english.jsonl").read_text().splitlines()
 
 
 def frames(explanation):
@@ -44,9 +44,7 @@ def given_words(text, **columns):
     )
 
 
-@pytest.mark.parametrize(
-    "case", list(map(json.loads, CASES.read_text().splitlines())), ids=lambda case: case["id"]
-)
+@pytest.mark.parametrize("case", list(map(json.loads, CASES)), ids=lambda case: case["id"])
 def test_each_case_has_its_frames(explain, case):
     found = frames(explain(case["text"]))
     assert [predicate for predicate, _ in found] == [frame["predicate"] for frame in case["frames"]]

@@ -14,6 +14,9 @@ def role_features(sentence: Parsed, verb: int, head: int) -> Features:
     tree, forms = sentence.tree, sentence.forms
     word = tree.words[head]
     relation, marker = word.deprel, _marker(sentence, head)
+    if (relation, marker) == ("iobj", "ko"):
+        # "Ko" marks patients and recipients alike. The verb and its other arguments tell them apart.
+        relation = "obj"
     slot = f"{relation}, {marker}"
     lemma, verb_lemma = word.lemma.lower(), forms[verb].lemma
     siblings = [child for child in tree.children(verb) if child != head]

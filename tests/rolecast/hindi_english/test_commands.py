@@ -61,7 +61,8 @@ def test_raw_text_scores_count_wrong_roles_and_missed_predicates(tmp_path):
         {"predicate": "khaya", "arguments": {"ARG0": "usne", "ARG2": "khana"}},
         {"predicate": "soya", "arguments": {"ARG0": ["usne"]}},
     ]
-    (tmp_path / "reference.jsonl").write_text(json.dumps({"text": "usne khana khaya", "frames": frames}))
+    lines = [{"text": "usne khana khaya", "frames": frames}, {"text": "😂", "frames": []}]
+    (tmp_path / "reference.jsonl").write_text("\n".join(map(json.dumps, lines)))
     report = evaluate("text", tmp_path / "reference.jsonl")
     assert report["arguments"]["counts"] == {"right": 1, "predicted": 2, "reference": 3}
     assert report["predicates"]["counts"] == {"right": 1, "predicted": 1, "reference": 2}
