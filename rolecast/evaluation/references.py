@@ -8,6 +8,7 @@ from rolecast.training.corpora import Split, read_offset_documents
 from rolecast_core.document import Document, Sentence
 from rolecast_core.errors import BadInput
 from rolecast_core.formats.bilingual import FailedLine, SentencePair, read_bilingual
+from rolecast_core.formats.errors import WrongEncoding
 from rolecast_core.formats.source import decode, open_bytes
 from rolecast_core.offsets import OffsetDocument, as_offsets
 
@@ -17,8 +18,11 @@ logger = logging.getLogger(__name__)
 def is_bilingual(path: Path) -> bool:
     if not path.is_file():
         return False  # Looking into a pipe would use it up.
-    with open_bytes(path, None) as content:
-        first = next((line.text for line in decode(content, None) if line.text.strip()), "")
+    try:
+        with open_bytes(path, None) as content:
+            first = next((line.text for line in decode(content, None) if line.text.strip()), "")
+    except WrongEncoding as error:
+        raise BadInput(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     try:
         fields = json.loads(first)
     except (ValueError, RecursionError):

@@ -125,3 +125,10 @@ def test_offsets_outside_the_text_are_refused(tmp_path):
 
     with pytest.raises(BadInput, match=r"document a: \[3, 70\]"):
         run("french", tmp_path / "roles.jsonl")
+
+
+def test_a_reference_in_another_encoding_is_refused(tmp_path):
+    (tmp_path / "roles.txt").write_text(TYPED, encoding="utf-16")
+
+    with pytest.raises(BadInput, match="Save it as UTF-8"):
+        run("french", tmp_path / "roles.txt")
