@@ -47,7 +47,7 @@ def train(
     ] = None,
     epochs: Annotated[
         float | None,
-        typer.Option(min=0.001, show_default="2, or 4 with --english", help="Passes over the data."),
+        typer.Option(min=0, show_default="2, or 4 with --english", help="0 builds only the lexicon."),
     ] = None,
     seed: int = 1,
     checkpoint_seconds: Annotated[float, typer.Option(min=0)] = 180,
@@ -90,10 +90,10 @@ def train(
         parallel=tuple(parallel or ()),
         dictionaries=tuple(dictionary or ()),
         start_from=start_from or (None if english else settings.model_dir or SHIPPED),
-        epochs=epochs or (_JOINT_EPOCHS if english else _FRENCH_EPOCHS),
+        epochs=(_JOINT_EPOCHS if english else _FRENCH_EPOCHS) if epochs is None else epochs,
         seed=seed,
     )
-    if not (english or french or projected or recipe.corrections):
+    if recipe.epochs and not (english or french or projected or recipe.corrections):
         raise BadInput(
             "There is nothing to train on. Give --projected or --french, "
             f"or save corrections in {settings.data_dir}."

@@ -180,6 +180,18 @@ def test_stored_corrections_are_learnt_and_stay_out_of_the_folder(recipe, tmp_pa
     assert {file.name for file in (tmp_path / "second").iterdir()} == {MANIFEST, WEIGHTS, LEXICON}
 
 
+def test_no_epochs_extend_the_lexicon_and_keep_the_weights(tmp_path):
+    (tmp_path / "verbs.txt").write_text("zlataner | dominate.01")
+    command = ["train", "--epochs", "0", "--dictionary", str(tmp_path / "verbs.txt")]
+
+    CliRunner().invoke(app, [*command, "--output", str(tmp_path / "model")], catch_exceptions=False)
+
+    shipped, made = ModelFolder.open(), ModelFolder.open(tmp_path / "model")
+    assert made.lexicon.rolesets["fr"] == shipped.lexicon.rolesets["fr"] | {"zlataner": {"dominate.01": 3}}
+    assert (made.path / WEIGHTS).read_bytes() == (shipped.path / WEIGHTS).read_bytes()
+    assert made.manifest.name != shipped.manifest.name
+
+
 def test_a_dictionary_ranks_its_senses_however_it_is_typed(tmp_path):
     (tmp_path / "verbs.txt").write_text("\ufeffS’attendre | expect.01, wait.01\r\n\r\n", encoding="utf-8")
 
