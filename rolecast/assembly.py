@@ -11,7 +11,7 @@ from rolecast_core.settings import Settings
 from rolecast_core.stages import Stage, StageName
 from rolecast_pipeline.pipeline import Pipeline
 from rolecast_pipeline.tracing import Stages
-from rolecast_runtime.hardware import thread_count
+from rolecast_runtime.hardware import lane_count
 
 if TYPE_CHECKING:
     from rolecast_encoder.shared import SharedEncoder
@@ -19,14 +19,11 @@ if TYPE_CHECKING:
 Wrapper = Callable[[StageName, Stage[Any, Any]], Stage[Any, Any]]
 """Puts something around each stage, such as a queue."""
 
-_LANES = 2
 _LOADING = threading.Lock()
 
 
 def build_pipeline(settings: Settings, wrap: Wrapper = lambda name, stage: stage) -> Pipeline:
-    return Pipeline(
-        build_stages(settings, wrap), settings.max_document_chars, min(thread_count(settings), _LANES)
-    )
+    return Pipeline(build_stages(settings, wrap), settings.max_document_chars, lane_count(settings))
 
 
 def build_stages(settings: Settings, wrap: Wrapper = lambda name, stage: stage) -> Stages:

@@ -17,6 +17,7 @@ from rolecast_core.service.watchdog import WatchedStage
 from rolecast_core.settings import Settings
 from rolecast_core.stages import Stage, StageName
 from rolecast_pipeline.routes import CORE_STAGES
+from rolecast_runtime.hardware import lane_count
 
 _INTERNAL_PORT = 8001
 
@@ -44,7 +45,7 @@ def serve_stage(name: StageName, binding: Binding) -> None:
     listener = listen(binding.host, binding.port)
     log_as_json(name)
     stage: Future[Stage[Any, Any]] = in_thread(lambda: WatchedStage(load_stage(name, settings)))
-    serve({listener: create_stage_app(name, stage)}, stage)
+    serve({listener: create_stage_app(name, stage, lane_count(settings))}, stage)
 
 
 def serve_gateway(binding: Binding, internal_port: int | None) -> None:
@@ -69,7 +70,9 @@ def serve_gateway(binding: Binding, internal_port: int | None) -> None:
 
     def shared_fairly(name: StageName, stage: Stage[Any, Any]) -> Stage[Any, Any]:
         measured = MeasuredStage(name, stage)
-        return measured if settings.url_of(name) else BatchingStage(WatchedStage(measured))
+        return (
+            measured if settings.url_of(name) else BatchingStage(WatchedStage(measured), lane_count(settings))
+        )
 
     public = create_app(build_pipeline(settings, shared_fairly), settings)
     apps = {listen(binding.host, binding.port): public}

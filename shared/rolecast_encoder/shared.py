@@ -26,7 +26,7 @@ from rolecast_encoder.subwords import WINDOW, Pieces, Subwords
 from rolecast_encoder.words import Reading
 from rolecast_runtime.batches import by_length
 from rolecast_runtime.cache import cached, stamp
-from rolecast_runtime.hardware import thread_count
+from rolecast_runtime.hardware import model_threads, thread_count
 
 if TYPE_CHECKING:
     from rolecast_encoder.encoder import Encoder
@@ -55,7 +55,7 @@ class SharedEncoder:
             self._digest = hashlib.sha256(packed + manifest.model_dump_json().encode()).hexdigest()[:16]
             self.precision = choose_precision(settings, self.device, self._path)
             self._subwords = Subwords(self._path)
-            self._pass = self._open_pass(thread_count(settings))
+            self._pass = self._open_pass(model_threads(settings))
         except (OSError, ValueError, TypeError, SafetensorError) as error:
             raise ModelError(f"Cannot load {self._name} with {self.folder.path}: {error}") from error
         self._turns = threading.Semaphore(_TURNS_AT_ONCE)

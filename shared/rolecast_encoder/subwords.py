@@ -47,7 +47,9 @@ class Subwords:
     def embed(self, phrases: Sequence[str], look_up: Callable[[list[int]], Tensor]) -> Tensor:
         """The mean of each phrase's subword embeddings, out of context."""
         pieces = [self._split_token(phrase, marks_start=False) for phrase in phrases]
-        ids, rows = torch.tensor([id_ for phrase in pieces for id_ in phrase]).unique(return_inverse=True)
+        ids, rows = torch.unique(
+            torch.tensor([id_ for phrase in pieces for id_ in phrase]), return_inverse=True
+        )
         starts = torch.tensor([0, *accumulate(map(len, pieces[:-1]))])
         return nn.functional.embedding_bag(rows, look_up(ids.tolist()).cpu(), starts)
 

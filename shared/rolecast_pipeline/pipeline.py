@@ -2,10 +2,8 @@
 
 import logging
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextvars import copy_context
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -14,6 +12,7 @@ from rolecast_core.errors import BadInput, EmptyText, ModelError, RolecastError,
 from rolecast_core.spans import locate
 from rolecast_core.stages import TracedText
 from rolecast_core.trace import Explanation, SentenceTrace, repaired_links
+from rolecast_pipeline.lanes import in_halves, overlapped
 from rolecast_pipeline.routes import ROUTINGS, Edits, route_of
 from rolecast_pipeline.threshold import without_doubtful
 from rolecast_pipeline.tracing import Stages
@@ -22,6 +21,7 @@ logger = logging.getLogger(__name__)
 
 BATCH_DOCUMENTS = 32
 _BATCH_CHARACTERS = 20_000
+_FEWEST_TO_HALVE = 8
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
@@ -29,12 +29,16 @@ class Pipeline:
     """Raises only StageUnavailable and ModelError, which no document is to blame for."""
 
     def __init__(self, stages: Stages, max_document_chars: int, lanes: int = 1) -> None:
-        """A stream labels `lanes` batches at once, so that one's Python hides behind another's models."""
         self._lanes = lanes
         self._stages = stages
         self._max_document_chars = max_document_chars
 
     def label(self, records: Sequence[Record], options: Options) -> list[Document]:
+        if self._lanes > 1 and len(records) >= _FEWEST_TO_HALVE:
+            return in_halves(partial(self._label, options=options), records)
+        return self._label(records, options)
+
+    def _label(self, records: Sequence[Record], options: Options) -> list[Document]:
         return [explanation.document for explanation in self.explain(records, options)]
 
     def stream(self, records: Iterable[Record], options: Options) -> Iterator[Document]:
@@ -42,21 +46,7 @@ class Pipeline:
         # The first goes alone, so that its results wait for no further input.
         for batch in islice(batches, 1 if self._lanes > 1 else None):
             yield from self.label(batch, options)
-        begun: deque[Future[list[Document]]] = deque()
-        with ThreadPoolExecutor(self._lanes, "lane") as lanes:
-            while True:
-                try:
-                    batch = next(batches, [])
-                except Exception:
-                    # An input that breaks off must not lose what came before.
-                    yield from (document for labelled in begun for document in labelled.result())
-                    raise
-                if batch:
-                    begun.append(lanes.submit(copy_context().run, self.label, batch, options))
-                if not begun:
-                    return
-                if len(begun) == self._lanes or not batch:
-                    yield from begun.popleft().result()
+        yield from overlapped(partial(self._label, options=options), batches, self._lanes)
 
     def explain(
         self, records: Sequence[Record], options: Options, edits: Edits | None = None

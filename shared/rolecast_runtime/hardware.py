@@ -19,3 +19,13 @@ def thread_count(settings: Settings) -> int:
         quota, period = map(int, _CONTAINER_QUOTA.read_text().split())
         return min(count, math.ceil(quota / period))
     return count
+
+
+def lane_count(settings: Settings) -> int:
+    """How many batches run side by side. Two cores do a third more on a batch each than on one together."""
+    return min(thread_count(settings), 2)
+
+
+def model_threads(settings: Settings) -> int:
+    """For one int8 model. Each lane's own thread works too, and the lanes share the others."""
+    return thread_count(settings) - lane_count(settings) + 1

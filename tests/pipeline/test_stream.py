@@ -7,7 +7,7 @@ from rolecast_core.document import Options, Record
 from rolecast_core.errors import BadInput
 from rolecast_pipeline.pipeline import BATCH_DOCUMENTS, Pipeline
 
-RECORDS = [Record(id=str(at), text="Il dort.") for at in range(4 * BATCH_DOCUMENTS + 3)]
+RECORDS = [Record(id=str(at), text="Il dort" + "." * (at % 3)) for at in range(4 * BATCH_DOCUMENTS + 3)]
 
 
 @pytest.fixture(params=[1, 2])
@@ -25,7 +25,7 @@ def test_an_endless_input_is_read_only_a_little_ahead(stream):
 
     list(islice(stream(RECORDS[0] for _ in read), 2 * BATCH_DOCUMENTS))
 
-    assert next(read) <= 3 * BATCH_DOCUMENTS
+    assert next(read) <= 4 * BATCH_DOCUMENTS
 
 
 def test_the_batches_before_a_broken_input_are_not_lost(stream):

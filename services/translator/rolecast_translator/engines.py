@@ -14,7 +14,7 @@ import ctranslate2
 from safetensors.numpy import load
 
 from rolecast_core.settings import Settings
-from rolecast_runtime.hardware import thread_count
+from rolecast_runtime.hardware import lane_count, model_threads, thread_count
 from rolecast_runtime.session import open_session
 from rolecast_translator.models import TranslationModel, quiet_transformers
 from rolecast_translator.t5 import Int8T5, Shape
@@ -35,8 +35,8 @@ def open_engine(model: TranslationModel, vocabulary: Vocabulary, settings: Setti
     device, is_int8 = _device(settings), settings.precision != "float32"
     is_flan = model.config["model_type"] == "t5" and model.config.get("feed_forward_proj") == "gated-gelu"
     if isinstance(vocabulary, T5Vocabulary) and is_flan and is_int8 and device == "cpu":
-        return _int8_t5(model, vocabulary, thread_count(settings))
-    return _ctranslate(model, device, is_int8, thread_count(settings))
+        return _int8_t5(model, vocabulary, model_threads(settings))
+    return _ctranslate(model, device, is_int8, settings)
 
 
 def _int8_t5(model: TranslationModel, vocabulary: T5Vocabulary, threads: int) -> Engine:
@@ -57,12 +57,18 @@ def _int8_t5(model: TranslationModel, vocabulary: T5Vocabulary, threads: int) ->
     ]
 
 
-def _ctranslate(model: TranslationModel, device: str, is_int8: bool, threads: int) -> Engine:
+def _ctranslate(model: TranslationModel, device: str, is_int8: bool, settings: Settings) -> Engine:
     precision = "int8_float32" if is_int8 else "float32"
     with ZipFile(BytesIO(model.converted(precision, lambda: _archive(model.path, precision)))) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
+    lanes = lane_count(settings) if device == "cpu" else 1
     translator = ctranslate2.Translator(
-        model.name, device=device, compute_type=precision, intra_threads=threads, files=files
+        model.name,
+        device=device,
+        compute_type=precision,
+        inter_threads=lanes,
+        intra_threads=thread_count(settings) // lanes,
+        files=files,
     )
 
     def translate(sources: Sequence[list[str]], limits: Sequence[int]) -> list[list[str]]:

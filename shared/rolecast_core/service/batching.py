@@ -31,15 +31,16 @@ _Shares = dict[_Call, list[int]]
 
 
 class BatchingStage:
-    """Runs one batch at a time. Every other turn goes to the small calls, and no call starves."""
+    """Each lane runs one batch at a time. Every other turn goes to the small calls, and no call starves."""
 
-    def __init__(self, stage: Stage[Any, Any]) -> None:
+    def __init__(self, stage: Stage[Any, Any], lanes: int = 1) -> None:
         self._stage = stage
         self._small: deque[_Call] = deque()
         self._large: deque[_Call] = deque()
         self._background: deque[_Call] = deque()
         self._arrival = threading.Condition()
-        threading.Thread(target=self._work, name="batching", daemon=True).start()
+        for _ in range(lanes):
+            threading.Thread(target=self._work, name="batching", daemon=True).start()
 
     @property
     def models(self) -> Mapping[str, str]:

@@ -22,7 +22,9 @@ from rolecast_core.stages import CONTRACTS, Stage, StageName
 logger = logging.getLogger(__name__)
 
 
-def create_stage_app(name: StageName, stage: Stage[Any, Any] | Future[Stage[Any, Any]]) -> FastAPI:
+def create_stage_app(
+    name: StageName, stage: Stage[Any, Any] | Future[Stage[Any, Any]], lanes: int = 1
+) -> FastAPI:
     """Given a future, the service is alive at once, and ready when its stage has loaded."""
     app = FastAPI(title=f"Rolecast {name}", docs_url=None, redoc_url=None)
     # Jobs have a queue of their own, so that they can never fill that of the requests.
@@ -33,7 +35,9 @@ def create_stage_app(name: StageName, stage: Stage[Any, Any] | Future[Stage[Any,
     def loaded() -> BatchingStage:
         if isinstance(stage, Future) and not stage.done():
             raise Loading(f"The {name} stage is loading its models.")
-        return BatchingStage(MeasuredStage(name, stage.result() if isinstance(stage, Future) else stage))
+        return BatchingStage(
+            MeasuredStage(name, stage.result() if isinstance(stage, Future) else stage), lanes
+        )
 
     @app.get("/readyz")
     async def ready() -> StageReady:
