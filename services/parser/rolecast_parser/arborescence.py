@@ -12,28 +12,38 @@ def best_tree(scores: Scores) -> list[int]:
     """From scores [word, head], where head 0 is the root, each word's head."""
     arcs = np.vstack([np.full(scores.shape[1], -np.inf), scores])
     np.fill_diagonal(arcs, -np.inf)
-    greedy: list[int] = arcs[1:].argmax(axis=1).tolist()
-    if greedy.count(0) == 1 and not find_cycle(greedy):
-        return greedy
+    heads = _best_forest(arcs)
+    if heads.count(0) == 1:
+        return heads
     # Once a root costs more than any other choice can gain, the best tree has just one.
     arcs[:, 0] -= (np.ptp(scores) + 1) * len(scores)
+    return _best_forest(arcs)
 
+
+def _best_forest(arcs: Scores) -> list[int]:
     contractions = []
     heads = arcs.argmax(axis=1)
     while cycle := find_cycle(heads[1:].tolist()):
-        inside, outside = np.array(cycle), np.setdiff1d(np.arange(len(arcs)), cycle)
-        entering = arcs[np.ix_(inside, outside)] - arcs[inside, heads[inside]][:, None]
-        leaving = arcs[np.ix_(outside, inside)]
+        is_outside = np.ones(len(arcs), bool)
+        is_outside[cycle] = False
+        inside, outside = np.array(cycle), is_outside.nonzero()[0]
+        entering = arcs[inside][:, outside] - arcs[inside, heads[inside]][:, None]
+        kept = arcs[outside]
+        leaving = kept[:, inside]
         contractions.append((heads, inside, outside, entering.argmax(axis=0), leaving.argmax(axis=1)))
-        arcs = np.pad(arcs[np.ix_(outside, outside)], (0, 1), constant_values=-np.inf)
-        arcs[-1, :-1], arcs[:-1, -1] = entering.max(axis=0), leaving.max(axis=1)
+        arcs = np.full((len(outside) + 1,) * 2, -np.inf)
+        arcs[:-1, :-1], arcs[-1, :-1], arcs[:-1, -1] = (
+            kept[:, outside],
+            entering.max(axis=0),
+            leaving.max(axis=1),
+        )
         heads = arcs.argmax(axis=1)
     for expanded, inside, outside, entries, exits in reversed(contractions):
-        for node, head in enumerate(heads[:-1]):
-            expanded[outside[node]] = inside[exits[node]] if head == len(outside) else outside[head]
+        to_cycle = heads[:-1] == len(outside)
+        expanded[outside] = np.where(to_cycle, inside[exits], outside.take(heads[:-1], mode="clip"))
         expanded[inside[entries[heads[-1]]]] = outside[heads[-1]]
         heads = expanded
-    return [int(head) for head in heads[1:]]
+    return list(heads[1:].tolist())
 
 
 def find_cycle(heads: Sequence[int]) -> list[int]:

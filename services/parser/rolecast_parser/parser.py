@@ -83,8 +83,9 @@ class Parser:
         for at, contracted in enumerate(verdicts.split_with_sizes([len(each.tokens) for each in readings])):
             request = sentences[at][1]
             if request.lang == TARGET.code and request.words is None:
-                slots[at] = _split_contractions(slots[at], contracted.tolist())
-                readings[at] = Reading.of(slots[at], request.lang)
+                split = _split_contractions(slots[at], contracted.tolist())
+                if len(split) > len(slots[at]):
+                    slots[at], readings[at] = split, Reading.of(split, request.lang)
         heads, tags = self._analyse(slots, readings, tokens)
         visible_tags = iter(tags)
         parsed = []
