@@ -107,13 +107,11 @@ def _against_limit(measured: Measurements) -> Row:
 
 
 def _f1_lost(method: Method, default: Scores | None, plain: Scores | None) -> Row:
+    def counts(side: Scores, genre: Genre) -> list[Counts]:
+        return [Counts(*each) for each in side[method][genre]]
+
     lost = (
-        {
-            genre: difference(
-                *([Counts(*each) for each in side[method][genre]] for side in (plain, default)), "f1"
-            )
-            for genre in default[method]
-        }
+        {genre: difference(counts(plain, genre), counts(default, genre)) for genre in default[method]}
         if default and plain
         else {}
     )
