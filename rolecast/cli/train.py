@@ -76,7 +76,12 @@ def train(
         raise BadInput(f"{output} already holds a finished model. Choose another --output.")
     if bool(english) != bool(treebank):
         raise BadInput("Give --english and --treebank together to train every stage, or neither.")
+    for path in projected or ():
+        if not path.is_file():
+            raise BadInput(f"{path} is read twice, so it must be a file and not a pipe.")
     settings = Settings()
+    start_from = start_from or (None if english else settings.model_dir or SHIPPED)
+    start = ModelFolder.open(start_from).manifest if start_from else None
     # A resumed run reads the corrections that it began with.
     saved = output / _CORRECTIONS
     if corrections and not is_resumed:
@@ -89,7 +94,7 @@ def train(
         corrections=saved if corrections and saved.exists() else None,
         parallel=tuple(parallel or ()),
         dictionaries=tuple(dictionary or ()),
-        start_from=start_from or (None if english else settings.model_dir or SHIPPED),
+        start_from=start_from,
         epochs=(_JOINT_EPOCHS if english else _FRENCH_EPOCHS) if epochs is None else epochs,
         seed=seed,
     )
@@ -100,8 +105,7 @@ def train(
         )
     if settings.encoder:
         recipe = recipe.model_copy(update={"encoder": settings.encoder, "revision": None})
-    elif recipe.start_from:
-        start = ModelFolder.open(recipe.start_from).manifest
+    elif start:
         recipe = recipe.model_copy(update={"encoder": start.encoder, "revision": start.revision})
     try:
         _fit(recipe, output, checkpoint_seconds)

@@ -8,6 +8,7 @@ from pathlib import Path
 from rolecast.evaluation.counts import percent
 from rolecast_core.document import GivenWord, Lang, Link
 from rolecast_core.errors import BadInput
+from rolecast_core.formats.source import utf8_lines
 from rolecast_core.stages import ParseRequest
 
 
@@ -22,7 +23,9 @@ class AlignedPair:
 
 def read_aligned_pairs(sentences: Path, links: Path) -> list[AlignedPair]:
     """Lines of `English ||| French`, and lines of links from 1: `1-1` is sure and `1p2` is possible."""
-    texts, golds = (path.read_text(encoding="utf-8-sig").strip().splitlines() for path in (sentences, links))
+    texts, golds = (
+        "".join(line.text for line in utf8_lines(path)).strip().splitlines() for path in (sentences, links)
+    )
     if len(texts) != len(golds):
         raise BadInput(f"{sentences} has {len(texts)} lines and {links} has {len(golds)}.")
     pairs = []

@@ -8,8 +8,7 @@ from rolecast.training.corpora import Split, read_offset_documents
 from rolecast_core.document import Document, Sentence
 from rolecast_core.errors import BadInput
 from rolecast_core.formats.bilingual import FailedLine, SentencePair, read_bilingual
-from rolecast_core.formats.errors import WrongEncoding
-from rolecast_core.formats.source import decode, open_bytes
+from rolecast_core.formats.source import utf8_lines
 from rolecast_core.offsets import OffsetDocument, as_offsets
 
 logger = logging.getLogger(__name__)
@@ -18,11 +17,7 @@ logger = logging.getLogger(__name__)
 def is_bilingual(path: Path) -> bool:
     if not path.is_file():
         return False  # Looking into a pipe would use it up.
-    try:
-        with open_bytes(path, None) as content:
-            first = next((line.text for line in decode(content, None) if line.text.strip()), "")
-    except WrongEncoding as error:
-        raise BadInput(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    first = next((line.text for line in utf8_lines(path) if line.text.strip()), "")
     try:
         fields = json.loads(first)
     except (ValueError, RecursionError):
@@ -32,7 +27,7 @@ def is_bilingual(path: Path) -> bool:
 
 def read_reference(path: Path, split: Split = "all") -> list[OffsetDocument]:
     if not is_bilingual(path):
-        return [_within_its_text(document, path) for document in read_offset_documents(path, split)]
+        return read_offset_documents(path, split)
     if split != "all":
         raise BadInput(
             f"{path} is a projected corpus. Give the dev.jsonl of `rolecast corpus split`, not --split."
@@ -60,15 +55,3 @@ def _as_reference(pair: SentencePair) -> OffsetDocument:
     sentence = Sentence(start=0, end=len(french.text), words=french.words, frames=french.frames)
     document = Document(id=pair.id, text=french.text, lang="fr", method=pair.method, sentences=(sentence,))
     return OffsetDocument(id=pair.id, text=french.text, english=english.text, frames=as_offsets(document))
-
-
-def _within_its_text(document: OffsetDocument, path: Path) -> OffsetDocument:
-    for frame in document.frames:
-        parts = (offsets for each in frame.arguments for offsets in (each.span, each.head))
-        for start, end in (frame.predicate, frame.light_verb or frame.predicate, *parts):
-            if not 0 <= start < end <= len(document.text):
-                raise BadInput(
-                    f"{path}, document {document.id}: [{start}, {end}] is not a span of its text, which has "
-                    f"{len(document.text)} characters. Offsets count code points, from 0."
-                )
-    return document

@@ -6,6 +6,9 @@ from pathlib import Path
 
 from rolecast_core.document import Lang
 from rolecast_core.errors import BadInput
+from rolecast_core.formats.errors import BrokenRow
+from rolecast_core.formats.parallel import parallel_records
+from rolecast_core.formats.source import look_ahead, utf8_lines
 from rolecast_core.languages import LANGUAGES
 from rolecast_parser.lemmas import lemmatize
 from rolecast_parser.tables import can_be_verb, dictionary_forms, table
@@ -59,11 +62,10 @@ def _content_words(parallel: Iterable[Path]) -> Iterator[tuple[set[str], set[str
         return {spellings[form, lang] for form in forms}
 
     for path in parallel:
-        for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), 1):
-            french, tab, english = line.partition("\t")
-            if line.strip() and not tab:
-                raise BadInput(f"{path}, line {number}: expected French, a tab, then English.")
-            yield content(french, "fr"), content(english, "en")
+        for pair in parallel_records(*look_ahead(utf8_lines(path), lambda line: len(line.text))):
+            if pair.error and pair.error.code == BrokenRow.code:
+                raise BadInput(f"{path}: {pair.error.detail}")
+            yield content(pair.text, "fr"), content(pair.english or "", "en")
 
 
 def _as_verb(form: str, lang: Lang) -> str:

@@ -123,7 +123,7 @@ def test_offsets_outside_the_text_are_refused(tmp_path):
     line = {"id": "a", "text": "Il dort.", "frames": [{"predicate": [3, 70], "arguments": []}]}
     (tmp_path / "roles.jsonl").write_text(json.dumps(line))
 
-    with pytest.raises(BadInput, match=r"document a: \[3, 70\]"):
+    with pytest.raises(BadInput, match=r"line 1: \[3, 70\]"):
         run("french", tmp_path / "roles.jsonl")
 
 

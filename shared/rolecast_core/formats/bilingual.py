@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any, Self
 
 from pydantic import Field, ValidationError, model_validator
@@ -23,7 +22,7 @@ from rolecast_core.document import (
 )
 from rolecast_core.formats.errors import EmptyFile, UnreadableFile
 from rolecast_core.formats.json_lines import json_line
-from rolecast_core.formats.source import ROW_TOO_LONG, Line, Source, decode, open_bytes
+from rolecast_core.formats.source import ROW_TOO_LONG, Line, Source, name_of, utf8_lines
 from rolecast_core.spans import SpanFrame, positioned
 
 FORMAT_VERSION = 1
@@ -128,20 +127,19 @@ def read_bilingual(
     source: Source, on_failure: Callable[[FailedLine], object] = lambda failed: None
 ) -> Iterator[SentencePair]:
     """Streams a file, gzipped or not. A document that failed has no pair, and goes to `on_failure`."""
-    name, is_empty = source.name if isinstance(source, Path) else "The input", True
-    with open_bytes(source, None) as content:
-        for line in decode(content, None):
-            if line.text.isspace() or not line.text:
-                continue
-            is_empty = False
-            try:
-                entry = _entry(line)
-            except (ValueError, RecursionError) as error:
-                raise UnreadableFile(f"{name}, line {line.number}: {_fault(error)}") from error
-            if isinstance(entry, FailedLine):
-                on_failure(entry)
-            else:
-                yield entry
+    name, is_empty = name_of(source), True
+    for line in utf8_lines(source):
+        if line.text.isspace() or not line.text:
+            continue
+        is_empty = False
+        try:
+            entry = _entry(line)
+        except (ValueError, RecursionError) as error:
+            raise UnreadableFile(f"{name}, line {line.number}: {_fault(error)}") from error
+        if isinstance(entry, FailedLine):
+            on_failure(entry)
+        else:
+            yield entry
     if is_empty:
         raise EmptyFile(f"{name} is empty.")
 

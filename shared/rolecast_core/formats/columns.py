@@ -35,9 +35,9 @@ def text_columns(names: tuple[str, ...], options: ReadOptions) -> tuple[str, ...
         if rivals:
             return tuple(rivals)
     raise AmbiguousColumns(
-        "No column has a usual name for the text: choose one with --text-field. If there is no header, pass "
-        "--input-format text where each line is a document, or --input-format parallel where it is "
-        "French, a tab and English.",
+        "No column has a usual name for the text: choose one with --text-field. A translation is read only "
+        "from a column named english. If there is no header, pass --input-format text where each line is a "
+        "document, or --input-format parallel where it is French, a tab and English.",
         names,
     )
 

@@ -81,6 +81,19 @@ def decode(content: io.BufferedReader, encoding: str | None) -> Iterator[Line]:
         ) from error
 
 
+def utf8_lines(source: Source) -> Iterator[Line]:
+    """For the commands that have no --encoding."""
+    try:
+        with open_bytes(source, None) as content:
+            yield from decode(content, None)
+    except WrongEncoding as error:
+        raise WrongEncoding(f"{name_of(source)} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def name_of(source: Source) -> str:
+    return source.name if isinstance(source, Path) else "The input"
+
+
 def first_pieces(lines: Iterable[Line]) -> Iterator[Line]:
     """One piece for each line: the rest of a line that is too long is passed over."""
     number = 0

@@ -31,13 +31,37 @@ def read(content, name="pairs.tsv", **options):
         "FR\tEN\n" + CLEAN,
         "source\ttarget\n" + CLEAN,
         "".join(f"{english}\t{french}\n" for french, english in PAIRS),
+        "Mon corpus\t\n\nfr\ten\n" + CLEAN,
+        "".join(f"fr\ten\n{line}" for line in CLEAN.splitlines(keepends=True)),
     ],
-    ids=["clean", "gzip", "spreadsheet", "escaped", "codes", "neutral-header", "english-first"],
+    ids=[
+        "clean",
+        "gzip",
+        "spreadsheet",
+        "escaped",
+        "codes",
+        "neutral-header",
+        "english-first",
+        "title",
+        "repeated-header",
+    ],
 )
 def test_pairs_are_told_by_their_languages_and_keep_their_quotes(content, name):
     records = read(content, name)
     assert [(each.text, each.english) for each in records] == PAIRS
     assert [each.id for each in records] == ["1", "2", "3"]
+
+
+def test_quotes_around_every_cell_are_not_text():
+    records = read('"fr"\t"en"\n"Il dort."\t"He sleeps."\n"Elle dit ""non""."\t""\n')
+    assert [(each.text, each.english) for each in records] == [
+        ("Il dort.", "He sleeps."),
+        ('Elle dit "non".', None),
+    ]
+
+
+def test_sentences_far_above_a_header_are_not_taken_for_its_title():
+    assert len(read("Il dort.\t\n" * 20 + "fr\ten\n" + CLEAN, input_format="parallel")) >= 23
 
 
 def test_a_line_that_is_no_pair_fails_alone_and_a_missing_translation_is_left_to_the_translator():
