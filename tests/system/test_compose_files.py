@@ -65,6 +65,11 @@ def test_the_model_services_share_one_volume_for_all_that_they_download(services
             assert services[name]["environment"][variable].startswith(f"{volume['target']}/")
 
 
+def test_the_precision_reaches_every_model_service():
+    services = resolved(ROLECAST_PRECISION="float32")
+    assert {services[name]["environment"]["ROLECAST_PRECISION"] for name in MODEL_SERVICES} == {"float32"}
+
+
 def test_jobs_and_the_queue_are_in_volumes_and_a_worker_has_none(services):
     [jobs] = services["gateway"]["volumes"]
     assert (jobs["type"], jobs["target"]) == (
