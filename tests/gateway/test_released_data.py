@@ -1,12 +1,16 @@
-"""What release 0.1.0 stored: a job with a correction, a typed correction, and the job's results."""
+"""What release 0.1.0 stored: jobs with their results, corrections, samples and deliveries."""
 
 import json
 import shutil
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+from rolecast.cli.main import app
 from rolecast_core.formats.bilingual import read_bilingual
+from support.destinations import SECRET, recording
+from support.processes import wait_until
 
 RELEASED = Path(__file__).parents[1] / "released"
 
@@ -15,6 +19,12 @@ RELEASED = Path(__file__).parents[1] / "released"
 def gateway(open_gateway, tmp_path):
     with open_gateway(ROLECAST_DATA_DIR=shutil.copytree(RELEASED / "data", tmp_path / "data")) as client:
         yield client
+
+
+@pytest.fixture
+def delivered(tmp_path):
+    """A job with a labelled sample, which had reached `detector` and not yet `stance`."""
+    return shutil.copytree(RELEASED / "delivered", tmp_path / "delivered")
 
 
 def holds(now, then):
@@ -52,3 +62,26 @@ def test_a_typed_correction_is_found_again(gateway):
 def test_its_bilingual_file_says_that_it_was_checked_and_whose_english_it_has():
     pairs = read_bilingual(RELEASED / "results.bilingual")
     assert [(each.checked, each.english_given) for each in pairs] == [(True, True), (True, False)]
+
+
+def test_samples_and_answers_are_as_they_were_and_a_delivery_goes_on(open_gateway, delivered):
+    then = json.loads((RELEASED / "delivered.json").read_bytes())
+    with recording() as recorder:
+        destinations = {
+            "stance": {"url": recorder.url, "secret": SECRET},
+            "detector": {"kind": "sentences", "url": recorder.url, "domain": "politics"},
+        }
+        with open_gateway(
+            ROLECAST_DATA_DIR=delivered, ROLECAST_DESTINATIONS=json.dumps(destinations)
+        ) as gateway:
+            job = f"/v1/jobs/{then['undelivered']['job']}"
+            wait_until(lambda: {each["state"] for each in gateway.get(job).json()["deliveries"]} == {"done"})
+            now = {path: gateway.get(job + path).json() for path in then["answers"]}
+    assert holds(now, then["answers"])
+    assert holds(recorder.propositions, then["undelivered"]["propositions"])
+    assert recorder.accepted[0]["id"] == then["undelivered"]["id"]
+
+
+def test_a_sample_keeps_its_score(delivered):
+    result = CliRunner().invoke(app, ["evaluate", "sample"], env={"ROLECAST_DATA_DIR": str(delivered)})
+    assert "model against A: F1 66.7" in result.stdout
