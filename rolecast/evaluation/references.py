@@ -2,12 +2,14 @@
 
 import json
 import logging
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from rolecast.training.corpora import Split, read_offset_documents
 from rolecast_core.document import Document, Sentence
 from rolecast_core.errors import BadInput
-from rolecast_core.formats.bilingual import FailedLine, SentencePair, read_bilingual
+from rolecast_core.formats.bilingual import SentencePair, read_bilingual
 from rolecast_core.formats.source import utf8_lines
 from rolecast_core.offsets import OffsetDocument, as_offsets
 
@@ -32,21 +34,26 @@ def read_reference(path: Path, split: Split = "all") -> list[OffsetDocument]:
         raise BadInput(
             f"{path} is a projected corpus. Give the dev.jsonl of `rolecast corpus split`, not --split."
         )
-    return [_as_reference(pair) for pair in read_pairs(path)]
+    return [_as_reference(pair) for pair in _projected_pairs(path)]
 
 
 def read_pairs(path: Path) -> list[SentencePair]:
+    return list(_projected_pairs(path))
+
+
+def _projected_pairs(path: Path) -> Iterator[SentencePair]:
     """The French sentences that have their English side. The rest say nothing of what is right."""
-    failures: list[FailedLine] = []
-    read = list(read_bilingual(path, failures.append))
-    pairs = [pair for pair in read if pair.french and pair.english]
-    if not pairs:
+    lines: Counter[bool] = Counter()
+    for pair in read_bilingual(path, on_failure=lambda failure: lines.update([False])):
+        lines[is_projected := bool(pair.french and pair.english)] += 1
+        if is_projected:
+            yield pair
+    if not lines[True]:
         raise BadInput(f"{path} has no French sentence with its English. Make it by projection or fcfa.")
-    if left_out := len(failures) + len(read) - len(pairs):
+    if left_out := lines[False]:
         logger.warning(
-            "%s: left out %d of %d lines, which were not projected.", path, left_out, left_out + len(pairs)
+            "%s: left out %d of %d lines, which were not projected.", path, left_out, lines.total()
         )
-    return pairs
 
 
 def _as_reference(pair: SentencePair) -> OffsetDocument:
