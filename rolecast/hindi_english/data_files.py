@@ -14,10 +14,9 @@ class DataFiles:
 
     @classmethod
     def among(cls, given: Sequence[Path]) -> "DataFiles":
-        """A folder stands for the files in it."""
-        return cls(
-            tuple(file for path in given for file in (sorted(path.iterdir()) if path.is_dir() else [path]))
-        )
+        """A folder stands for the files in it, less the hidden ones that macOS and editors leave."""
+        found = (file for path in given for file in (sorted(path.glob("[!.]*")) if path.is_dir() else [path]))
+        return cls(tuple(dict.fromkeys(file for file in found if not file.is_dir())))
 
     def named(self, *patterns: str) -> list[Path]:
         return [path for path in self.paths if any(Path(path.name.lower()).match(each) for each in patterns)]

@@ -1,11 +1,13 @@
 """Brings three treebanks to one scheme: the code-mixed tweets, Hindi PUD and the English PropBank."""
 
+import io
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import conllu
 
 from rolecast.hindi_english.gold import GoldSentence, GoldWord
+from rolecast.hindi_english.text_files import read_text
 from rolecast.hindi_english.tweets import ROLES, Tweet, UdTweet
 from rolecast_core.errors import BadInput
 from rolecast_core.formats.conllu_blocks import propbank_role
@@ -24,11 +26,13 @@ _MANNER_IN_HINDI = frozenset({"always", "again", "then", "why", "really"})
 def read_conllu(path: Path) -> list[GoldSentence]:
     """Hindi in Devanagari or English, with roles where it has the columns of Universal Propositions."""
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            parsed = conllu.parse_incr(file)
-            return [_conllu_sentence([row for row in rows if isinstance(row["id"], int)]) for rows in parsed]
+        parsed = conllu.parse_incr(io.StringIO(read_text(path)))
+        sentences = [_conllu_sentence([row for row in rows if isinstance(row["id"], int)]) for rows in parsed]
     except (conllu.exceptions.ParseException, KeyError, ValueError, TypeError) as error:
         raise BadInput(f"{path} is not a CoNLL-U treebank: {error!r}") from error
+    if not any(sentences):
+        raise BadInput(f"{path} holds no sentences.")
+    return sentences
 
 
 def _conllu_sentence(rows: Sequence[conllu.Token]) -> GoldSentence:

@@ -5,9 +5,11 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter, ValidationError, model_validator
 
+from rolecast.hindi_english.text_files import numbered_lines, read_text
 from rolecast_core.document import Frozen
 from rolecast_core.errors import BadInput
 
@@ -18,7 +20,7 @@ ROLES = (
     *(f"ARGM-{kind}" for kind in ("DIR", "LOC", "MNR", "EXT", "TMP", "REC", "PRP", "CAU", "DIS", "ADV")),
     *("ARGM-NEG", "ARGM-PRX"),
 )
-_TWEET_ID = re.compile(r"(?i)tweet id:\s*(\d*)")
+_TWEET_ID = re.compile(r"(?i)tweet\sid:\s*(\d*)")
 
 
 class UdTweet(Frozen):
@@ -33,6 +35,13 @@ class UdTweet(Frozen):
     chunk: tuple[str, ...]
     deleted: bool = False
     """A tweet that is no longer online is given unmasked."""
+
+    @model_validator(mode="after")
+    def _has_whole_columns(self) -> Self:
+        columns = (self.tweet, self.norm, self.lid, self.pos, self.parent, self.drel, self.chunk)
+        if len(set(map(len, columns))) > 1:
+            raise ValueError("its columns differ in length")
+        return self
 
     @property
     def is_tree(self) -> bool:
@@ -79,9 +88,11 @@ def read_ud_tweets(paths: Sequence[Path]) -> dict[str, UdTweet]:
     tweets: dict[str, UdTweet] = {}
     for path in paths:
         try:
-            tweets |= TypeAdapter(dict[str, UdTweet]).validate_json(path.read_text("utf-8-sig"))
-        except (ValidationError, UnicodeDecodeError) as error:
-            raise BadInput(f"{path} is not a JSON file of the code-mixed UD treebank.") from error
+            tweets |= TypeAdapter(dict[str, UdTweet]).validate_json(read_text(path))
+        except ValidationError as error:
+            fault = error.errors()[0]
+            cause = ": ".join(map(str, (*fault["loc"], fault["msg"])))
+            raise BadInput(f"{path} is not a JSON file of the code-mixed UD treebank: {cause}") from error
     return tweets
 
 
@@ -99,15 +110,22 @@ def _blocks(path: Path) -> list[tuple[str, list[list[str]]]]:
     """A tree with no heading of its own goes under the id before it."""
     blocks: list[tuple[str, list[list[str]]]] = []
     tweet_id = ""
-    for number, line in enumerate(path.read_text("utf-8-sig").splitlines(), 1):
-        row = [cell.strip() for cell in line.split("\t")]
-        if heading := _TWEET_ID.match(line):
+    for number, line in numbered_lines(path):
+        # A spreadsheet may quote the cells, and pads the rows with empty ones.
+        row = [cell.strip().strip('"') for cell in line.split("\t")]
+        row = row if any(row[10:]) else row[:10]
+        if heading := _TWEET_ID.match(row[0]):
             tweet_id = heading[1]
-        elif line[:1].isdigit():
+        elif row[0][:1].isdigit():
             if len(row) != 10:
                 raise ValueError(f"line {number} has {len(row)} tab-separated columns, not 10.")
             if row[0] == "1" or not blocks:
                 blocks.append((tweet_id, []))
+            if row[0] != str(len(blocks[-1][1]) + 1):
+                raise ValueError(f"line {number} has the id {row[0]}, so a word is missing or out of order.")
+            row[6] = row[6].removesuffix(".0")
+            if row[6] not in ("", "_") and not row[6].isdecimal():
+                raise ValueError(f"line {number} has the head “{row[6]}”, which is not a word's id.")
             blocks[-1][1].append(row)
     for _, rows in blocks:
         for row in rows:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from rolecast.hindi_english.gold import Phrase
+from rolecast.hindi_english.text_files import numbered_lines
 from rolecast.hindi_english.typed_phrases import Typed, look_up, noun_phrase, verb_group
 from rolecast_core.errors import BadInput
 from rolecast_hindi.copulas import ATTRIBUTE
@@ -48,12 +49,14 @@ _Chunk = tuple[str, Phrase]
 
 def read_typed_sentences(path: Path, lexicon: Lexicon) -> list[Phrase]:
     sentences = []
-    for number, line in enumerate(path.read_text("utf-8-sig").splitlines(), 1):
-        if line.strip() and not line.startswith("#"):
+    for number, line in numbered_lines(path):
+        if not line.lstrip().startswith("#"):
             try:
                 sentences.append(parse_typed_sentence(line, lexicon))
             except (ValueError, KeyError, IndexError) as error:
                 raise BadInput(f"{path}, line {number} is not a typed sentence: {error}") from error
+    if not sentences:
+        raise BadInput(f"{path} holds no sentences.")
     return sentences
 
 
@@ -116,6 +119,8 @@ def _chunk(label: str, typed: Sequence[Typed], lexicon: Lexicon) -> Phrase:
         upos, deprel, role = _SMALL_WORDS[label]
         # After its verb, "na" is a tag question.
         return words[0].phrase(upos, "discourse" if (label, words[0].form) == ("p", "na") else deprel, role)
+    if label != "r" and label not in _ROLES:
+        raise ValueError(f"“{label}” is not a label.")
     if label != "r" and _ROLES[label][1].startswith("obl"):
         phrase = noun_phrase(words, ("ADV", *_NOMINAL))
         is_adverb = (

@@ -1,12 +1,15 @@
 """References that name each predicate and argument by one of its words, and the score against them."""
 
+import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from rolecast.evaluation.counts import Counts
+from rolecast.hindi_english.text_files import numbered_lines
+from rolecast.hindi_english.tweets import ROLES
 from rolecast_core.document import Frame, Frozen
 from rolecast_core.errors import BadInput
 from rolecast_hindi.sentences import tokenize
@@ -19,7 +22,8 @@ class WordFrame(Frozen):
 
     @property
     def pairs(self) -> list[tuple[str, str]]:
-        named = self.arguments.items()
+        """The paper writes ARGM_PRX for ARGM-PRX."""
+        named = ((role.upper().replace("_", "-"), words) for role, words in self.arguments.items())
         return [
             (role, word) for role, words in named for word in ([words] if isinstance(words, str) else words)
         ]
@@ -32,14 +36,26 @@ class WordFrames(Frozen):
 
 def read_word_frames(path: Path) -> list[WordFrames]:
     lines = []
-    for number, line in enumerate(path.read_bytes().removeprefix(b"\xef\xbb\xbf").splitlines(), 1):
+    for number, line in numbered_lines(path):
         try:
-            lines += [WordFrames.model_validate_json(line)] if line.strip() else []
+            lines.append(WordFrames.model_validate_json(line))
         except ValidationError as error:
             raise BadInput(f"{path}, line {number} is not a JSON object with `text` and `frames`.") from error
+        if fault := next(_faults(lines[-1]), None):
+            raise BadInput(f"{path}, line {number}: {fault}")
     if not lines:
         raise BadInput(f"{path} holds no sentences.")
     return lines
+
+
+def _faults(line: WordFrames) -> Iterator[str]:
+    """Each would otherwise count against the labeller, whatever it answered."""
+    for frame in line.frames:
+        for role in (role for role, _ in frame.pairs if role not in ROLES):
+            yield f"{role} is not a role. The roles are {', '.join(ROLES)}."
+        for word in (frame.predicate, *(word for _, word in frame.pairs)):
+            if not _holds(line.text, word):
+                yield f"“{word}” is not a word of the text."
 
 
 def score_frames(reference: Sequence[WordFrame], frames: Sequence[Frame]) -> dict[str, Counts]:
@@ -66,6 +82,8 @@ def score_frames(reference: Sequence[WordFrame], frames: Sequence[Frame]) -> dic
 
 def _holds(text: str, word: str) -> bool:
     """A word that we cut in two, such as "don't", is held where either part is."""
-    return not {each.form for each in tokenize(text.lower())}.isdisjoint(
-        each.form for each in tokenize(word.lower())
-    )
+    return not _forms(text).isdisjoint(_forms(word))
+
+
+def _forms(text: str) -> set[str]:
+    return {each.form for each in tokenize(unicodedata.normalize("NFC", text.lower()))}

@@ -4,7 +4,7 @@ import gzip
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from importlib.resources import files
 from math import log
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from rolecast.hindi_english.gold import GoldSentence
 from rolecast.hindi_english.inflection import Forms, adjective_forms, noun_forms, verb_forms
+from rolecast.hindi_english.text_files import numbered_lines
 from rolecast_core.errors import BadInput
 from rolecast_hindi.devanagari import is_devanagari
 from rolecast_hindi.lexicon import EnglishWord, Entry, Lexicon, WordLists
@@ -19,6 +20,7 @@ from rolecast_hindi.lexicon import EnglishWord, Entry, Lexicon, WordLists
 _HEADING = re.compile(r"\[([A-Z]+) (\w+)\]")
 _WORDNET_TAGS = {"noun": "NOUN", "verb": "VERB", "adj": "ADJ", "adv": "ADV"}
 _CLOSED = ("PRON", "DET", "NUM", "ADP", "PART", "CCONJ", "SCONJ", "AUX", "INTJ")
+_TAGS = (*_WORDNET_TAGS.values(), "PROPN", *_CLOSED)
 _ANY_SPELLING = 9_000
 """Rarer English words must also be in WordNet, since chat is full of typing errors."""
 _RAREST = 60_000
@@ -32,7 +34,7 @@ class _Listed(NamedTuple):
 
 def build_lexicon(hindi: Path, english: Path, treebanks: Sequence[GoldSentence]) -> Lexicon:
     hindi_entries, hindi_variants = _hindi(_read(hindi))
-    listed = list(_read(english))
+    listed = _read(english)
     english_words, english_entries = _english(listed, treebanks)
     english_variants: dict[str, tuple[str, ...]] = {}
     for _, _, (form, *variants) in listed:
@@ -48,15 +50,28 @@ def build_lexicon(hindi: Path, english: Path, treebanks: Sequence[GoldSentence])
     return Lexicon(written.model_copy(update={"hindi": (*hindi_entries, *more)}))
 
 
-def _read(path: Path) -> Iterator[_Listed]:
+def _read(path: Path) -> list[_Listed]:
     heading = None
-    for number, line in enumerate(path.read_text("utf-8-sig").splitlines(), 1):
-        if line.startswith("["):
-            heading = _HEADING.match(line)
-        elif line.strip() and not line.startswith("#"):
+    listed: list[_Listed] = []
+    for number, line in numbered_lines(path):
+        words = line.partition("#")[0].strip()
+        if words.startswith("["):
+            heading = _HEADING.fullmatch(words)
+            if heading is None or heading[1] not in _TAGS:
+                raise BadInput(
+                    f"{path}, line {number}: a heading is a tag and a class, such as [NOUN person], "
+                    f"on a line of its own. The tags are {', '.join(_TAGS)}."
+                )
+        elif words:
             if heading is None:
                 raise BadInput(f"{path}, line {number}: words need a heading such as [NOUN person].")
-            yield from (_Listed(heading[1], heading[2], word.lower().split("/")) for word in line.split())
+            for word in words.lower().replace(",", " ").split():
+                if "" in word.split("/") or is_devanagari(word):
+                    raise BadInput(f"{path}, line {number}: “{word}” is not romanised, or has a stray slash.")
+                listed.append(_Listed(heading[1], heading[2], word.split("/")))
+    if not listed:
+        raise BadInput(f"{path} holds no words.")
+    return listed
 
 
 def _hindi(listed: Iterable[_Listed]) -> tuple[tuple[Entry, ...], dict[str, tuple[str, ...]]]:

@@ -59,7 +59,7 @@ def test_the_table_has_every_published_cell_beside_ours(tweet_files):
 def test_raw_text_scores_count_wrong_roles_and_missed_predicates(tmp_path):
     frames = [
         {"predicate": "khaya", "arguments": {"ARG0": "usne", "ARG2": "khana"}},
-        {"predicate": "soya", "arguments": {"ARG0": ["usne"]}},
+        {"predicate": "khana", "arguments": {"ARG0": ["usne"]}},
     ]
     lines = [{"text": "usne khana khaya", "frames": frames}, {"text": "😂", "frames": []}]
     (tmp_path / "reference.jsonl").write_text("\n".join(map(json.dumps, lines)))
