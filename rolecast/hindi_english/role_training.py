@@ -12,8 +12,9 @@ from rolecast_core.tokens import whole_token
 from rolecast_hindi.arguments import find_arguments, find_predicates
 from rolecast_hindi.lexicon import Lexicon
 from rolecast_hindi.linear import LinearModel
+from rolecast_hindi.repairs import repaired
 from rolecast_hindi.role_features import role_features
-from rolecast_hindi.syntax import Tagger, normalised
+from rolecast_hindi.syntax import Tagger
 
 _TRUST = {"typed": 1.0, "tweets": 0.3, "english": 0.6, "hindi": 0.3}
 """The tweets' English words are guesses, and the English roles were mapped from another scheme."""
@@ -24,7 +25,7 @@ def train_roles(drawn: Sequence[tuple[str, GoldSentence]], tagger: Tagger, lexic
     weights: list[float] = []
     parses = tagger([[whole_token(word.form, 0) for word in gold] for _, gold in drawn])
     for (corpus, gold), tagged in zip(drawn, parses, strict=True):
-        sentence = normalised(tagged, lexicon)
+        sentence = repaired(tagged, lexicon)
         for verb, _, _ in find_predicates(sentence):
             for head, _, _ in find_arguments(sentence, verb):
                 if gold[head].role and gold[head].head == verb + 1:

@@ -51,6 +51,12 @@ def test_english_clitics_are_words_with_or_without_their_apostrophe():
     assert [token.form for token in tokenize("I'm ok, dont cry")] == ["I", "'m", "ok", ",", "do", "nt", "cry"]
 
 
+def test_faces_abbreviations_and_ready_split_clitics_are_one_token_each():
+    tokens = tokenize("I 'm Smt. Rao -_- Rs. 5 :3 ratio 2:3 aayi govt. Ab")
+    assert " ".join(token.form for token in tokens) == "I 'm Smt. Rao -_- Rs. 5 :3 ratio 2:3 aayi govt . Ab"
+    assert [token.form for token in tokens if token.kind == "emoji"] == ["-_-", ":3"]
+
+
 @given(st.lists(st.sampled_from(["hai", "Wo", ".", "।", "\n", "😂", '"', ","]), max_size=150).map(" ".join))
 def test_sentences_hold_every_token_once_and_in_order(text):
     tokens = tokenize(text)

@@ -75,6 +75,79 @@ def test_each_kind_of_tweet_gets_its_roles(explain, text, expected):
     assert (frames(explanation), explanation.document.error) == (expected, None)
 
 
+@pytest.mark.parametrize(
+    ("text", "verb", "role", "phrase"),
+    [
+        ("usne birthday cake banaya", "banaya", "ARG1", "birthday cake"),
+        ("hostel warden room check karega", "karega", "ARG0", "hostel warden"),
+        ("me ne apna kaam krliya", "krliya", "ARG1", "apna kaam"),
+        ("cricket dekhne wale log chilla rahe the", "chilla", "ARG0", "cricket dekhne wale log"),
+        ("ye app use karna bahut easy hai", "karna", "ARG1", "ye app"),
+        ("when i reached home mummy so rahi thi", "so", "ARGM-TMP", "when i reached home"),
+        ("na usne call kiya na message bheja", "bheja", "ARGM-NEG", "na"),
+        ("Dr. Sharma ne mujhe Rs. 500 diye", "diye", "ARG1", "Rs. 500"),
+        ("डॉ. शर्मा ने दवाई दी", "दी", "ARG0", "डॉ. शर्मा ने"),
+        ("govt. ne Smt. Irani ko award diya", "diya", "ARG2", "Smt. Irani ko"),
+    ],
+)
+def test_a_phrase_stays_whole_and_with_its_verb(explain, text, verb, role, phrase):
+    assert dict(frames(explain(text)))[verb][role] == phrase
+
+
+@pytest.mark.parametrize(
+    ("text", "shared"),
+    [
+        ("papa ne match dekha aur so gaye", [("ARG0", "papa ne")]),
+        ("police aayi aur chor ko pakad liya", [("ARG0", "police")]),
+        ("phone gir gaya aur toot gaya", [("ARG1", "phone")]),
+        ("wo khana khake so gya", [("ARG0", "wo")]),
+        ("she opened the door and left", [("ARG0", "she")]),
+        ("usne chai banayi aur maine pi", []),
+        ("wo bulayega aur jaunga", []),
+        ("khana ready hai aur aa jao", []),
+        ("maine message kiya lekin reply nahi aaya", []),
+    ],
+)
+def test_a_verb_with_no_subject_shares_one_that_fits_it(explain, text, shared):
+    [sentence] = explain(text).sentences
+    steps = [step for trace in sentence.predicates for step in trace.steps]
+    spans = [step.added for step in steps if step.rule == "shared-subject"]
+    forms = [word.form for word in sentence.words]
+    assert len(sentence.predicates) == 2
+    assert [(span.role, " ".join(forms[span.start : span.end])) for span in spans] == shared
+
+
+def test_only_a_negative_word_negates(explain):
+    text = "app karna easy hai"
+    columns = {
+        "head": [3, 3, 0, 3],
+        "deprel": ["nsubj", "csubj", "root", "cop"],
+        "upos": ["NOUN", "VERB", "ADJ", "AUX"],
+    }
+    roles = dict(frames(explain(text, words=given_words(text, **columns))))["hai"]
+    assert "app" in roles.values() and roles.keys().isdisjoint({"ARGM-NEG", "ARGM-REC"})
+
+
+def test_an_oblique_that_a_given_tree_calls_nmod_is_an_argument(explain):
+    text = "wo park mein khela"
+    columns = {"head": [4, 4, 2, 0], "deprel": ["nsubj", "nmod", "case", "root"]}
+    assert frames(explain(text, words=given_words(text, **columns)))[0][1]["ARGM-LOC"] == "park mein"
+
+
+@pytest.mark.parametrize(
+    ("text", "form", "norm", "lemma"),
+    [
+        ("ab kuch nhi hoskta", "hoskta", "hosakta", "hona"),
+        ("mujhaey khelnaey do", "khelnaey", "khelne", "khelna"),
+        ("टीचर ने होमवर्क दिया", "टीचर", "teacher", "teacher"),
+        ("मैंने टिकट बुक किया", "बुक", "book", "book"),
+        ("लोक सभा ने बिल पास किया", "लोक", "lok", "lok"),
+    ],
+)
+def test_joined_verbs_and_devanagari_loans_get_their_lemma(explain, text, form, norm, lemma):
+    assert [(word.norm, word.lemma) for word in words(explain(text)) if word.form == form] == [(norm, lemma)]
+
+
 def test_each_sentence_has_its_own_tree_and_keeps_its_emoji(explain):
     text = "khana accha tha! 😋 maine bill pay kiya. ab ghar jaunga"
     sentences = explain(text).document.sentences
@@ -178,6 +251,12 @@ PIECES = [
     "\n",
     "\u200d",
     "2 000",
+    "Rs.",
+    "aur",
+    "when",
+    "khake",
+    "'s",
+    ":3",
 ]
 
 

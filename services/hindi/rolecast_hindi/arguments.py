@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from rolecast_hindi.copulas import ATTRIBUTE
 from rolecast_hindi.normal_forms import COPULAS, NEGATION
+from rolecast_hindi.repairs import WHEN
 from rolecast_hindi.syntax import Parsed
 
-_PHRASES = frozenset({"nsubj", "obj", "iobj", "obl", "advmod", "xcomp", "vocative", ATTRIBUTE})
+_PHRASES = frozenset({"nsubj", "obj", "iobj", "obl", "nmod", "advmod", "xcomp", "vocative", ATTRIBUTE})
 _FUNCTION_TAGS = frozenset({"PUNCT", "PART", "AUX", "CCONJ", "SCONJ", "INTJ"})
+_CONJUNCTIVE = frozenset({"kar", "ke", "ki", "karke"})
 _CORRELATIVE = frozenset(
     {"agar", "yadi", "toh", "jab", "jabki", "halanki", "if", "unless", "although", "though"}
 )
@@ -26,7 +28,9 @@ class Finding(NamedTuple):
 def find_predicates(sentence: Parsed) -> Iterator[Finding]:
     tree = sentence.tree
     for position, word in enumerate(tree.words):
-        if word.upos != "VERB" or tree.relation(position) in ("aux", "amod", "compound", "case", "mark"):
+        if word.upos != "VERB" or tree.relation(position) in ("aux", "compound", "case", "mark"):
+            continue
+        if tree.relation(position) == "amod" and not tree.children(position, "obj", "obl", "case", "mark"):
             continue
         if hosts := [child for child in tree.children(position) if _is_host(sentence, child)]:
             whole = f"{tree.words[hosts[-1]].norm} {word.lemma}"
@@ -57,6 +61,50 @@ def find_arguments(sentence: Parsed, verb: int) -> Iterator[Finding]:
             yield Finding(child, "child-of-verb", "is a child of the verb, and not a function word.")
 
 
+def find_shared_subject(sentence: Parsed, verb: int) -> Finding | None:
+    """The subject of "khana khaya aur so gaya", or of "khana khake so gaya", is that of both verbs."""
+    tree, owner = sentence.tree, verb
+    while not tree.children(owner, "nsubj", "csubj"):
+        parent = tree.parent(owner)
+        if parent is None or tree.words[parent].upos != "VERB" or not _shares(sentence, owner, parent):
+            return None
+        owner = parent
+    subjects = tree.children(owner, "nsubj") if owner != verb else []
+    reason = f"is the subject of “{tree.words[owner].form}”, and this verb has none of its own."
+    return Finding(subjects[-1], "shared-subject", reason) if subjects else None
+
+
+def may_share_as_patient(sentence: Parsed, verb: int, subject: int) -> bool:
+    """Not in "maine message kiya par reply nahi aaya": the first subject acts, and "reply" is the second."""
+    tree = sentence.tree
+    is_marked = "ergative" in sentence.forms[subject].senses or tree.children(subject, "case")
+    nouns = (child for child in tree.children(verb) if tree.words[child].upos == "NOUN")
+    return not is_marked and not any(_is_host(sentence, noun) for noun in nouns)
+
+
+def _shares(sentence: Parsed, verb: int, parent: int) -> bool:
+    tree = sentence.tree
+    if tree.relation(verb) == "advcl":
+        helpers = {tree.words[child].norm for child in tree.children(verb, "aux", "mark") if child > verb}
+        form = sentence.forms[verb].inflection
+        return form == "conjunctive" or (form == "stem" and bool(helpers) and helpers <= _CONJUNCTIVE)
+    if tree.relation(verb) != "conj" or _person(sentence, verb) != _person(sentence, parent):
+        return False
+    # What is merely described, as in "khana accha tha aur kha liya", seldom acts next.
+    return sentence.forms[parent].lemma != "hona" or sentence.forms[verb].lemma == "hona"
+
+
+def _person(sentence: Parsed, verb: int) -> str:
+    """The two endings that name their own subject: an order, and "I" in the present or the future."""
+    for at in (verb, *sentence.tree.children(verb, "aux")):
+        form = sentence.forms[at]
+        if form.inflection == "wish" and form.lemma != "chahna":
+            return "you"
+        if form.norm == "hoon" or (form.inflection == "future" and form.norm.endswith(("unga", "ungi"))):
+            return "I"
+    return ""
+
+
 def _is_host(sentence: Parsed, position: int) -> bool:
     """The noun or adjective of a complex predicate. Treebanks mark it as one of two relations."""
     word = sentence.tree.words[position]
@@ -68,7 +116,7 @@ def _gives_circumstance(sentence: Parsed, clause: int) -> bool:
     tree = sentence.tree
     small_words = {tree.words[child].norm for child in tree.children(clause, "mark", "advmod")}
     is_marked = tree.children(clause, "mark", "case") or sentence.forms[clause].inflection == "oblique"
-    return bool(is_marked or "when" in small_words) and small_words.isdisjoint(_CORRELATIVE)
+    return bool(is_marked or small_words & WHEN) and small_words.isdisjoint(_CORRELATIVE)
 
 
 def span_of(sentence: Parsed, head: int) -> range:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from rolecast_core.document import Frozen
 from rolecast_core.languages.description import APOSTROPHES
 from rolecast_hindi.devanagari import is_devanagari, romanise
+from rolecast_hindi.loans import Loans, may_be_chance
 from rolecast_hindi.sounds import distance, skeleton
 
 CLOSE = 0.5
@@ -22,6 +23,8 @@ COMMON = 3
 _LONGEST_WORD = 40
 _FARTHEST = 1.0
 _RESPELT = 0.1
+_SAME_SOUND = 0.3
+_AUXILIARIES = frozenset({"sakna", "rahna", "jana", "dena", "lena", "chukna"})
 _LISTED_VARIANT = 0.02
 _PLAIN = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
 _RUN = re.compile(r"((\D)\2*|\d)")
@@ -89,6 +92,9 @@ class Lexicon:
         self._with_vowels = {
             _INNER_VOWEL.sub("", form): form for form, word in by_rarity if word.band <= COMMON
         }
+        self._loans = Loans(
+            each.form for each in lists.english if each.sense and each.upos == "NOUN" and not each.inflection
+        )
         self._remembered = lru_cache(maxsize=50_000)(self._readings)
 
     def readings(self, typed: str) -> Readings:
@@ -100,12 +106,19 @@ class Lexicon:
         if len(plain) > _LONGEST_WORD:
             return Readings(plain, (), ())
         if is_devanagari(plain):
-            plain = romanise(plain)
+            written, plain = plain, romanise(plain)
             matches = self._hindi_matches(plain)
+            known = [entry for far, entry in matches if far <= _SAME_SOUND]
+            # The treebanks put some loans in the Hindi lexicon, but without their class of meaning.
+            is_native = any(entry.sense or may_be_chance(written) for entry in known)
+            if not is_native and (loan := self._loans.find(written)):
+                return Readings(plain, (), (loan,))
             plain = matches[0].entry.form if matches and matches[0].distance <= CLOSE else plain
             return Readings(plain, self._hindi_matches(plain), ())
         plain = unicodedata.normalize("NFKC", plain).lower().replace(" ", "") or plain
-        hindi, english = self._hindi_matches(plain), self._english_forms(plain)
+        hindi, english = self._hindi_matches(plain), self._english_forms(plain.removesuffix("."))
+        if not english and not (hindi and hindi[0].distance <= CLOSE):
+            hindi = self._verb_groups(plain) or hindi
         if english and self.lists.english_words[english[0]].band <= COMMON:
             hindi = tuple(match for match in hindi if match.distance <= CLOSE)
         return Readings(_ELONGATION.sub(r"\1\1", plain), hindi, english)
@@ -119,6 +132,18 @@ class Lexicon:
         limit = min(_FARTHEST, min(distances.values(), default=0) + 0.3)
         matches = (Match(far, entry) for form, far in distances.items() for entry in self.hindi[form])
         return tuple(sorted((each for each in matches if each.distance <= limit), key=lambda each: each[0]))
+
+    def _verb_groups(self, typed: str) -> tuple[Match, ...]:
+        """A stem and its auxiliary typed as one word: "hoskta", "bolrha"."""
+        groups = (
+            Match(far + farther, verb._replace(form=verb.form + auxiliary.form, inflection="compound"))
+            for cut in range(2, len(typed) - 2)
+            for far, verb in self._hindi_matches(typed[:cut])
+            if verb.inflection == "stem" and far <= _SAME_SOUND
+            for farther, auxiliary in self._hindi_matches(typed[cut:])
+            if auxiliary.lemma in _AUXILIARIES and farther <= _SAME_SOUND
+        )
+        return tuple(sorted(groups)[:1])
 
     def _english_forms(self, typed: str) -> tuple[str, ...]:
         words = self.lists.english_words

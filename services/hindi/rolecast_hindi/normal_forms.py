@@ -37,7 +37,7 @@ def normal_form(token: Token, lang: str, upos: str, wants_stem: bool, lexicon: L
     if token.kind == "other":
         return NormalForm(token.form, token.form)
     readings = lexicon.readings(token.form.removeprefix("#"))
-    if lang == "en" and readings.english:
+    if readings.english and (lang == "en" or (lang == "hi" and is_devanagari(token.form))):
         return _english(readings, upos, lexicon)
     if lang == "hi" and (matches := _fitting(readings.hindi, upos)):
         nearest = [match.entry for match in matches if match.distance <= matches[0].distance + 0.15]

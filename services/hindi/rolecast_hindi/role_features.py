@@ -1,6 +1,7 @@
 """The features by which an argument of raw text gets its role. Their names are shown to users."""
 
 from rolecast_hindi.linear import Features
+from rolecast_hindi.repairs import WHEN
 from rolecast_hindi.syntax import Parsed
 
 FUSED_MARKERS = {"ergative": "ne", "dative": "ko", "ablative": "se", "locative": "mein", "possessive": "ka"}
@@ -14,6 +15,12 @@ def role_features(sentence: Parsed, verb: int, head: int) -> Features:
     tree, forms = sentence.tree, sentence.forms
     word = tree.words[head]
     relation, marker = word.deprel, _marker(sentence, head)
+    if tree.parent(head) != verb:
+        # A shared subject takes its case from the other verb.
+        marker = _NONE
+    if relation == "nmod":
+        # Older treebanks, the code-mixed one among them, call an oblique so.
+        relation = "obl"
     if (relation, marker) == ("iobj", "ko"):
         # "Ko" marks patients and recipients alike. The verb and its other arguments tell them apart.
         relation = "obj"
@@ -53,5 +60,6 @@ def _marker(sentence: Parsed, head: int) -> str:
     tree, form = sentence.tree, sentence.forms[head]
     words = [FUSED_MARKERS[sense] for sense in form.senses if sense in FUSED_MARKERS][:1]
     words += [tree.words[child].norm for child in tree.children(head, "case", "mark")]
+    words += ["when" for child in tree.children(head, "advmod") if tree.words[child].norm in WHEN]
     words = [_SAME_MARKER.get(word, word) for word in words]
     return " ".join([word for word in words if word != "ka"] or words[:1]) or _NONE

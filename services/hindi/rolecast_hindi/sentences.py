@@ -11,9 +11,19 @@ from rolecast_core.tokens import Token, find_tokens
 LONGEST_SENTENCE = 60
 """Tokens. A longer run is cut at a clause boundary, which keeps time linear in the text."""
 
+LEADING_ABBREVIATION = regex.compile(r"(?i:(?<!\d\ ?)rs|mrs?|dr|prof|smt|shri|adv|डॉ|प्रो)\.")
+
 _CLITIC = rf"n[{APOSTROPHES}]t|[{APOSTROPHES}](?:s|m|d|re|ve|ll)"
 _BARE_NEGATIVE = r"(?<=^(?:do|does|did|ca|wo|is|was|are|were|has|have|could|would|should))nt"
 _CUT = regex.compile(rf"(?i)(\s|(?<=\w)(?:{_CLITIC}|{_BARE_NEGATIVE}|(?<=^can)not)$)")
+_FACE = regex.compile(r"(?<!\S)(?:-_+-|\^_+\^|>_+<|[:;][3*|oO])(?!\S)")
+_ONE_TOKEN = regex.compile(
+    rf"""(?x) {_FACE.pattern}
+    | (?<=\w\ )[{APOSTROPHES}](?:s|m|d|re|ve|ll)(?!\S)
+    | \b{LEADING_ABBREVIATION.pattern}(?=\ ?\w)
+    | \b(?i:rs|govt|pvt|dept)\.(?=\ \p{{Ll}})"""
+)
+"""What the tokenizer of all languages cuts up: faces, the clitics of ready-split text, abbreviations."""
 _STOP = regex.compile(r"[.।॥|]|[!?]+")
 _CLOSERS = frozenset("\"”’')]")
 _PAUSES = frozenset({",", ";", ":", "..", "...", "…", "-", "—"})
@@ -23,7 +33,15 @@ _CLAUSE_ENDS = frozenset({"hai", "hain", "tha", "thi", "gaya", "kiya", "diya", "
 
 def tokenize(text: str) -> list[Token]:
     tokens = find_tokens(text, lambda word: filter(None, _CUT.split(word)))
-    return [token for token in tokens if not token.form.isspace()]
+    ends = {piece.start(): piece.end() for piece in _ONE_TOKEN.finditer(text)}
+    joined: list[Token] = []
+    for token in (token for token in tokens if not token.form.isspace()):
+        if joined and token.end <= ends.get(start := joined[-1].start, 0):
+            form = text[start : token.end]
+            joined[-1] = Token(form, start, token.end, "emoji" if _FACE.fullmatch(form) else "word")
+        else:
+            joined.append(token)
+    return joined
 
 
 def split_sentences(text: str, tokens: Sequence[Token]) -> list[Sequence[Token]]:

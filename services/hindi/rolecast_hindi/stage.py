@@ -21,6 +21,7 @@ from rolecast_hindi.given import merged_tree, with_given_columns
 from rolecast_hindi.linear import LinearModel
 from rolecast_hindi.network import SyntaxNetwork, Vocabulary
 from rolecast_hindi.normal_forms import COPULAS
+from rolecast_hindi.repairs import repaired
 from rolecast_hindi.sentences import short_runs, split_sentences, tokenize
 from rolecast_hindi.syntax import Parsed, Tagged, Tagger, normalised
 
@@ -56,7 +57,7 @@ class HindiEnglishLabeller:
         return answers
 
     def _raw(self, tagged: Sequence[Tagged], text: str) -> SentenceTrace:
-        sentence = normalised(tagged, self._lexicon)
+        sentence = repaired(tagged, self._lexicon)
         # A token has "&" where the text has "&amp;".
         words = tuple(
             word.model_copy(update={"form": text[word.start : word.end]})
@@ -65,7 +66,7 @@ class HindiEnglishLabeller:
         return SentenceTrace(words=words, predicates=tuple(label_frames(sentence, self._classifier)))
 
     def _given(self, runs: Sequence[Sequence[Tagged]], given: Sequence[GivenWord]) -> SentenceTrace:
-        sentence = normalised(_as_one(runs), self._lexicon)
+        sentence = repaired(_as_one(runs), self._lexicon)
         arcs = merged_tree(given, _universal(sentence))
         if any(word.upos or word.deprel or word.head is not None for word in given):
             degree_words = {at for at, form in enumerate(sentence.forms) if "degree" in form.senses}

@@ -21,6 +21,7 @@ from rolecast_hindi.projective import best_projective_tree
 
 _BATCH_WORDS = 2000
 _FIXED_TAGS = {"link": "X", "emoji": "SYM", "mention": "PROPN"}
+_OF_NOUNS = frozenset({"amod", "det", "nmod", "nummod"})
 _VERBAL_TAGS = {"aux": "AUX"} | dict.fromkeys(("root", "conj", "parataxis", "ccomp", "advcl"), "VERB")
 
 
@@ -80,6 +81,8 @@ class Tagger:
         self._network = network
         self._lexicon = lexicon
         self._cue_ids = {cue: at for at, cue in enumerate(network.vocabulary.cues)}
+        self._verb = network.vocabulary.upos.index("VERB")
+        self._under_nouns_only = torch.tensor([each in _OF_NOUNS for each in network.vocabulary.relations])
 
     def cue_ids(self, token: Token) -> list[int]:
         return [self._cue_ids[cue] for cue in cues_of(token, self._lexicon) if cue in self._cue_ids]
@@ -104,6 +107,9 @@ class Tagger:
             relations = self._network.relations(scores, torch.tensor(heads))
             relations[..., names.relations.index("root")] = -torch.inf
             confidences, tags = scores.upos.softmax(-1).max(-1)
+            is_verb = torch.nn.functional.pad(tags == self._verb, (1, 0))
+            under_verb = is_verb.gather(1, torch.tensor(heads))
+            relations[under_verb[..., None] & self._under_nouns_only] = -torch.inf
             columns = (scores.languages.argmax(-1), tags, relations.argmax(-1), confidences)
         return [
             [
