@@ -8,12 +8,13 @@ import torch
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 from torch.nn.utils.rnn import pad_sequence
-from transformers import BertModel, logging
+from transformers import BertModel
 
 from rolecast_core.document import Lang, Link, Word
 from rolecast_core.formats.bilingual import Side
 from rolecast_encoder.hub import fetch_encoder
 from rolecast_encoder.words import Reading
+from rolecast_translator.models import quiet_transformers
 
 NAME = "google-bert/bert-base-multilingual-cased"
 _REVISION = "3f076fdb1ab68d5b2880cb87a0886f315b8146f8"
@@ -34,7 +35,7 @@ class Similarity:
 
 class MultilingualBert:
     def __init__(self, layers: int) -> None:
-        logging.set_verbosity(logging.ERROR)  # It would list the layers that are left unloaded.
+        quiet_transformers()  # It would list the layers that are left unloaded.
         folder = fetch_encoder(NAME, _REVISION)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._model = BertModel.from_pretrained(folder, num_hidden_layers=layers, add_pooling_layer=False)

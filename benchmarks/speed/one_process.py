@@ -2,15 +2,20 @@
 
 import resource
 from collections.abc import Sequence
+from itertools import tee
 
 from rolecast.api import dumps
-from rolecast.assembly import build_pipeline
+from rolecast.assembly import build_pipeline, build_stages
 from rolecast_core.document import Document, Method, Options, Record
 from rolecast_core.settings import Settings
 from rolecast_pipeline.pipeline import Pipeline
+from rolecast_runtime.hardware import collect_garbage_rarely
 from speed.measurements import DirectThroughput, Profile, Stopwatch, Throughput, Timing
 from speed.shares import StageClock, model_clock
 from speed.texts import Data, Genre
+
+_FOREIGN = "dieser satz ist nicht französisch"
+"""It makes the warm-up load the language identifier, which is paid for once and not for each text."""
 
 
 def projection(data: Data) -> Throughput:
@@ -40,8 +45,9 @@ def latency(data: Data) -> dict[Genre, Timing]:
 
 
 def _throughput(data: Data, method: Method) -> tuple[Throughput, dict[Genre, list[Document]]]:
+    collect_garbage_rarely()
     pipeline, passes, documents = build_pipeline(Settings()), {}, {}
-    _label(pipeline, [text for corpus in data.corpora.values() for text in corpus.warm_up], method)
+    _label(pipeline, [_FOREIGN, *(text for each in data.corpora.values() for text in each.warm_up)], method)
     for genre, corpus in data.corpora.items():
         texts = corpus.large if method == "direct" else corpus.medium
         with (watch := Stopwatch()).running():
@@ -57,9 +63,9 @@ def _throughput(data: Data, method: Method) -> tuple[Throughput, dict[Genre, lis
 
 
 def _profile(texts: Sequence[str], method: Method) -> Profile:
-    """One batch alone, since batches that overlap would hide each other's time outside the models."""
-    stages = StageClock()
-    pipeline = build_pipeline(Settings(), stages.wrap)
+    """In one lane, since lanes would hide each other's time outside the models."""
+    stages, settings = StageClock(), Settings()
+    pipeline = Pipeline(build_stages(settings, stages.wrap), settings.max_document_chars, lanes=1)
     with model_clock() as models, (watch := Stopwatch()).running():
         dumps(pipeline.label([Record(text=text) for text in texts], Options(method=method)))
     return Profile(seconds=watch.seconds, stage_seconds=stages.seconds(), model_seconds=models.seconds)
@@ -67,8 +73,9 @@ def _profile(texts: Sequence[str], method: Method) -> Profile:
 
 def _label(pipeline: Pipeline, texts: Sequence[str], method: Method) -> list[Document]:
     records = (Record(id=str(at), text=text) for at, text in enumerate(texts))
-    documents = list(pipeline.stream(records, Options(method=method)))
+    written, kept = tee(pipeline.stream(records, Options(method=method)))
+    dumps(written)
+    documents = list(kept)
     if failure := next((document.error for document in documents if document.error), None):
         raise RuntimeError(f"A text failed, which would pass for speed: {failure.detail}")
-    dumps(documents)
     return documents

@@ -1,6 +1,5 @@
 """The `rolecast` command. Results go to standard output, and everything else to standard error."""
 
-import gc
 import logging
 import sys
 from importlib.metadata import version
@@ -19,6 +18,7 @@ from rolecast.cli.train import train
 from rolecast.cli.worker import worker
 from rolecast_core.errors import RolecastError
 from rolecast_core.service.logs import JsonFormatter, log_with
+from rolecast_runtime.hardware import collect_garbage_rarely
 
 logger = logging.getLogger(__name__)
 
@@ -53,8 +53,7 @@ class _Notices(logging.Formatter):
 
 
 def main() -> None:
-    # Libraries and word lists are a million lasting objects, which the usual threshold scans over and over.
-    gc.set_threshold(100_000)
+    collect_garbage_rarely()
     log_with(_Notices())
     try:
         sys.exit(app(standalone_mode=False))

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 Heads = TypeVar("Heads", bound=nn.Module)
 _Key = tuple[tuple[str, ...], Lang]
 
-_CONVERSION = 2
+_CONVERSION = 3
 """Raise it with any change to what is converted, so that older conversions are not used."""
 _LENGTH_STEP = 16
 _TURNS_AT_ONCE = 4

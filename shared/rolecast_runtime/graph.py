@@ -11,8 +11,10 @@ from typing import Any
 
 import numpy as np
 import torch
-from onnx import helper, numpy_helper
+from onnx import external_data_helper, helper, numpy_helper
 from torch import Tensor, nn
+
+from rolecast_runtime.session import MATRICES, bundled
 
 Value = str
 """The name of a tensor in the graph."""
@@ -44,6 +46,7 @@ class Graph:
             helper.make_graph([], "rolecast", [], []), opset_imports=opsets, ir_version=9
         )
         self._graph = self._model.graph
+        self._matrices = bytearray()
         self._names = (f"v{number}" for number in count())
 
     def input(self, name: str, dtype: type, rank: int) -> Value:
@@ -121,12 +124,19 @@ class Graph:
 
     def serialised(self, outputs: list[Value]) -> bytes:
         self._graph.output.extend(helper.make_empty_tensor_value_info(name) for name in outputs)
-        return bytes(self._model.SerializeToString())
+        return bundled(self._model.SerializeToString(), self._matrices)
 
     def _constant(self, value: Any) -> Value:
         array = np.asarray(value.detach().numpy() if isinstance(value, Tensor) else value)
         name = next(self._names)
-        self._graph.initializer.append(
-            numpy_helper.from_array(array.astype(np.float32) if array.dtype == np.float64 else array, name)
+        tensor = numpy_helper.from_array(
+            array.astype(np.float32) if array.dtype == np.float64 else array, name
         )
+        if array.ndim == 2:
+            external_data_helper.set_external_data(
+                tensor, MATRICES, len(self._matrices), len(tensor.raw_data)
+            )
+            self._matrices += tensor.raw_data
+            tensor.ClearField("raw_data")
+        self._graph.initializer.append(tensor)
         return name

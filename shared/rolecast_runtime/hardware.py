@@ -1,5 +1,6 @@
 """What the settings mean on this machine."""
 
+import gc
 import math
 import os
 from contextlib import suppress
@@ -29,3 +30,8 @@ def lane_count(settings: Settings) -> int:
 def model_threads(settings: Settings) -> int:
     """For one int8 model. Each lane's own thread works too, and the lanes share the others."""
     return thread_count(settings) - lane_count(settings) + 1
+
+
+def collect_garbage_rarely() -> None:
+    """Libraries and word lists are a million lasting objects, which the usual threshold keeps scanning."""
+    gc.set_threshold(100_000)

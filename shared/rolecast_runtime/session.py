@@ -2,10 +2,22 @@
 
 import onnxruntime
 
+MATRICES = "matrices"
+"""The name under which a graph asks for its large weights."""
+_LENGTH_BYTES = 8
 
-def open_session(graph: bytes, threads: int) -> onnxruntime.InferenceSession:
+
+def bundled(graph: bytes, matrices: bytearray) -> bytes:
+    """Inside the graph, the weights would be copied twice more at every start."""
+    return b"".join([len(graph).to_bytes(_LENGTH_BYTES), graph, matrices])
+
+
+def open_session(bundle: bytes, threads: int) -> onnxruntime.InferenceSession:
     """Several threads may run it at once, and Python goes on meanwhile."""
+    end = _LENGTH_BYTES + int.from_bytes(bundle[:_LENGTH_BYTES])
+    graph, matrices = bundle[_LENGTH_BYTES:end], memoryview(bundle)[end:]
     options = onnxruntime.SessionOptions()
+    options.add_external_initializers_from_files_in_memory([MATRICES], [matrices], [len(matrices)])
     options.intra_op_num_threads = threads
     # Fusions could change the arithmetic, and looking for them only delays the start.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
@@ -13,7 +25,6 @@ def open_session(graph: bytes, threads: int) -> onnxruntime.InferenceSession:
     # A thread that spins while it waits takes a core from another batch.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-    # It would keep a second copy of the weights, for falling back to another provider.
+    # Falling back to another provider would read the bundle again, and by then it is gone.
     session.disable_fallback()
-    session._model_bytes = None
     return session

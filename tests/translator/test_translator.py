@@ -109,6 +109,22 @@ def test_a_definite_refusal_chooses_the_second_model_once(marian, tmp_path, monk
     assert caplog.text.count("refuses") == 1
 
 
+def test_a_download_that_broke_off_between_two_shards_is_finished(tmp_path, monkeypatch):
+    def download(name, allow_patterns):
+        if allow_patterns == ["model*.safetensors"]:
+            (tmp_path / "model-00002-of-00002.safetensors").touch()
+        return tmp_path
+
+    (tmp_path / "config.json").write_text("{}")
+    (tmp_path / "model-00001-of-00002.safetensors").touch()
+    monkeypatch.setattr(models, "snapshot_download", download)
+    monkeypatch.setattr(models, "try_to_load_from_cache", lambda name, file: str(tmp_path / file))
+
+    model = models.prepare_model(Settings(translator="someone/large", cache_dir=tmp_path))
+
+    assert len(list(model.path.glob("*.safetensors"))) == 2
+
+
 def test_a_passing_hub_fault_does_not_change_the_model(marian, tmp_path, monkeypatch):
     hub_answering(503, marian, monkeypatch)
 

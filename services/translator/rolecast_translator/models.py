@@ -22,7 +22,7 @@ PREFERRED = "Helsinki-NLP/opus-mt-fr-en"
 FALLBACK = "google/flan-t5-base"
 _CHOICE = Path("translators", "chosen.txt")
 _WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
-_CONVERSION = 1
+_CONVERSION = 2
 """Raise it with any change to what is converted, so that older conversions are not used."""
 
 
@@ -97,11 +97,21 @@ def _is_refusal(error: BaseException | None) -> bool:
     return False
 
 
+def _shard_count(weights: Path) -> int:
+    """A large model comes in files named like `model-00001-of-00002.safetensors`."""
+    _, is_shard, count = weights.stem.rpartition("-of-")
+    return int(count) if is_shard else 1
+
+
 def _fetch(name: str) -> Path:
     """The weights come last, so a folder that has them is whole."""
 
     def has_weights(folder: Path) -> bool:
-        return any(any(folder.glob(pattern)) for pattern in _WEIGHTS)
+        for pattern in _WEIGHTS:
+            files = list(folder.glob(pattern))
+            if files and len(files) >= _shard_count(files[0]):
+                return True
+        return False
 
     if Path(name).is_dir():
         return Path(name)

@@ -41,7 +41,7 @@ class WordAccount(Frozen):
     """Everything that touched the word, in order, `reason` included."""
 
 
-_NOISE = Reason(stage="parser", rule="noise", text="It is set aside as noise, so the models do not see it.")
+_NOISE = Reason(stage="parser", rule="noise", text="It is set aside as noise, so it gets no role.")
 
 
 def labels_of(frame: SpanFrame | None) -> dict[int, str]:

@@ -64,6 +64,8 @@ def add_attribute(row: list[str], attribute: str) -> None:
 
 def as_cell(text: str) -> str:
     """The validator takes only NFC, single spaces, and no replacement character."""
+    if text.isascii() and text.isalnum():
+        return text
     return unicodedata.normalize("NFC", _BREAKS.sub(" ", text).strip().replace("\ufffd", "?")) or EMPTY
 
 

@@ -112,19 +112,18 @@ def _touch(gap: str, left: str, right: str) -> bool:
 
 
 def _word_row(word: Word) -> list[str]:
-    cells = (
-        word.id,
-        word.form,
-        word.lemma,
-        word.upos,
+    return [
+        str(word.id),
+        as_cell(word.form),
+        as_cell(word.lemma),
+        as_cell(word.upos),
         EMPTY,
-        word.feats,
-        word.head,
-        word.deprel,
+        as_cell(word.feats),
+        str(word.head),
+        as_cell(word.deprel),
         EMPTY,
         f"Lang={word.lang}" if word.lang in _ISO_LANGUAGES else EMPTY,
-    )
-    return [as_cell(str(cell)) for cell in cells]
+    ]
 
 
 def _filled(block: Block, document: Document, sent_id: str) -> Block:
