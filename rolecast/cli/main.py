@@ -1,7 +1,10 @@
 """The `rolecast` command. Results go to standard output, and everything else to standard error."""
 
 import logging
+import os
 import sys
+import threading
+from contextlib import suppress
 from importlib.metadata import version
 from typing import Annotated, NoReturn
 
@@ -50,6 +53,19 @@ def _rolecast(
 class _Notices(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         return record.getMessage()
+
+
+def run() -> None:
+    """The installed command. Python's own shutdown aborts if it finds a daemon thread inside torch."""
+    try:
+        main()
+    except SystemExit as ending:
+        if isinstance(ending.code, str) or not any(thread.daemon for thread in threading.enumerate()):
+            raise
+        logging.shutdown()
+        with suppress(OSError):
+            sys.stdout.flush()
+        os._exit(ending.code or 0)
 
 
 def main() -> None:

@@ -134,9 +134,8 @@ def test_a_gateway_published_beyond_the_loopback_does_not_start_without_a_key(im
 
 def test_a_worker_on_another_host_needs_the_secrets_and_no_folder(stack, images, processes, tmp_path):
     secrets = {"ROLECAST_SERVICE_SECRET": "stage-secret", "ROLECAST_REDIS_PASSWORD": "redis-secret"}
-    main = LocalStack(
-        resolved("docker-compose.yml", "deploy/compose.hosts.yml", **secrets), images, processes, tmp_path
-    )
+    services = resolved("docker-compose.yml", "deploy/compose.hosts.yml", profile="hindi-english", **secrets)
+    main = LocalStack(services, images, processes, tmp_path)
     main.borrow(stack, set(CORE_STAGES) - {"projector"})
     for name in ("redis", "projector", "gateway"):
         main.start(name).wait_until_up()

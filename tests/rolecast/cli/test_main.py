@@ -93,3 +93,20 @@ def test_heavy_libraries_load_only_where_they_are_used(modules, absent):
     program = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     assert absent & set(loaded.stdout.split()) == set()
+
+
+def test_the_command_ends_with_its_own_status_while_an_abandoned_thread_computes():
+    program = """
+import threading, torch
+from rolecast.cli.main import run
+
+def multiply():
+    while True:
+        torch.ones(64, 64) @ torch.ones(64, 64)
+
+threading.Thread(target=multiply, daemon=True).start()
+run()
+"""
+    ended = subprocess.run([sys.executable, "-c", program, "no-such-command"], capture_output=True, text=True)
+    assert ended.returncode == 2
+    assert "no-such-command" in ended.stderr
