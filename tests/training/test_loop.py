@@ -35,9 +35,9 @@ def loop(tmp_path_factory):
     projected, filtered = folder / "projected.jsonl", folder / "filtered.jsonl"
 
     rolecast("label", folder / "pairs.tsv", "--no-check", "--format", "bilingual", "--output", projected)
-    rolecast("corpus", "filter", projected, "--output", filtered)
-    rolecast("corpus", "split", filtered, "--output", folder)
-    training = ("train", "--projected", folder / "train.jsonl", "--output", folder / "model")
+    rolecast("corpus", "split", projected, "--output", folder)
+    rolecast("corpus", "filter", folder / "train.jsonl", "--output", filtered)
+    training = ("train", "--projected", filtered, "--output", folder / "model")
     rolecast(*training, ROLECAST_DATA_DIR=str(folder / "data"))
     return folder
 
