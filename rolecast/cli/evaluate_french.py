@@ -88,12 +88,13 @@ def paper(corpus: Reference, against_model: AgainstModelOption = None, as_json: 
     """The published measure: the French labeller against the English side of a bilingual corpus."""
     from rolecast.evaluation import measures
     from rolecast.evaluation.bootstrap import differences, scores
-    from rolecast.evaluation.references import read_pairs
+    from rolecast.evaluation.references import projected_pairs
 
-    settings, pairs = Settings(), read_pairs(corpus)
-    counts, models = measures.agreement(pairs, settings)
+    settings = Settings()
+    counts, models = measures.agreement(projected_pairs(corpus), settings)
+    sentences = len(counts["every frame"])
     readings = {reading: scores(each) for reading, each in counts.items()}
-    fields = {"sentences": len(pairs), "models": models, "readings": readings}
+    fields = {"sentences": sentences, "models": models, "readings": readings}
     rows = (
         [
             name,
@@ -105,11 +106,11 @@ def paper(corpus: Reference, against_model: AgainstModelOption = None, as_json: 
         for name, each in readings.items()
     )
     blocks = [
-        f"Sentences: {len(pairs):,}\n{text.models_text(models)}",
+        f"Sentences: {sentences:,}\n{text.models_text(models)}",
         text.table(["Frames counted", *text.MEASURES, "TP", "FP", "FN"], rows),
     ]
     if against_model:
-        theirs, _ = measures.agreement(pairs, measures.with_model(settings, against_model))
+        theirs, _ = measures.agreement(projected_pairs(corpus), measures.with_model(settings, against_model))
         rival = {reading: scores(each) for reading, each in theirs.items()}
         gaps = {reading: differences(counts[reading], each) for reading, each in theirs.items()}
         fields["against"] = {"name": against_model, "readings": rival, "difference": gaps}

@@ -1,7 +1,8 @@
 """Runs the stages over a reference and gives its figures, in percent."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -56,14 +57,13 @@ def filler_recall(path: Path, options: Options, settings: Settings) -> Figures:
 
 
 def agreement(
-    pairs: Sequence[SentencePair], settings: Settings
+    pairs: Iterable[SentencePair], settings: Settings
 ) -> tuple[dict[Reading, list[Counts]], dict[str, str]]:
     """The paper's measure of the French labeller, for each reading and pair; and the labeller's models."""
     labeller = build_stages(settings).french_srl
     counts: dict[Reading, list[Counts]] = {reading: [] for reading in READINGS}
-    for batch in _batches(
-        [(each.english, each.french, each.links) for each in pairs if each.english and each.french]
-    ):
+    sides = ((each.english, each.french, each.links) for each in pairs if each.english and each.french)
+    while batch := list(islice(sides, BATCH_DOCUMENTS)):
         labellings = labeller([LabelRequest(words=french.words) for _, french, _ in batch])
         for (english, _, links), labelling in zip(batch, labellings, strict=True):
             frames = english.span_frames

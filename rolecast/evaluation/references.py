@@ -34,14 +34,14 @@ def read_reference(path: Path, split: Split = "all") -> list[OffsetDocument]:
         raise BadInput(
             f"{path} is a projected corpus. Give the dev.jsonl of `rolecast corpus split`, not --split."
         )
-    return [_as_reference(pair) for pair in _projected_pairs(path)]
+    return [_as_reference(pair) for pair in projected_pairs(path)]
 
 
 def read_pairs(path: Path) -> list[SentencePair]:
-    return list(_projected_pairs(path))
+    return list(projected_pairs(path))
 
 
-def _projected_pairs(path: Path) -> Iterator[SentencePair]:
+def projected_pairs(path: Path) -> Iterator[SentencePair]:
     """The French sentences that have their English side. The rest say nothing of what is right."""
     lines: Counter[bool] = Counter()
     for pair in read_bilingual(path, on_failure=lambda failure: lines.update([False])):
