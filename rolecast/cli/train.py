@@ -113,7 +113,17 @@ def train(
         # They are users' text, which a finished folder must not carry to whoever it is shared with.
         if not (output / CHECKPOINT).exists():
             saved.unlink(missing_ok=True)
+    _calibrate(output, recipe, settings)
     typer.echo(f"Done. Use it with ROLECAST_MODEL_DIR={output}", err=True)
+
+
+def _calibrate(output: Path, recipe: "Recipe", settings: Settings) -> None:
+    from rolecast.training.calibrating import calibrate
+    from rolecast.training.corpora import read_offset_documents
+
+    calibrate(
+        output, [each for path in recipe.french for each in read_offset_documents(path, "dev")], settings
+    )
 
 
 def _save_corrections(data_dir: Path, path: Path) -> None:

@@ -12,7 +12,7 @@ from rolecast_core.document import Lang
 from rolecast_core.formats.bilingual import read_bilingual
 from rolecast_core.languages import TARGET
 from rolecast_core.rolesets import LIGHT_VERB, rolesets
-from rolecast_encoder.folder import Lexicon
+from rolecast_encoder.folder import Lexicon, ModelFolder
 from rolecast_parser.lemmas import lemmatize, lexicon_key
 from rolecast_srl.senses import english_candidates
 
@@ -26,7 +26,18 @@ _LEAST_WEIGHT = 0.01
 
 
 def build_lexicon(corpora: Sequence[Corpus], recipe: Recipe) -> Lexicon:
-    lemmas: dict[Lang, dict[str, str]] = {lang: _lemmas(corpora, lang) for lang in ("fr", "en")}
+    """That of the model which the recipe starts from, extended."""
+    if not recipe.start_from:
+        return _from_data(corpora, recipe, {})
+    earlier = ModelFolder.open(recipe.start_from).lexicon
+    return extended(earlier, _from_data(corpora, recipe, earlier.lemmas))
+
+
+def _from_data(corpora: Sequence[Corpus], recipe: Recipe, known: dict[Lang, dict[str, str]]) -> Lexicon:
+    """Frames must be counted under the lemmas that the parser will give, some of which are `known`."""
+    lemmas: dict[Lang, dict[str, str]] = {
+        lang: known.get(lang, {}) | _lemmas(corpora, lang) for lang in ("fr", "en")
+    }
     labelled = [corpus for corpus in corpora if not corpus.is_projected]
     english, french = (_labelled_rolesets(labelled, lang, lemmas[lang]) for lang in ("en", "fr"))
     senses: Weighted = defaultdict(dict, {lemma: dict(each) for lemma, each in french.items()})

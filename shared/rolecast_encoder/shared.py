@@ -52,7 +52,8 @@ class SharedEncoder:
         try:
             packed = (self.folder.path / WEIGHTS).read_bytes()
             self._weights = load(packed)
-            self._digest = hashlib.sha256(packed + manifest.model_dump_json().encode()).hexdigest()[:16]
+            layout = manifest.model_dump_json(exclude={"name", "calibration"})
+            self._digest = hashlib.sha256(packed + layout.encode()).hexdigest()[:16]
             self.precision = choose_precision(settings, self.device, self._path)
             self._subwords = Subwords(self._path)
             self._pass = self._open_pass(model_threads(settings))

@@ -13,7 +13,7 @@ from rolecast.cli.main import app
 from rolecast_core.document import Options, Record
 from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
-from rolecast_encoder.folder import SHIPPED, WEIGHTS
+from rolecast_encoder.folder import SHIPPED, WEIGHTS, Calibration, ModelFolder
 
 SUBJECTS = {"Le maire": "The mayor", "Ma voisine": "My neighbour", "Le syndicat": "The union"}
 VERBS = {"critique": "criticises", "soutient": "supports", "refuse": "refuses"}
@@ -64,6 +64,11 @@ def test_only_the_french_role_heads_move(loop):
     assert not trained["french_roles.tags.weight"].equal(shipped["roles.tags.weight"])
 
 
+def test_new_weights_do_not_inherit_the_calibration_of_the_old(loop):
+    assert ModelFolder.open().manifest.calibration != Calibration()
+    assert ModelFolder.open(loop / "model").manifest.calibration == Calibration()
+
+
 def test_french_is_labelled_by_its_own_heads_and_english_is_not(loop, tmp_path):
     shutil.copytree(loop / "model", tmp_path / "mute")
     weights = load_file(tmp_path / "mute" / WEIGHTS)
@@ -81,3 +86,14 @@ def test_french_is_labelled_by_its_own_heads_and_english_is_not(loop, tmp_path):
 def test_training_on_nothing_is_refused(tmp_path):
     with pytest.raises(BadInput, match="nothing to train on"):
         rolecast("train", "--output", tmp_path / "model", ROLECAST_DATA_DIR=str(tmp_path / "data"))
+
+
+def test_frames_are_counted_under_the_lemmas_of_the_model_that_training_starts_from(tmp_path):
+    lines = [f"Je suis le numéro {number}. | suis be.01 ; ARG1 Je\n" for number in range(20)]
+    (tmp_path / "frames.txt").write_text("".join(lines), encoding="utf-8")
+
+    options = ("--epochs", 0, "--no-corrections", "--output", tmp_path / "model")
+    rolecast("train", "--french", tmp_path / "frames.txt", *options)
+
+    before, after = (ModelFolder.open(each).lexicon.rolesets["fr"] for each in (SHIPPED, tmp_path / "model"))
+    assert after["suivre"] == before["suivre"]

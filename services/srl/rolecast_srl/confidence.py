@@ -1,23 +1,25 @@
 """Turns the heads' probabilities, which are too sure of themselves, into the chance of being right."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from rolecast_core.document import Lang
+from rolecast_encoder.folder import Calibration
 
-# A logistic regression on the dev splits: the weights of the role's and the predicate's log-odds, and a bias.
-_ARGUMENT_WEIGHTS = {"en": (0.48, 0.0, -0.2), "fr": (0.41, 0.23, -1.86)}
-_NEAREST_TO_CERTAIN = 1e-4
+ENGLISH = Calibration(role=0.48, bias=-0.2)
+"""Fitted on the English Web Treebank's dev split. French varies with its data, so each model has its own."""
+_NEAREST_TO_CERTAIN = 5e-4
+"""What a `confidence` of three decimals can tell apart."""
 
 
-def argument_confidences(roles: NDArray[np.float32], is_predicate: float, lang: Lang) -> NDArray[np.float32]:
+def argument_confidences(
+    roles: NDArray[np.float32], is_predicate: float, calibration: Calibration
+) -> NDArray[np.float32]:
     """An argument is only right if its predicate is, so a doubtful predicate lowers them all."""
-    role_weight, predicate_weight, bias = _ARGUMENT_WEIGHTS[lang]
-    scores = role_weight * _log_odds(roles) + predicate_weight * _log_odds(np.float32(is_predicate)) + bias
-    confidences: NDArray[np.float32] = 1 / (1 + np.exp(-scores))
+    scores = calibration.role * log_odds(roles) + calibration.predicate * log_odds(is_predicate)
+    confidences: NDArray[np.float32] = 1 / (1 + np.exp(-scores - calibration.bias))
     return confidences
 
 
-def _log_odds(probabilities: NDArray[np.float32] | np.float32) -> NDArray[np.float32]:
-    held = np.clip(probabilities, _NEAREST_TO_CERTAIN, 1 - _NEAREST_TO_CERTAIN)
+def log_odds(probabilities: ArrayLike) -> NDArray[np.float32]:
+    held = np.asarray(probabilities, np.float32).clip(_NEAREST_TO_CERTAIN, 1 - _NEAREST_TO_CERTAIN)
     return np.asarray(np.log(held / (1 - held)))

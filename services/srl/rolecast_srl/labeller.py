@@ -20,7 +20,7 @@ from rolecast_core.tree import Tree
 from rolecast_encoder.shared import SharedEncoder
 from rolecast_encoder.words import Reading
 from rolecast_runtime.batches import by_length
-from rolecast_srl.confidence import argument_confidences
+from rolecast_srl.confidence import ENGLISH, argument_confidences
 from rolecast_srl.conventions import finish_frame
 from rolecast_srl.decoding import Scores, TaggedSpan, decode
 from rolecast_srl.network import RoleHeads, RolesetVectors
@@ -64,6 +64,7 @@ class Labeller:
         self._encoder = encoder
         self._lang = lang
         self._roles = manifest.roles
+        self._calibration = ENGLISH if lang == "en" else manifest.calibration
         prefix = manifest.roles_prefix(lang)
         self._heads = encoder.load(RoleHeads(manifest, None), prefix)
         self._index = self._heads.rolesets.index
@@ -172,7 +173,7 @@ class Labeller:
 
     def _analysis(self, sense: _Sense, spans: list[TaggedSpan], odds: Scores) -> Analysis:
         reading, tree, firsts = sense.sentence.reading, sense.sentence.tree, sense.sentence.firsts
-        confidences = argument_confidences(odds, sense.is_predicate, self._lang)
+        confidences = argument_confidences(odds, sense.is_predicate, self._calibration)
         arguments = []
         for role, start, end in spans:
             positions = reading.positions[firsts[start] : firsts[end]]
