@@ -53,10 +53,12 @@ def _throughput(data: Data, method: Method) -> tuple[Throughput, dict[Genre, lis
         with (watch := Stopwatch()).running():
             documents[genre] = _label(pipeline, texts, method)
         passes[genre] = watch.timing(texts)
+    # Read before profiling, whose one batch grows with `--scale` past any that a corpus is cut into.
+    peak_gigabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
     throughput = Throughput(
         passes=passes,
         profiles={genre: _profile(corpus.profiled, method) for genre, corpus in data.corpora.items()},
-        peak_gigabytes=resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9,
+        peak_gigabytes=peak_gigabytes,
         models=documents["news"][0].models,
     )
     return throughput, documents
