@@ -9,18 +9,18 @@ from typing import Annotated
 import typer
 
 from rolecast.assembly import build_stages
+from rolecast.corpora.parallelism.filters import FrameFilter
+from rolecast.corpora.parallelism.sense_counts import SenseCounts
 from rolecast.evaluation.bootstrap import Estimate, difference
 from rolecast.evaluation.counts import Counts
 from rolecast.evaluation.references import read_pairs, read_reference
 from rolecast.evaluation.roles import score_document, score_rolesets
-from rolecast.parallelism.filters import FrameFilter
-from rolecast.parallelism.sense_counts import SenseCounts
 from rolecast_core.document import Document, Options, Record, Sentence
-from rolecast_core.formats.bilingual import sentence_pairs
 from rolecast_core.offsets import OffsetDocument
 from rolecast_core.settings import Settings
 from rolecast_core.stages import Labelling, LabelRequest, ProjectRequest
 from rolecast_core.trace import Explanation, SentenceTrace
+from rolecast_formats.bilingual import sentence_pairs
 from rolecast_pipeline.pipeline import Pipeline, batched, sentence_of
 from rolecast_pipeline.tracing import Stages
 from rolecast_projector.projector import project

@@ -19,10 +19,10 @@ from rolecast.evaluation.references import read_pairs, read_reference
 from rolecast.evaluation.roles import score_document
 from rolecast_core.document import Document, Sentence
 from rolecast_core.errors import BadInput, RolecastError
-from rolecast_core.formats.bilingual import SentencePair
 from rolecast_core.offsets import OffsetDocument
 from rolecast_core.settings import Settings
 from rolecast_core.spans import locate
+from rolecast_formats.bilingual import SentencePair
 from rolecast_pipeline.pipeline import BATCH_DOCUMENTS
 
 app = typer.Typer(help=__doc__, no_args_is_help=True, pretty_exceptions_enable=False)

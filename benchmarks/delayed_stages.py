@@ -8,8 +8,8 @@ from typing import Any
 from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse
 
-from rolecast_core.service.server import listen, serve
-from rolecast_core.service.wire import stage_path
+from rolecast_service.server import listen, serve
+from rolecast_service.wire import stage_path
 
 
 def parse(request: dict[str, Any]) -> dict[str, Any]:

@@ -11,15 +11,15 @@ from pathlib import Path
 
 from sklearn.linear_model import LogisticRegression
 
+from rolecast.corpora.parallelism.arrivals import Arrival, arrival_of, arrivals
+from rolecast.corpora.parallelism.evidence import CLUES, evidence
+from rolecast.corpora.parallelism.sense_counts import SenseCounts
 from rolecast.evaluation.roles import pair_frames
-from rolecast.parallelism.arrivals import Arrival, arrival_of, arrivals
-from rolecast.parallelism.evidence import CLUES, evidence
-from rolecast.parallelism.sense_counts import SenseCounts
 from rolecast.training.corpora import read_offset_documents
-from rolecast_core.formats.bilingual import SentencePair, read_bilingual
 from rolecast_core.offsets import OffsetDocument
 from rolecast_core.spans import locate, positioned
 from rolecast_core.stages import ProjectRequest
+from rolecast_formats.bilingual import SentencePair, read_bilingual
 from rolecast_projector.projector import project
 
 SMALL_CORPUS = 200

@@ -14,8 +14,8 @@ from rig import Rig, running
 
 from rolecast_core.document import Document, Record
 from rolecast_core.rolesets import rolesets
-from rolecast_pipeline.jobs.job import JobRequest
-from rolecast_pipeline.jobs.store import JobStore
+from rolecast_jobs.job import JobRequest
+from rolecast_jobs.store import JobStore
 
 _SEEDS = {
     "Nous soutenons votre projet.": "We support your project.",

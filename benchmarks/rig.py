@@ -16,7 +16,7 @@ from rq import Worker
 from tenacity import retry, stop_after_delay, wait_fixed
 
 from rolecast_core.job import JobStatus
-from rolecast_pipeline.jobs.redis_queue import open_queue
+from rolecast_jobs.redis_queue import open_queue
 from rolecast_pipeline.routes import CORE_STAGES
 
 ROOT = Path(__file__).resolve().parents[1]

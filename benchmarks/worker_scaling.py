@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from rig import running
 
-from rolecast_pipeline.jobs.settings import JobSettings
+from rolecast_jobs.settings import JobSettings
 
 
 def measure(workers: int, chunks: int, delay: float) -> float:

@@ -53,3 +53,12 @@ if not TYPE_CHECKING:  # A type checker would otherwise accept any name.
 
 def __dir__() -> list[str]:
     return sorted({*globals(), *__all__})
+
+
+def _drawn(document: Document) -> str:
+    from rolecast_explanation.html import roles_html  # The client needs no Jinja2.
+
+    return roles_html(document)
+
+
+Document.drawn_by = _drawn

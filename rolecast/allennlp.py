@@ -6,10 +6,10 @@ from itertools import accumulate
 from typing import Any
 
 from rolecast.api import stream
-from rolecast_core.allennlp import describe, language_of, prediction
 from rolecast_core.document import Document, GivenWord, Method, Record, TextLang
 from rolecast_core.errors import BadInput, EmptyText
-from rolecast_core.service.errors import error_from
+from rolecast_formats.allennlp import describe, language_of, prediction
+from rolecast_service.errors import error_from
 
 JsonDict = dict[str, Any]
 

@@ -13,15 +13,15 @@ from rolecast.assembly import build_pipeline
 from rolecast.files import finished_file
 from rolecast_core.document import Document, Method, Options, Record, TextLang
 from rolecast_core.errors import BadInput
-from rolecast_core.formats import bilingual, labelled
-from rolecast_core.formats.read_options import InputFormat, ReadOptions
-from rolecast_core.formats.reading import read_records
-from rolecast_core.formats.registry import FormatName, format_for, output_format
-from rolecast_core.formats.rows import Row, row_record
-from rolecast_core.service.errors import error_from
 from rolecast_core.settings import Settings
-from rolecast_core.stance.alias_file import Aliases, attribution_of
 from rolecast_core.trace import Explanation
+from rolecast_formats import bilingual, labelled
+from rolecast_formats.alias_file import Aliases, attribution_of
+from rolecast_formats.read_options import InputFormat, ReadOptions
+from rolecast_formats.reading import read_records
+from rolecast_formats.registry import FormatName, format_for, output_format
+from rolecast_formats.rows import Row, row_record
+from rolecast_service.errors import error_from
 
 AnyPath = str | PathLike[str]
 

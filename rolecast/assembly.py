@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 from rolecast_core.errors import ModelError
 from rolecast_core.settings import Settings
 from rolecast_core.stages import Stage, StageName
+from rolecast_models.hardware import lane_count
 from rolecast_pipeline.pipeline import Pipeline
 from rolecast_pipeline.tracing import Stages
-from rolecast_runtime.hardware import lane_count
 
 if TYPE_CHECKING:
-    from rolecast_encoder.shared import SharedEncoder
+    from rolecast_models.shared import SharedEncoder
 
 Wrapper = Callable[[StageName, Stage[Any, Any]], Stage[Any, Any]]
 """Puts something around each stage, such as a queue."""
@@ -31,7 +31,7 @@ def build_stages(settings: Settings, wrap: Wrapper = lambda name, stage: stage) 
 
     def stage(name: StageName) -> Stage[Any, Any]:
         if settings.url_of(name):
-            from rolecast_core.service.remote import RemoteStage
+            from rolecast_service.remote import RemoteStage
 
             return wrap(name, RemoteStage(name, settings))
         return wrap(name, _Lazy(partial(load_stage, name, settings)))
@@ -91,7 +91,7 @@ def _load_stage(name: StageName, settings: Settings) -> Stage[Any, Any]:
 
 @cache
 def _shared_encoder(settings: Settings) -> "SharedEncoder":
-    from rolecast_encoder.shared import SharedEncoder
+    from rolecast_models.shared import SharedEncoder
 
     return SharedEncoder(settings)
 

@@ -5,19 +5,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from rolecast.assembly import build_pipeline, load_stage
-from rolecast_core.service.access import is_loopback
-from rolecast_core.service.batching import BatchingStage
-from rolecast_core.service.errors import CannotServe
-from rolecast_core.service.logs import log_as_json
-from rolecast_core.service.metrics import MeasuredStage
-from rolecast_core.service.server import in_thread, listen, serve
-from rolecast_core.service.settings import ServiceSettings
-from rolecast_core.service.stage_app import create_stage_app
-from rolecast_core.service.watchdog import WatchedStage
 from rolecast_core.settings import Settings
 from rolecast_core.stages import Stage, StageName
+from rolecast_models.hardware import lane_count
 from rolecast_pipeline.routes import CORE_STAGES
-from rolecast_runtime.hardware import lane_count
+from rolecast_service.access import is_loopback
+from rolecast_service.batching import BatchingStage
+from rolecast_service.errors import CannotServe
+from rolecast_service.logs import log_as_json
+from rolecast_service.metrics import MeasuredStage
+from rolecast_service.server import in_thread, listen, serve
+from rolecast_service.settings import ServiceSettings
+from rolecast_service.stage_app import create_stage_app
+from rolecast_service.watchdog import WatchedStage
 
 _INTERNAL_PORT = 8001
 
@@ -51,7 +51,7 @@ def serve_stage(name: StageName, binding: Binding) -> None:
 def serve_gateway(binding: Binding, internal_port: int | None) -> None:
     # A stage's image lacks what the gateway imports.
     from rolecast_gateway.app import create_app, create_internal_app
-    from rolecast_pipeline.jobs.settings import JobSettings
+    from rolecast_jobs.settings import JobSettings
 
     settings, service = Settings(), ServiceSettings()
     if internal_port is None:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from rolecast_core.document import Document
 from rolecast_core.errors import RolecastError
-from rolecast_core.stance.alias_file import Aliases, attribution_of
-from rolecast_core.stance.table import COLUMNS, rows
+from rolecast_formats.alias_file import Aliases, attribution_of
+from rolecast_formats.proposition_table import COLUMNS, rows
 
 if TYPE_CHECKING:
     from pandas import DataFrame

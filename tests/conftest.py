@@ -60,7 +60,7 @@ def pipeline(model_settings):
 @pytest.fixture(scope="session")
 def stage_env(model_settings):
     """The URLs of real stage services, with which a subprocess needs no torch."""
-    from rolecast_core.service.server import serve
+    from rolecast_service.server import serve
 
     given = {url_variable(name): model_settings.url_of(name) for name in CORE_STAGES}
     if all(given.values()):
@@ -73,7 +73,7 @@ def stage_env(model_settings):
 
 @pytest.fixture(scope="session")
 def hindi_url(model_settings):
-    from rolecast_core.service.stage_app import create_stage_app
+    from rolecast_service.stage_app import create_stage_app
     from support.threads import serving
 
     with serving(create_stage_app("hindi-english", load_stage("hindi-english", model_settings))) as url:

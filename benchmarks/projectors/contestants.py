@@ -9,11 +9,11 @@ from projectors.mbert import NAME, MultilingualBert, mutual_links
 from projectors.voting import count_votes, project_by_votes, winning_links
 from rolecast.assembly import load_stage
 from rolecast_core.document import Link
-from rolecast_core.formats.bilingual import Side
 from rolecast_core.settings import Settings
 from rolecast_core.spans import SpanFrame
 from rolecast_core.stages import AlignRequest, ProjectRequest
 from rolecast_core.trace import repaired_links
+from rolecast_formats.bilingual import Side
 from rolecast_projector.predicate_repairs import light_verb, one_frame_a_verb
 from rolecast_projector.projector import project
 from rolecast_projector.rules import RULES, Rules

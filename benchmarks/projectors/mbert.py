@@ -11,9 +11,9 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import BertModel
 
 from rolecast_core.document import Lang, Link, Word
-from rolecast_core.formats.bilingual import Side
-from rolecast_encoder.hub import fetch_encoder
-from rolecast_encoder.words import Reading
+from rolecast_formats.bilingual import Side
+from rolecast_models.hub import fetch_encoder
+from rolecast_models.words import Reading
 from rolecast_translator.models import quiet_transformers
 
 NAME = "google-bert/bert-base-multilingual-cased"

@@ -8,8 +8,8 @@ from rolecast.api import dumps
 from rolecast.assembly import build_pipeline, build_stages
 from rolecast_core.document import Document, Method, Options, Record
 from rolecast_core.settings import Settings
+from rolecast_models.hardware import collect_garbage_rarely
 from rolecast_pipeline.pipeline import Pipeline
-from rolecast_runtime.hardware import collect_garbage_rarely
 from speed.measurements import DirectThroughput, Profile, Stopwatch, Throughput, Timing
 from speed.shares import StageClock, model_clock
 from speed.texts import Data, Genre

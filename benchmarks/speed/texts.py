@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from rolecast_core.errors import BadInput
-from rolecast_core.formats.reading import read_records
+from rolecast_formats.reading import read_records
 
 Genre = Literal["tweets", "news"]
 GENRES: tuple[Genre, ...] = ("tweets", "news")

@@ -13,10 +13,10 @@ import typer
 from rolecast.cli.output import STANDARD_STREAM
 from rolecast.cli.tally import progress_bar
 from rolecast_core.errors import BadInput
-from rolecast_core.formats.bilingual import read_bilingual
+from rolecast_formats.bilingual import read_bilingual
 
 if TYPE_CHECKING:
-    from rolecast.parallelism.sense_counts import SenseCounts
+    from rolecast.corpora.parallelism.sense_counts import SenseCounts
 
 CorpusArgument = Annotated[
     Path,
@@ -48,7 +48,7 @@ def rereadable(corpus: Path) -> Iterator[Path]:
 
 def count_senses(corpora: Sequence[Path]) -> "SenseCounts":
     """A file that is named twice counts once."""
-    from rolecast.parallelism.sense_counts import SenseCounts
+    from rolecast.corpora.parallelism.sense_counts import SenseCounts
 
     counts = SenseCounts()
     for path in {each.resolve(): each for each in corpora}.values():

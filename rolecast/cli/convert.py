@@ -8,8 +8,8 @@ import typer
 from rolecast.cli import inputs
 from rolecast.cli.output import output_path, write_pieces
 from rolecast.cli.tally import Tally
-from rolecast_core.formats.registry import format_for
-from rolecast_core.stance.alias_file import attribution_of
+from rolecast_formats.alias_file import attribution_of
+from rolecast_formats.registry import format_for
 
 
 def convert(
@@ -25,7 +25,7 @@ def convert(
     aliases: inputs.AliasesOption = None,
 ) -> None:
     """Write the roles that a CoNLL-U file already has in another format. No model runs."""
-    from rolecast_core.formats.labelled import read_labelled
+    from rolecast_formats.labelled import read_labelled
 
     path, tally = output_path(output, file, treebank, aliases), Tally()
     attribution = attribution_of(author_field, aliases, encoding)

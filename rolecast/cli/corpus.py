@@ -12,7 +12,7 @@ from rolecast.cli.output import output_path
 from rolecast.files import finished_file
 from rolecast.training.splitting import SHARES, assign_parts, family
 from rolecast_core.errors import BadInput
-from rolecast_core.formats.bilingual import FailedLine, read_bilingual
+from rolecast_formats.bilingual import FailedLine, read_bilingual
 
 app = typer.Typer(help="Filter and split a projected corpus, in the bilingual format.", no_args_is_help=True)
 app.command("filter")(filter_corpus)

@@ -18,8 +18,8 @@ def sample(
     """The model against samples that people labelled blind on the page, and their agreement."""
     from rolecast.evaluation.sample import evaluate_sample
     from rolecast_core.settings import Settings
-    from rolecast_pipeline.jobs.store import JobStore
-    from rolecast_pipeline.review.samples import Samples
+    from rolecast_gateway.review.samples import Samples
+    from rolecast_jobs.store import JobStore
 
     store = JobStore(Settings().data_dir)
     found = [

@@ -24,7 +24,7 @@ from rolecast.cli.inputs import (
 from rolecast.cli.output import output_path, write_pieces
 from rolecast_core.document import Options
 from rolecast_core.errors import BadInput
-from rolecast_core.formats.read_options import ReadOptions
+from rolecast_formats.read_options import ReadOptions
 
 Form = Literal["text", "html", "json"]
 _SUFFIXES: dict[str, Form] = {".html": "html", ".htm": "html", ".json": "json"}
@@ -56,10 +56,10 @@ def explain(
     from rich.console import Console
 
     from rolecast.assembly import build_pipeline
-    from rolecast_core.explanation.account import account_of
-    from rolecast_core.explanation.html import html_pieces
-    from rolecast_core.explanation.text import plain_text, text_lines
     from rolecast_core.settings import Settings
+    from rolecast_explanation.account import account_of
+    from rolecast_explanation.html import html_pieces
+    from rolecast_explanation.text import plain_text, text_lines
     from rolecast_pipeline.pipeline import batched
 
     settings, path = Settings(), output_path(output, file)

@@ -12,9 +12,15 @@ from rolecast.cli import inputs
 from rolecast.cli.bilingual_input import COUNTS_OPTION, CorpusArgument, count_senses, rereadable
 from rolecast.cli.output import output_path, write_pieces
 from rolecast.cli.tally import progress_bar
-from rolecast.parallelism.filters import DEFAULT_THRESHOLD, FilterName, FrameFilter, Verdict, with_kept_frames
+from rolecast.corpora.parallelism.filters import (
+    DEFAULT_THRESHOLD,
+    FilterName,
+    FrameFilter,
+    Verdict,
+    with_kept_frames,
+)
 from rolecast_core.errors import BadInput
-from rolecast_core.formats.bilingual import FailedLine, read_bilingual
+from rolecast_formats.bilingual import FailedLine, read_bilingual
 
 _SHOWN_SENSES = 8
 

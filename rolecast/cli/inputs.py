@@ -11,8 +11,8 @@ import typer
 from rolecast.cli.output import STANDARD_STREAM
 from rolecast_core.document import Method, Record, TextLang
 from rolecast_core.errors import BadInput, EmptyText
-from rolecast_core.formats.read_options import InputFormat, ReadOptions
-from rolecast_core.formats.registry import FormatName
+from rolecast_formats.read_options import InputFormat, ReadOptions
+from rolecast_formats.registry import FormatName
 
 if TYPE_CHECKING:
     from rolecast_core.settings import Settings
@@ -111,7 +111,7 @@ def input_records(
     file: Path | None, text: str | None, english: str | None, read_options: ReadOptions, settings: "Settings"
 ) -> Iterator[Record]:
     """From a file, from --text or from a pipe."""
-    from rolecast_core.formats.reading import read_records
+    from rolecast_formats.reading import read_records
 
     if text is not None:
         if file is not None:

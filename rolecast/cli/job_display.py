@@ -12,8 +12,8 @@ from rich.progress_bar import ProgressBar
 from rich.text import Text
 
 from rolecast_core.delivery import DeliveryStatus
-from rolecast_core.explanation.runs import departures
 from rolecast_core.job import FailedDocument, JobStatus
+from rolecast_explanation.runs import departures
 
 _SECONDS_BETWEEN_LOG_LINES = 10
 

@@ -25,9 +25,9 @@ from rolecast.cli.inputs import (
 from rolecast.cli.job_display import failure_line, status_lines, table_lines, watching
 from rolecast.cli.output import STANDARD_STREAM, output_path
 from rolecast.files import finished_file
-from rolecast_core.formats.json_lines import json_line
-from rolecast_core.formats.registry import format_for
 from rolecast_core.job import JobStatus
+from rolecast_formats.json_lines import json_line
+from rolecast_formats.registry import format_for
 
 if TYPE_CHECKING:
     from rolecast.client import Client

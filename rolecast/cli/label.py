@@ -12,9 +12,9 @@ from rolecast.cli.output import PROGRESS_SUFFIX, STANDARD_STREAM, output_path, w
 from rolecast.cli.tally import Tally, progress_bar
 from rolecast.files import beside, is_device
 from rolecast_core.document import Options, Record
-from rolecast_core.formats.read_options import ReadOptions
-from rolecast_core.formats.registry import format_for
-from rolecast_core.stance.alias_file import attribution_of
+from rolecast_formats.alias_file import attribution_of
+from rolecast_formats.read_options import ReadOptions
+from rolecast_formats.registry import format_for
 
 if TYPE_CHECKING:
     from rolecast.saved_labels import SavedLabels
@@ -40,8 +40,8 @@ def label(
     """Label a text or a corpus. With --output, a run that was stopped goes on when it is run again."""
     from rolecast.assembly import build_pipeline
     from rolecast.saved_labels import saved_labels
-    from rolecast_core.service.errors import error_from
     from rolecast_core.settings import Settings
+    from rolecast_service.errors import error_from
 
     settings = Settings()
     options = Options(lang=lang, method=method, check=check, min_confidence=min_confidence)

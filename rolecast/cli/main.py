@@ -20,8 +20,8 @@ from rolecast.cli.serve import serve
 from rolecast.cli.train import train
 from rolecast.cli.worker import worker
 from rolecast_core.errors import RolecastError
-from rolecast_core.service.logs import JsonFormatter, log_with
-from rolecast_runtime.hardware import collect_garbage_rarely
+from rolecast_models.hardware import collect_garbage_rarely
+from rolecast_service.logs import JsonFormatter, log_with
 
 logger = logging.getLogger(__name__)
 

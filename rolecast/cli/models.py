@@ -43,8 +43,8 @@ def pull(
 
 
 def _fetch_encoder(settings: "Settings") -> None:
-    from rolecast_encoder.folder import ModelFolder
-    from rolecast_encoder.hub import fetch_encoder
+    from rolecast_models.folder import ModelFolder
+    from rolecast_models.hub import fetch_encoder
 
     manifest = ModelFolder.open(settings.model_dir).manifest
     name = settings.encoder or manifest.encoder

@@ -20,8 +20,8 @@ from rolecast.cli.output import output_path, write_pieces
 from rolecast.cli.tally import Tally, progress_bar
 from rolecast_core.document import Options, Record
 from rolecast_core.errors import BadInput
-from rolecast_core.formats.bilingual import read_bilingual
 from rolecast_core.settings import Settings
+from rolecast_formats.bilingual import read_bilingual
 
 
 def parallelism(
@@ -34,9 +34,9 @@ def parallelism(
     """Label both sides of a bilingual corpus apart, and report how often frames and roles are kept."""
     from rolecast.assembly import build_stages
     from rolecast.cli.parallelism_text import report_text
-    from rolecast.parallelism.counterparts import labelled_apart
-    from rolecast.parallelism.report import report_of
-    from rolecast.parallelism.study import Study
+    from rolecast.corpora.parallelism.counterparts import labelled_apart
+    from rolecast.corpora.parallelism.report import report_of
+    from rolecast.corpora.parallelism.study import Study
 
     path, study, stages = output_path(output, corpus), Study(examples), build_stages(Settings())
     with rereadable(corpus) as source:
@@ -67,8 +67,8 @@ def filters(
     """The three filters, and none, on a French reference that has its English. The check is off."""
     from rolecast.assembly import build_pipeline
     from rolecast.cli.parallelism_text import filter_scores_text
+    from rolecast.corpora.parallelism.filter_scores import score_filters
     from rolecast.evaluation.references import read_reference
-    from rolecast.parallelism.filter_scores import score_filters
 
     references = read_reference(reference)
     if not any(each.frames for each in references):

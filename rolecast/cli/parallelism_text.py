@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from rolecast.cli.evaluate_text import MEASURES, estimates, models_text, table
+from rolecast.corpora.parallelism.filter_scores import FilterScores
+from rolecast.corpora.parallelism.report import Figures, Kept, Report
+from rolecast.corpora.parallelism.shifts import ShiftKind
+from rolecast.corpora.parallelism.study import Evoked, Grouping
 from rolecast.evaluation.counts import percent
-from rolecast.parallelism.filter_scores import FilterScores
-from rolecast.parallelism.report import Figures, Kept, Report
-from rolecast.parallelism.shifts import ShiftKind
-from rolecast.parallelism.study import Evoked, Grouping
 
 _GROUPINGS: dict[Grouping, str] = {
     "french_lemma": "French lemma",

@@ -69,7 +69,7 @@ def train(
         raise BadInput("--data is for --lang hi-en. For French, give --projected or --french.")
     from rolecast.training.recipe import Recipe
     from rolecast.training.trainer import CHECKPOINT
-    from rolecast_encoder.folder import SHIPPED, WEIGHTS, ModelFolder
+    from rolecast_models.folder import SHIPPED, WEIGHTS, ModelFolder
 
     is_resumed = (output / CHECKPOINT).exists()
     if (output / WEIGHTS).exists() and not is_resumed:
@@ -127,9 +127,9 @@ def _calibrate(output: Path, recipe: "Recipe", settings: Settings) -> None:
 
 
 def _save_corrections(data_dir: Path, path: Path) -> None:
-    from rolecast_pipeline.jobs.store import JobStore
-    from rolecast_pipeline.review.export import corrected_sentences, every_correction
-    from rolecast_pipeline.review.held_out import held_out
+    from rolecast_gateway.review.export import corrected_sentences, every_correction
+    from rolecast_gateway.review.held_out import held_out
+    from rolecast_jobs.store import JobStore
 
     path.unlink(missing_ok=True)
     if not data_dir.expanduser().exists():

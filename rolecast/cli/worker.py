@@ -12,10 +12,10 @@ def worker(
 ) -> None:
     """Label the chunks of corpus jobs that the gateway queues in Redis."""
     from rolecast.assembly import build_pipeline
-    from rolecast_core.service.logs import log_as_json
-    from rolecast_core.service.watchdog import WatchedStage
     from rolecast_core.settings import Settings
-    from rolecast_pipeline.jobs.settings import JobSettings
+    from rolecast_jobs.settings import JobSettings
+    from rolecast_service.logs import log_as_json
+    from rolecast_service.watchdog import WatchedStage
     from rolecast_worker.worker import check_worker, run_worker
 
     if check:

@@ -27,12 +27,12 @@ from rolecast.client.session import (
     http_options,
 )
 from rolecast.files import finished_file
+from rolecast_claims.record import Proposition
 from rolecast_core.delivery import DELIVERY_STATE_HEADER, AnsweredDocument
 from rolecast_core.document import Document, Method, TextLang
-from rolecast_core.explanation.account import Account
-from rolecast_core.formats.registry import format_for
 from rolecast_core.job import FailedDocument, FailureList, JobList, JobStatus
-from rolecast_core.stance.record import Proposition
+from rolecast_explanation.account import Account
+from rolecast_formats.registry import format_for
 
 Source = str | os.PathLike[str] | IO[bytes]
 

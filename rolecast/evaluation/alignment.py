@@ -8,8 +8,8 @@ from pathlib import Path
 from rolecast.evaluation.counts import percent
 from rolecast_core.document import GivenWord, Lang, Link
 from rolecast_core.errors import BadInput
-from rolecast_core.formats.source import utf8_lines
 from rolecast_core.stages import ParseRequest
+from rolecast_formats.source import utf8_lines
 
 
 @dataclass(frozen=True)

@@ -20,11 +20,11 @@ from rolecast.evaluation.treebanks import as_offset_document, score_spans, score
 from rolecast.training.corpora import read_treebank
 from rolecast_core.document import Lang, Options, Record
 from rolecast_core.errors import BadInput
-from rolecast_core.formats.bilingual import SentencePair
 from rolecast_core.offsets import OffsetDocument
 from rolecast_core.settings import Settings
 from rolecast_core.stages import AlignRequest, LabelRequest
 from rolecast_core.trace import Explanation
+from rolecast_formats.bilingual import SentencePair
 from rolecast_pipeline.pipeline import BATCH_DOCUMENTS
 
 logger = logging.getLogger(__name__)

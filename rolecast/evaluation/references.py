@@ -9,9 +9,9 @@ from pathlib import Path
 from rolecast.training.corpora import Split, read_offset_documents
 from rolecast_core.document import Document, Sentence
 from rolecast_core.errors import BadInput
-from rolecast_core.formats.bilingual import SentencePair, read_bilingual
-from rolecast_core.formats.source import utf8_lines
 from rolecast_core.offsets import OffsetDocument, as_offsets
+from rolecast_formats.bilingual import SentencePair, read_bilingual
+from rolecast_formats.source import utf8_lines
 
 logger = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from rolecast.evaluation.bootstrap import estimate
 from rolecast.evaluation.counts import Counts
 from rolecast.evaluation.roles import score_document, score_frames
 from rolecast_core.offsets import OffsetDocument
-from rolecast_pipeline.review.samples import Sample, Samples
+from rolecast_gateway.review.samples import Sample, Samples
 
 
 @dataclass(frozen=True)

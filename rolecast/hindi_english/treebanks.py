@@ -10,7 +10,7 @@ from rolecast.hindi_english.gold import GoldSentence, GoldWord
 from rolecast.hindi_english.text_files import read_text
 from rolecast.hindi_english.tweets import ROLES, Tweet, UdTweet
 from rolecast_core.errors import BadInput
-from rolecast_core.formats.conllu_blocks import propbank_role
+from rolecast_formats.conllu_blocks import propbank_role
 from rolecast_hindi.copulas import ATTRIBUTE, Arc, raise_copulas
 from rolecast_hindi.devanagari import is_devanagari
 

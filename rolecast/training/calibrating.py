@@ -13,7 +13,7 @@ from rolecast.training.export import write_manifest
 from rolecast_core.document import Options
 from rolecast_core.offsets import OffsetDocument
 from rolecast_core.settings import Settings
-from rolecast_encoder.folder import Calibration, ModelFolder
+from rolecast_models.folder import Calibration, ModelFolder
 from rolecast_srl.confidence import log_odds
 
 FEWEST_ARGUMENTS = 300

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from rolecast_core.document import Lang
 from rolecast_core.errors import BadInput
-from rolecast_core.formats.errors import BrokenRow
-from rolecast_core.formats.parallel import parallel_records
-from rolecast_core.formats.source import look_ahead, utf8_lines
 from rolecast_core.languages import LANGUAGES
+from rolecast_formats.errors import BrokenRow
+from rolecast_formats.parallel import parallel_records
+from rolecast_formats.source import look_ahead, utf8_lines
 from rolecast_parser.lemmas import lemmatize
 from rolecast_parser.tables import can_be_verb, dictionary_forms, table
 from rolecast_parser.tokens import tokenize

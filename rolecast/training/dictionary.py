@@ -4,8 +4,8 @@ import unicodedata
 from pathlib import Path
 
 from rolecast_core.errors import BadInput
-from rolecast_core.formats.source import utf8_lines
 from rolecast_core.rolesets import rolesets
+from rolecast_formats.source import utf8_lines
 
 _NEXT_SENSE = 0.4
 """How common a sense is taken to be, beside the one before it."""

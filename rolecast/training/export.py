@@ -3,7 +3,7 @@
 import hashlib
 from pathlib import Path
 
-from rolecast_encoder.folder import FORMAT_VERSION, LEXICON, MANIFEST, WEIGHTS, Manifest
+from rolecast_models.folder import FORMAT_VERSION, LEXICON, MANIFEST, WEIGHTS, Manifest
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -4,15 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from rolecast.parallelism.arrivals import arrivals
+from rolecast.corpora.parallelism.arrivals import arrivals
 from rolecast.training.cooccurrence import Counts, verb_translations
 from rolecast.training.dictionary import read_dictionary
 from rolecast.training.recipe import Corpus, Recipe
 from rolecast_core.document import Lang
-from rolecast_core.formats.bilingual import read_bilingual
 from rolecast_core.languages import TARGET
 from rolecast_core.rolesets import LIGHT_VERB, rolesets
-from rolecast_encoder.folder import Lexicon, ModelFolder
+from rolecast_formats.bilingual import read_bilingual
+from rolecast_models.folder import Lexicon, ModelFolder
 from rolecast_parser.lemmas import lemmatize, lexicon_key
 from rolecast_srl.senses import english_candidates
 

@@ -10,9 +10,9 @@ from torch.nn.utils.rnn import pad_sequence
 
 from rolecast.training.corpora import GoldFrame, GoldSentence
 from rolecast_core.rolesets import lemma_of
-from rolecast_encoder.folder import Manifest
-from rolecast_encoder.subwords import Pieces
-from rolecast_encoder.words import Reading
+from rolecast_models.folder import Manifest
+from rolecast_models.subwords import Pieces
+from rolecast_models.words import Reading
 from rolecast_parser.contractions import depends_on_context
 from rolecast_parser.network import SyntaxHeads
 from rolecast_srl.network import RoleHeads

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from rolecast.training.corpora import GoldFrame, GoldSentence, GoldWord
 from rolecast_core.errors import BadInput
-from rolecast_core.formats.bilingual import SentencePair, Side, read_bilingual
 from rolecast_core.rolesets import LIGHT_VERB
 from rolecast_core.spans import SpanFrame
 from rolecast_core.tree import Tree
+from rolecast_formats.bilingual import SentencePair, Side, read_bilingual
 
 _ARGUMENT_RELATIONS = ("nsubj", "csubj", "obj", "iobj", "obl", "xcomp", "ccomp", "advcl", "advmod")
 

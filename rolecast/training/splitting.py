@@ -4,8 +4,8 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from rolecast_core.formats.bilingual import SentencePair
 from rolecast_core.wording import wording
+from rolecast_formats.bilingual import SentencePair
 
 SHARES = {"test": 0.02, "dev": 0.18, "train": 0.80}
 _OPENING_LETTERS = 40

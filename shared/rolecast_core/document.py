@@ -1,7 +1,8 @@
 """What goes in and what comes out. Offsets count code points in the text as it was sent."""
 
+from collections.abc import Callable
 from functools import lru_cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, computed_field, field_validator
 
@@ -192,8 +193,9 @@ class Document(Frozen):
     conllu: str | None = None
     """The record's own CoNLL-U block. The `json` and `jsonl` formats leave it out."""
 
-    def _repr_html_(self) -> str:
-        """How Jupyter draws it."""
-        from rolecast_core.explanation.html import roles_html  # The client needs no Jinja2.
+    drawn_by: ClassVar["Callable[[Document], str] | None"] = None
+    """The front door sets it, since the contracts know no HTML."""
 
-        return roles_html(self)
+    def _repr_html_(self) -> str | None:
+        """How Jupyter draws it."""
+        return Document.drawn_by(self) if Document.drawn_by else None

@@ -9,7 +9,7 @@ from contextvars import copy_context
 from itertools import accumulate
 
 from rolecast_core.document import Document, Record
-from rolecast_core.service.errors import StageCrashed
+from rolecast_service.errors import StageCrashed
 
 Label = Callable[[Sequence[Record]], list[Document]]
 

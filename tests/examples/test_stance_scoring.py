@@ -1,7 +1,7 @@
 import pytest
 
+from rolecast_claims.propositions import propositions
 from rolecast_core.document import Options, Record
-from rolecast_core.stance.propositions import propositions
 from stance_example.english import english_stances
 from stance_example.messages import Proposition
 from stance_example.scoring import stances

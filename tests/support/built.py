@@ -3,7 +3,7 @@
 from rolecast_core.document import Document, Record, Sentence, Word
 from rolecast_core.errors import EmptyText
 from rolecast_core.spans import Evoker, RoleSpan, SpanFrame, locate
-from rolecast_pipeline.jobs.job import JobRequest
+from rolecast_jobs.job import JobRequest
 
 
 def words(description):

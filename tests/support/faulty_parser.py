@@ -10,11 +10,11 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from rolecast_core.service.remote import RemoteStage
-from rolecast_core.service.server import listen, serve
-from rolecast_core.service.stage_app import create_stage_app
-from rolecast_core.service.watchdog import WatchedStage
 from rolecast_core.settings import Settings
+from rolecast_service.remote import RemoteStage
+from rolecast_service.server import listen, serve
+from rolecast_service.stage_app import create_stage_app
+from rolecast_service.watchdog import WatchedStage
 
 HELD = "lentement"
 """A text with this word waits until the file `open` exists, and makes the file `holding` meanwhile."""

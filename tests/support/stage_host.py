@@ -3,11 +3,11 @@
 import sys
 
 from rolecast.assembly import load_stage
-from rolecast_core.service.logs import log_as_json
-from rolecast_core.service.server import listen, serve
-from rolecast_core.service.stage_app import create_stage_app
 from rolecast_core.settings import Settings
 from rolecast_pipeline.routes import CORE_STAGES
+from rolecast_service.logs import log_as_json
+from rolecast_service.server import listen, serve
+from rolecast_service.stage_app import create_stage_app
 
 
 def url_variable(stage):

@@ -6,7 +6,7 @@ import torch
 from transformers import XLMRobertaConfig, XLMRobertaModel
 
 from rolecast.training.recipe import ENCODER, REVISION
-from rolecast_encoder.hub import fetch_encoder
+from rolecast_models.hub import fetch_encoder
 
 
 def tiny_encoder(parent):

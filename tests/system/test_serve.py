@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from rolecast_encoder.folder import MANIFEST, SHIPPED
+from rolecast_models.folder import MANIFEST, SHIPPED
 from support.processes import PATIENCE
 
 

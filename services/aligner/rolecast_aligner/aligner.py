@@ -9,8 +9,8 @@ from torch.nn.functional import normalize
 from rolecast_aligner.matching import chosen_pairs, link_scores
 from rolecast_core.document import Link, Rival
 from rolecast_core.stages import Alignment, AlignRequest
-from rolecast_encoder.shared import SharedEncoder
-from rolecast_encoder.words import Reading, tamed
+from rolecast_models.shared import SharedEncoder
+from rolecast_models.words import Reading, tamed
 
 
 class Aligner:

@@ -3,11 +3,11 @@
 from fastapi import APIRouter
 from pydantic import ConfigDict, Field
 
-from rolecast_core.allennlp import Prediction, language_of, prediction
 from rolecast_core.document import Frozen, Method, Options, Probability, Record, TextLang
-from rolecast_core.service.problems import problems
+from rolecast_formats.allennlp import Prediction, language_of, prediction
 from rolecast_gateway.dependencies import LABELLING_ERRORS, PipelineDep
 from rolecast_gateway.text_input import MIN_CONFIDENCE, TEXT_SCHEMA, label_one
+from rolecast_service.problems import problems
 
 router = APIRouter(tags=["Labelling"])
 

@@ -9,9 +9,6 @@ from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
-from rolecast_core.service.limits import Admission
-from rolecast_core.service.scaffold import equip
-from rolecast_core.service.settings import ServiceSettings
 from rolecast_core.settings import Settings
 from rolecast_gateway import (
     allennlp_routes,
@@ -25,6 +22,9 @@ from rolecast_gateway import (
 )
 from rolecast_gateway.openapi import complete
 from rolecast_pipeline.pipeline import Pipeline
+from rolecast_service.limits import Admission
+from rolecast_service.scaffold import equip
+from rolecast_service.settings import ServiceSettings
 
 ROUTERS = (
     label_routes.router,

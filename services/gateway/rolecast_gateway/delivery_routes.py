@@ -9,15 +9,15 @@ from fastapi.concurrency import contextmanager_in_threadpool
 from fastapi.responses import StreamingResponse
 
 from rolecast_core.delivery import DELIVERY_STATE_HEADER, AnsweredDocument, AnsweredSentence
-from rolecast_core.formats.json_lines import json_line
-from rolecast_core.service.problems import problems
+from rolecast_formats.json_lines import json_line
+from rolecast_gateway.delivery.courier import delivering
+from rolecast_gateway.delivery.destinations import DeliverySettings, Subscriber
+from rolecast_gateway.delivery.errors import NoAnswers
+from rolecast_gateway.delivery.sentences import answered_documents
+from rolecast_gateway.delivery.status import delivery_status
 from rolecast_gateway.job_dependencies import JobDep
-from rolecast_pipeline.delivery.courier import delivering
-from rolecast_pipeline.delivery.destinations import DeliverySettings, Subscriber
-from rolecast_pipeline.delivery.errors import NoAnswers
-from rolecast_pipeline.delivery.sentences import answered_documents
-from rolecast_pipeline.delivery.status import delivery_status
-from rolecast_pipeline.jobs.errors import JobNotFound, NewerFormat, StoreUnavailable
+from rolecast_jobs.errors import JobNotFound, NewerFormat, StoreUnavailable
+from rolecast_service.problems import problems
 
 _MEDIA_TYPE = "application/x-ndjson"
 _FRENCH = "Nous soutenons votre projet."

@@ -6,9 +6,9 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from rolecast_core.errors import EmptyText, ModelError, RolecastError, StageUnavailable
-from rolecast_core.service.errors import Busy, Loading
 from rolecast_core.settings import Settings
 from rolecast_pipeline.pipeline import Pipeline
+from rolecast_service.errors import Busy, Loading
 
 LABELLING_ERRORS: tuple[type[RolecastError], ...] = (EmptyText, Busy, ModelError, StageUnavailable, Loading)
 

@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import HTMLResponse, PlainTextResponse
 
-from rolecast_core.explanation.account import Account, account_of
-from rolecast_core.explanation.html import html_pieces
-from rolecast_core.explanation.text import plain_text
-from rolecast_core.service.problems import problems
+from rolecast_explanation.account import Account, account_of
+from rolecast_explanation.html import html_pieces
+from rolecast_explanation.text import plain_text
 from rolecast_gateway.dependencies import LABELLING_ERRORS, PipelineDep
 from rolecast_gateway.text_input import TextInput, TextRoute, raise_failure
+from rolecast_service.problems import problems
 
 router = APIRouter(route_class=TextRoute, tags=["Explanations"])
 

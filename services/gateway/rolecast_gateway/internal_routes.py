@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends
 
-from rolecast_core.service.limits import takes_upload
 from rolecast_gateway.job_dependencies import CoordinatorDep
-from rolecast_pipeline.jobs.leases import Lease, Results, Setback, Ticket
+from rolecast_jobs.leases import Lease, Results, Setback, Ticket
+from rolecast_service.limits import takes_upload
 
 router = APIRouter(prefix="/internal/jobs/{job}/chunks/{chunk}")
 

@@ -10,12 +10,12 @@ from fastapi.concurrency import contextmanager_in_threadpool
 from prometheus_client import Gauge
 
 from rolecast_core.job import JobStatus
-from rolecast_pipeline.delivery.status import delivery_status
-from rolecast_pipeline.jobs.coordinator import Coordinator
-from rolecast_pipeline.jobs.job import Job
-from rolecast_pipeline.jobs.runner import running_jobs
-from rolecast_pipeline.jobs.settings import JobSettings
-from rolecast_pipeline.jobs.store import JobStore
+from rolecast_gateway.delivery.status import delivery_status
+from rolecast_jobs.coordinator import Coordinator
+from rolecast_jobs.job import Job
+from rolecast_jobs.runner import running_jobs
+from rolecast_jobs.settings import JobSettings
+from rolecast_jobs.store import JobStore
 
 _QUEUE_DEPTH = Gauge(
     "rolecast_job_queue_depth", "Documents of queued and running jobs that are not finished."

@@ -9,15 +9,14 @@ from fastapi import APIRouter, Form, Header, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
 from rolecast_core.errors import BadInput, TooLarge
-from rolecast_core.formats.registry import FORMATS, FormatName
 from rolecast_core.job import FailureList, JobList, JobStatus
-from rolecast_core.service.limits import takes_upload
-from rolecast_core.service.problems import problems
+from rolecast_formats.registry import FORMATS, FormatName
+from rolecast_gateway.delivery.errors import NoEnglish, UnknownDestination
 from rolecast_gateway.dependencies import SettingsDep
 from rolecast_gateway.job_dependencies import CoordinatorDep, JobDep, StoreDep, run_jobs, status_of
 from rolecast_gateway.job_submission import Submission, UploadRoute, create_job
-from rolecast_pipeline.delivery.errors import NoEnglish, UnknownDestination
-from rolecast_pipeline.jobs.errors import (
+from rolecast_gateway.review.corrections import corrected
+from rolecast_jobs.errors import (
     JobNotFound,
     KeyReused,
     NewerFormat,
@@ -25,7 +24,8 @@ from rolecast_pipeline.jobs.errors import (
     StoreUnavailable,
     TooManyJobs,
 )
-from rolecast_pipeline.review.corrections import corrected
+from rolecast_service.limits import takes_upload
+from rolecast_service.problems import problems
 
 STATUS_HEADER = "Rolecast-Job-Status"
 

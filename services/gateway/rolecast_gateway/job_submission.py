@@ -8,20 +8,20 @@ from fastapi import Request, Response, UploadFile
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, ConfigDict, Field
 
+from rolecast_claims.attribution import Attribution
 from rolecast_core.document import Method, Options, Probability, TextLang
 from rolecast_core.errors import TooLarge
-from rolecast_core.formats.read_options import InputFormat, ReadOptions
-from rolecast_core.formats.reading import read_records
-from rolecast_core.service.errors import UnsupportedMediaType
-from rolecast_core.service.limits import media_type
-from rolecast_core.service.logs import request_id
 from rolecast_core.settings import Settings
-from rolecast_core.stance.alias_file import read_aliases
-from rolecast_core.stance.attribution import Attribution
+from rolecast_formats.alias_file import read_aliases
+from rolecast_formats.read_options import InputFormat, ReadOptions
+from rolecast_formats.reading import read_records
 from rolecast_gateway.text_input import CHECK, MIN_CONFIDENCE
-from rolecast_pipeline.jobs.errors import StorageFull
-from rolecast_pipeline.jobs.job import Job, JobRequest
-from rolecast_pipeline.jobs.store import JobStore
+from rolecast_jobs.errors import StorageFull
+from rolecast_jobs.job import Job, JobRequest
+from rolecast_jobs.store import JobStore
+from rolecast_service.errors import UnsupportedMediaType
+from rolecast_service.limits import media_type
+from rolecast_service.logs import request_id
 
 
 class Submission(BaseModel):

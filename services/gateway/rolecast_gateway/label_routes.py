@@ -5,12 +5,12 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 from pydantic import Field, StrictInt
 
+from rolecast_claims.attribution import Attribution, UnknownAuthorField
 from rolecast_core.document import Record
-from rolecast_core.formats.registry import FORMATS, FormatName
-from rolecast_core.service.problems import problems
-from rolecast_core.stance.attribution import Attribution, UnknownAuthorField
+from rolecast_formats.registry import FORMATS, FormatName
 from rolecast_gateway.dependencies import LABELLING_ERRORS, PipelineDep
 from rolecast_gateway.text_input import TextInput, TextRoute, label_one
+from rolecast_service.problems import problems
 
 router = APIRouter(tags=["Labelling"], route_class=TextRoute)
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 from rolecast_core.errors import BadInput, RolecastError, TooLarge
-from rolecast_core.service.access import is_open
-from rolecast_core.service.errors import (
+from rolecast_service.access import is_open
+from rolecast_service.errors import (
     CrossSite,
     InvalidRequest,
     Unauthorized,
@@ -12,8 +12,8 @@ from rolecast_core.service.errors import (
     UnreadableBody,
     UnsupportedMediaType,
 )
-from rolecast_core.service.problems import MEDIA_TYPE, problems
-from rolecast_core.service.wire import Problem
+from rolecast_service.problems import MEDIA_TYPE, problems
+from rolecast_service.wire import Problem
 
 _KEY = "Needed when the server has ROLECAST_API_KEY."
 _SCHEMES = {

@@ -10,14 +10,14 @@ from fastapi import APIRouter, FastAPI, Request, Response
 
 from rolecast_core.document import Options
 from rolecast_core.errors import ModelError, RolecastError, StageUnavailable
-from rolecast_core.service.errors import Loading, StageLoading
-from rolecast_core.service.problems import problem_response, problems
-from rolecast_core.service.remote import RemoteStage
-from rolecast_core.service.wire import Ready
 from rolecast_core.settings import Settings
 from rolecast_core.stages import CONTRACTS
 from rolecast_pipeline.pipeline import Pipeline
 from rolecast_pipeline.routes import CORE_STAGES, ROUTINGS, route_of
+from rolecast_service.errors import Loading, StageLoading
+from rolecast_service.problems import problem_response, problems
+from rolecast_service.remote import RemoteStage
+from rolecast_service.wire import Ready
 
 logger = logging.getLogger(__name__)
 

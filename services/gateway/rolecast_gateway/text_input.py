@@ -12,9 +12,9 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import Message
 
 from rolecast_core.document import Document, Frozen, Method, Options, Probability, Record, TextLang
-from rolecast_core.service.errors import UnreadableBody, UnsupportedMediaType, error_from
-from rolecast_core.service.limits import media_type
 from rolecast_pipeline.pipeline import Pipeline
+from rolecast_service.errors import UnreadableBody, UnsupportedMediaType, error_from
+from rolecast_service.limits import media_type
 
 _EXAMPLE = "Nous soutenons votre projet."
 _QUERY_OPTIONS: dict[str, dict[str, Any]] = {

@@ -13,8 +13,9 @@ from rolecast_core.errors import BadInput, TooLarge
 from rolecast_core.languages import TARGET
 from rolecast_core.stages import LONGEST_GIVEN_SENTENCE, Encoding, Parse, ParseRequest
 from rolecast_core.tokens import whole_token
-from rolecast_encoder.shared import SharedEncoder
-from rolecast_encoder.words import Reading
+from rolecast_models.batches import by_length
+from rolecast_models.shared import SharedEncoder
+from rolecast_models.words import Reading
 from rolecast_parser.arborescence import best_tree, find_cycle
 from rolecast_parser.cleaning import clean
 from rolecast_parser.contractions import words_of
@@ -23,7 +24,6 @@ from rolecast_parser.lemmas import lemmatize
 from rolecast_parser.network import SyntaxHeads
 from rolecast_parser.sentences import split_sentences
 from rolecast_parser.tokens import tokenize
-from rolecast_runtime.batches import by_length
 
 _NOISE_TAGS = {"emoji": ("SYM", "discourse"), "mention": ("PROPN", "vocative"), "other": ("PUNCT", "punct")}
 _FORCED = 1e6

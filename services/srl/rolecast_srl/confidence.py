@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rolecast_encoder.folder import Calibration
+from rolecast_models.folder import Calibration
 
 ENGLISH = Calibration(role=0.48, bias=-0.2)
 """Fitted on the English Web Treebank's dev split. French varies with its data, so each model has its own."""

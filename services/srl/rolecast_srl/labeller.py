@@ -17,9 +17,9 @@ from rolecast_core.rolesets import LIGHT_VERB, NUMBERED_ROLES, ROLESETS_FILE, al
 from rolecast_core.spans import LEAST_CONFIDENCE, Evoker, RoleSpan, SpanFrame
 from rolecast_core.stages import Analysis, Labelling, LabelRequest, Opinion
 from rolecast_core.tree import Tree
-from rolecast_encoder.shared import SharedEncoder
-from rolecast_encoder.words import Reading
-from rolecast_runtime.batches import by_length
+from rolecast_models.batches import by_length
+from rolecast_models.shared import SharedEncoder
+from rolecast_models.words import Reading
 from rolecast_srl.confidence import ENGLISH, argument_confidences
 from rolecast_srl.conventions import finish_frame
 from rolecast_srl.decoding import Scores, TaggedSpan, decode

@@ -14,8 +14,8 @@ import ctranslate2
 from safetensors.numpy import load
 
 from rolecast_core.settings import Settings
-from rolecast_runtime.hardware import lane_count, model_threads, thread_count
-from rolecast_runtime.session import open_session
+from rolecast_models.hardware import lane_count, model_threads, thread_count
+from rolecast_models.session import open_session
 from rolecast_translator.models import TranslationModel, quiet_transformers
 from rolecast_translator.t5 import Int8T5, Shape
 from rolecast_translator.vocabulary import T5Vocabulary, Vocabulary

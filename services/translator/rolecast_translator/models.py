@@ -14,7 +14,7 @@ from huggingface_hub.errors import HfHubHTTPError
 from rolecast_core.errors import ModelError
 from rolecast_core.languages import TARGET
 from rolecast_core.settings import Settings
-from rolecast_runtime.cache import cached, stamp
+from rolecast_models.cache import cached, stamp
 
 logger = logging.getLogger(__name__)
 

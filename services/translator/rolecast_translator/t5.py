@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from onnxruntime import InferenceSession
 
-from rolecast_runtime.batches import by_length, layout
+from rolecast_models.batches import by_length, layout
 
 Floats = NDArray[np.float32]
 

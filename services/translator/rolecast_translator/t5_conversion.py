@@ -9,7 +9,7 @@ from safetensors.numpy import save
 from torch import Tensor
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-from rolecast_runtime.graph import Graph, Value, sample_inputs
+from rolecast_models.graph import Graph, Value, sample_inputs
 from rolecast_translator.t5 import FARTHEST
 
 # They only show which channels run high, and that is much the same in any text.

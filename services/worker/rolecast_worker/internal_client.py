@@ -6,10 +6,10 @@ import httpx
 from pydantic import TypeAdapter, ValidationError
 
 from rolecast_core.document import Document
-from rolecast_core.service.settings import ServiceSettings
-from rolecast_core.service.wire import Problem
-from rolecast_pipeline.jobs.errors import ResultsRefused, StoreUnavailable
-from rolecast_pipeline.jobs.leases import Lease, Results, Setback, Ticket
+from rolecast_jobs.errors import ResultsRefused, StoreUnavailable
+from rolecast_jobs.leases import Lease, Results, Setback, Ticket
+from rolecast_service.settings import ServiceSettings
+from rolecast_service.wire import Problem
 
 _LEASE: TypeAdapter[Lease | None] = TypeAdapter(Lease | None)
 _QUICK_SECONDS = 3

@@ -14,10 +14,10 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 
 from rolecast_core.errors import RolecastError
-from rolecast_pipeline.jobs.labelling import ChunkLabeller
-from rolecast_pipeline.jobs.leases import Ticket
-from rolecast_pipeline.jobs.redis_queue import open_queue
-from rolecast_pipeline.jobs.settings import JobSettings
+from rolecast_jobs.labelling import ChunkLabeller
+from rolecast_jobs.leases import Ticket
+from rolecast_jobs.redis_queue import open_queue
+from rolecast_jobs.settings import JobSettings
 from rolecast_pipeline.pipeline import Pipeline
 from rolecast_worker.internal_client import InternalClient
 

@@ -2,20 +2,13 @@
 
 from collections.abc import Mapping
 
-from rolecast_core.document import Lang, TextLang
+from rolecast_core.document import Lang
 from rolecast_core.languages.description import Language
 from rolecast_core.languages.english import ENGLISH
 from rolecast_core.languages.french import FRENCH
-from rolecast_core.languages.hindi_english import CUES as HINDI_ENGLISH_CUES
-from rolecast_core.stance.cues import Cues
 
 TARGET = FRENCH
 """The language that is translated, and that English roles are projected onto."""
 
 LANGUAGES: Mapping[Lang, Language] = {language.code: language for language in (TARGET, ENGLISH)}
 """Those that the parser and the labellers read."""
-
-STANCE_CUES: Mapping[TextLang, Cues] = {
-    **{code: language.stance for code, language in LANGUAGES.items()},
-    "hi-en": HINDI_ENGLISH_CUES,
-}

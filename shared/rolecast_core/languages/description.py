@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from rolecast_core.document import Lang
-from rolecast_core.stance.cues import Cues
 from rolecast_core.tree import Tree
 from rolecast_core.word_sets import Words
 
@@ -91,7 +90,6 @@ class Language:
     """Tokens that the encoder reads before a sentence too short to tell the language by."""
     for_encoder: Callable[[str], str]
     """Respells a token that would mislead the encoder."""
-    stance: Cues
 
 
 @dataclass(frozen=True)

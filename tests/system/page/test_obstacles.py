@@ -3,7 +3,7 @@ from concurrent.futures import Future
 
 from playwright.sync_api import expect
 
-from rolecast_core.service.stage_app import create_stage_app
+from rolecast_service.stage_app import create_stage_app
 from support.deployment import Deployment, sentences
 from support.faulty_parser import HELD
 from support.processes import free_port

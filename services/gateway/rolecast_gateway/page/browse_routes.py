@@ -8,14 +8,14 @@ from fastapi import APIRouter, FastAPI, Query
 from pydantic import Field
 
 from rolecast_core.document import Divergence, Frozen
-from rolecast_core.service.problems import problems
 from rolecast_gateway.job_dependencies import JobDep
-from rolecast_pipeline.jobs.errors import JobNotFound
-from rolecast_pipeline.review.corrections import corrected
-from rolecast_pipeline.review.facets import Kind
-from rolecast_pipeline.review.follower import following
-from rolecast_pipeline.review.found import Found, found
-from rolecast_pipeline.review.index import Index, Tally
+from rolecast_gateway.review.corrections import corrected
+from rolecast_gateway.review.facets import Kind
+from rolecast_gateway.review.follower import following
+from rolecast_gateway.review.found import Found, found
+from rolecast_gateway.review.index import Index, Tally
+from rolecast_jobs.errors import JobNotFound
+from rolecast_service.problems import problems
 
 
 @asynccontextmanager

@@ -11,20 +11,20 @@ from fastapi.responses import StreamingResponse
 from pydantic import ConfigDict, Field
 
 from rolecast_core.document import Document, Frozen
-from rolecast_core.service.problems import problems
 from rolecast_gateway.dependencies import LABELLING_ERRORS, PipelineDep
 from rolecast_gateway.job_dependencies import JobDep, StoreDep
+from rolecast_gateway.review.corrections import Correction, Corrections, Edit
+from rolecast_gateway.review.database import review_folder
+from rolecast_gateway.review.drawing import ByPosition
+from rolecast_gateway.review.errors import InvalidEdit, NothingThere
+from rolecast_gateway.review.export import corrected_sentences, every_correction
+from rolecast_gateway.review.held_out import held_out
+from rolecast_gateway.review.index import Index
+from rolecast_gateway.review.reviewer import Review, Reviewer
 from rolecast_gateway.text_input import TextInput, raise_failure
-from rolecast_pipeline.jobs.errors import JobNotFound
-from rolecast_pipeline.jobs.job import Job
-from rolecast_pipeline.review.corrections import Correction, Corrections, Edit
-from rolecast_pipeline.review.database import review_folder
-from rolecast_pipeline.review.drawing import ByPosition
-from rolecast_pipeline.review.errors import InvalidEdit, NothingThere
-from rolecast_pipeline.review.export import corrected_sentences, every_correction
-from rolecast_pipeline.review.held_out import held_out
-from rolecast_pipeline.review.index import Index
-from rolecast_pipeline.review.reviewer import Review, Reviewer
+from rolecast_jobs.errors import JobNotFound
+from rolecast_jobs.job import Job
+from rolecast_service.problems import problems
 
 
 @asynccontextmanager

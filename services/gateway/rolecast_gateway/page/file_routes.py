@@ -5,7 +5,7 @@ from pathlib import Path
 from fastapi import APIRouter, HTTPException
 from fastapi.responses import FileResponse
 
-from rolecast_core.explanation.html import STYLES
+from rolecast_explanation.html import STYLES
 
 router = APIRouter(include_in_schema=False)
 

@@ -5,16 +5,16 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Query, UploadFile
 
 from rolecast_core.document import Frozen, TextLang
-from rolecast_core.formats.errors import EmptyFile, UnreadableFile, WrongEncoding
-from rolecast_core.formats.read_options import ReadOptions
-from rolecast_core.formats.reading import Columns, list_columns
-from rolecast_core.formats.registry import FORMATS
 from rolecast_core.rolesets import Roleset, lemma_of, rolesets
 from rolecast_core.schemes import SCHEMES
-from rolecast_core.service.limits import takes_upload
-from rolecast_core.service.problems import problems
+from rolecast_formats.errors import EmptyFile, UnreadableFile, WrongEncoding
+from rolecast_formats.read_options import ReadOptions
+from rolecast_formats.reading import Columns, list_columns
+from rolecast_formats.registry import FORMATS
 from rolecast_gateway.dependencies import SettingsDep
 from rolecast_gateway.job_submission import UploadRoute
+from rolecast_service.limits import takes_upload
+from rolecast_service.problems import problems
 
 router = APIRouter(prefix="/v1", tags=["Look-ups"])
 

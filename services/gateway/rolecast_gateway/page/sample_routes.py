@@ -6,12 +6,12 @@ from fastapi import APIRouter, Path, Query
 from pydantic import Field, StringConstraints
 
 from rolecast_core.document import Frozen
-from rolecast_core.service.problems import problems
 from rolecast_gateway.job_dependencies import JobDep, StoreDep
-from rolecast_pipeline.jobs.errors import JobNotFound
-from rolecast_pipeline.review.drawing import ByPosition, DrawnFrame
-from rolecast_pipeline.review.errors import InvalidEdit, JobUnfinished, NothingThere
-from rolecast_pipeline.review.samples import BlindItem, Sample, Samples
+from rolecast_gateway.review.drawing import ByPosition, DrawnFrame
+from rolecast_gateway.review.errors import InvalidEdit, JobUnfinished, NothingThere
+from rolecast_gateway.review.samples import BlindItem, Sample, Samples
+from rolecast_jobs.errors import JobNotFound
+from rolecast_service.problems import problems
 
 router = APIRouter(prefix="/v1/jobs/{job_id}/samples", tags=["Samples"])
 

@@ -2,7 +2,6 @@
 
 from rolecast_core.languages.description import TargetLanguage
 from rolecast_core.languages.french.grammar import GRAMMAR
-from rolecast_core.languages.french.stance import CUES
 from rolecast_core.languages.french.writing import AMBIGUOUS_CONTRACTIONS, CONTRACTIONS, WRITING
 
 
@@ -17,7 +16,6 @@ FRENCH = TargetLanguage(
     writing=WRITING,
     lead_in=("Voici", "ce", "que", "l'", "on", "dit", ":"),
     for_encoder=_without_euphonic_t,
-    stance=CUES,
     contractions=CONTRACTIONS,
     ambiguous_contractions=AMBIGUOUS_CONTRACTIONS,
     grammar=GRAMMAR,

@@ -1,0 +1,69 @@
+"""Judges the projected frames of a pair: Padó's two predominant-sense filters, and ours."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Literal
+
+from rolecast.corpora.parallelism.arrivals import Arrival, arrival_of, arrivals
+from rolecast.corpora.parallelism.evidence import chief_doubt, evidence, probability
+from rolecast.corpora.parallelism.sense_counts import SenseCounts
+from rolecast_core.document import Frame
+from rolecast_core.spans import positioned
+from rolecast_formats.bilingual import SentencePair
+
+FilterName = Literal["occurrence", "best-frame", "all-frames"]
+
+DEFAULT_THRESHOLD = 0.5
+
+
+@dataclass(frozen=True)
+class Verdict:
+    frame: Frame
+    arrival: Arrival | None = None
+    """None for a frame that was not projected. No filter judges it."""
+    objection: str | None = None
+    """None for a frame that is kept."""
+    probability: float | None = None
+    """That the frame is right, by our filter."""
+
+
+@dataclass(frozen=True)
+class FrameFilter:
+    name: FilterName
+    counts: SenseCounts
+    counted_itself: bool
+    """Whether the counts hold the pairs to judge. Our filter then judges each by the rest."""
+    threshold: float = DEFAULT_THRESHOLD
+
+    def judge(self, pair: SentencePair) -> list[Verdict]:
+        """A verdict for each French frame, in order."""
+        arrived = list(arrivals(pair))
+        own = SenseCounts([pair] if self.counted_itself and self.name == "occurrence" else [])
+        return [
+            self._verdict(frame, arrival, pair, own)
+            if (arrival := arrival_of(positioned(frame).evoker, pair, arrived))
+            else Verdict(frame)
+            for frame in (pair.french.frames if pair.french else ())
+        ]
+
+    def _verdict(self, frame: Frame, arrival: Arrival, pair: SentencePair, own: SenseCounts) -> Verdict:
+        if self.name != "occurrence":
+            table = self.counts.chosen if self.name == "best-frame" else self.counts.possible
+            return Verdict(frame, arrival, _unless_predominant(arrival.roleset, table.get(arrival.lemma)))
+        clues = evidence(arrival, pair, self.counts, own)
+        chance = probability(clues)
+        return Verdict(frame, arrival, chief_doubt(clues) if chance < self.threshold else None, chance)
+
+
+def with_kept_frames(pair: SentencePair, verdicts: list[Verdict]) -> SentencePair:
+    if pair.french is None:
+        return pair
+    kept = tuple(verdict.frame for verdict in verdicts if verdict.objection is None)
+    return pair.model_copy(update={"french": pair.french.model_copy(update={"frames": kept})})
+
+
+def _unless_predominant(roleset: str, seen: Counter[str] | None) -> str | None:
+    """Rolesets that tie for first place are all predominant."""
+    if not seen:
+        return "the lemma was never counted"
+    return "another roleset is more frequent for the lemma" if seen[roleset] < max(seen.values()) else None

@@ -1,0 +1,144 @@
+"""A thread for each destination, which reads results after they are stored. Labelling never waits for it."""
+
+import logging
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from typing import Protocol
+
+import httpx
+
+from rolecast_core.backoff import backoff
+from rolecast_core.job import JobStatus
+from rolecast_gateway.delivery.batches import BatchSender
+from rolecast_gateway.delivery.destinations import DeliverySettings, Detector
+from rolecast_gateway.delivery.ledger import Ledger, Progress, Setback
+from rolecast_gateway.delivery.posting import Undelivered, connect
+from rolecast_gateway.delivery.sentences import SentenceSender
+from rolecast_gateway.delivery.status import ending_of
+from rolecast_jobs.errors import NewerFormat
+from rolecast_jobs.job import Job
+from rolecast_jobs.store import JobStore
+
+logger = logging.getLogger(__name__)
+
+_IDLE_SECONDS = 0.25
+_AFTER_OWN_FAULT_SECONDS = 5
+_LONGEST_RETRY_AFTER_SECONDS = 24 * 3600
+_PARTING_SECONDS = 2
+
+
+class Sender(Protocol):
+    def send_next(self, job: Job, ledger: Ledger, progress: Progress) -> None:
+        """Sends a little of what lies past the cursor, and records it. Raises Undelivered."""
+
+    def announce(self, status: JobStatus, ending: str, progress: Progress) -> None:
+        """Tells the destination that the job has ended. Raises Undelivered."""
+
+
+@contextmanager
+def delivering(store: JobStore, settings: DeliverySettings) -> Iterator[None]:
+    stop = threading.Event()
+    threads = [
+        threading.Thread(target=_run, args=(store, name, settings, stop), name=f"deliver-{name}", daemon=True)
+        for name in settings.destinations
+    ]
+    for thread in threads:
+        thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        # A message that is still out is simply sent again after the restart.
+        deadline = time.monotonic() + _PARTING_SECONDS
+        for thread in threads:
+            thread.join(max(deadline - time.monotonic(), 0))
+
+
+def _run(store: JobStore, name: str, settings: DeliverySettings, stop: threading.Event) -> None:
+    with connect(settings.destinations[name]) as http:
+        courier = Courier(name, settings, http)
+        while not stop.is_set():
+            try:
+                jobs = [job for job in reversed(store.jobs()) if name in job.request.deliver]
+                # Each job has one turn a round, so that a small one does not wait behind a large one.
+                if not sum(courier.visit(job) for job in jobs if not stop.is_set()):
+                    stop.wait(_IDLE_SECONDS)
+            except Exception:
+                logger.exception("Delivery failed", extra={"destination": name})
+                stop.wait(_AFTER_OWN_FAULT_SECONDS)
+
+
+class Courier:
+    def __init__(self, name: str, settings: DeliverySettings, http: httpx.Client) -> None:
+        destination = settings.destinations[name]
+        self._name = name
+        self._settings = settings
+        self._sender: Sender = (
+            SentenceSender(destination, http)
+            if isinstance(destination, Detector)
+            else BatchSender(destination, http)
+        )
+        self._next_visit: dict[str, datetime] = {}
+        self._asked_to_wait_until = _in(0)
+        self._delivered: dict[str, JobStatus] = {}
+        """The jobs that need nothing more until their status changes, so that their ledgers stay shut."""
+
+    def visit(self, job: Job) -> bool:
+        """Gives the job its turn, if that is due. Whether anything was sent."""
+        now = _in(0)
+        if now < max(self._asked_to_wait_until, self._next_visit.get(job.id, now)):
+            return False
+        ledger = Ledger(job.folder, self._name)
+        try:
+            return self._advance(job, ledger)
+        except Undelivered as failure:
+            self._back_off(job, ledger, failure)
+        except Exception:
+            # A deleted job is no fault. In any other case, what was not recorded as sent goes again.
+            if job.folder.exists():
+                logger.exception("Delivery failed", extra={"job": job.id, "destination": self._name})
+                self._back_off(job, ledger, Undelivered("The gateway failed. Its log has the cause."))
+        return False
+
+    def _advance(self, job: Job, ledger: Ledger) -> bool:
+        status = job.status()
+        if status == self._delivered.get(job.id):
+            return False
+        progress = ledger.progress()
+        if progress.setback and _in(0) < progress.setback.next_attempt:
+            self._next_visit[job.id] = progress.setback.next_attempt
+            return False
+        # Read after the status: a job that had ended by then has no result past this sequence.
+        last_sequence = job.last_sequence()
+        if progress.cursor.sequence < last_sequence:
+            self._sender.send_next(job, ledger, progress)
+            return True
+        if ending := ending_of(status, last_sequence):
+            if ending != progress.ending:
+                self._sender.announce(status, ending, progress)
+                ledger.record(progress.advanced(ending=ending))
+            self._delivered[job.id] = status
+        return False
+
+    def _back_off(self, job: Job, ledger: Ledger, failure: Undelivered) -> None:
+        # Retry-After speaks for the whole destination. Any other failure holds up its own job alone.
+        self._asked_to_wait_until = _in(min(failure.retry_after or 0, _LONGEST_RETRY_AFTER_SECONDS))
+        first, longest = self._settings.delivery_backoff_seconds, self._settings.delivery_max_backoff_seconds
+        try:
+            progress = ledger.progress()
+            attempts = progress.setback.attempts + 1 if progress.setback else 1
+            next_attempt = max(_in(backoff(attempts, first, longest)), self._asked_to_wait_until)
+            setback = Setback(attempts=attempts, reason=str(failure), next_attempt=next_attempt)
+            ledger.record(progress.model_copy(update={"setback": setback}))
+        except (sqlite3.Error, NewerFormat):
+            # The disk is full, say.
+            self._next_visit[job.id] = _in(_AFTER_OWN_FAULT_SECONDS)
+        logger.warning(str(failure), extra={"job": job.id, "destination": self._name})
+
+
+def _in(seconds: float) -> datetime:
+    return datetime.now(UTC) + timedelta(seconds=seconds)

@@ -1,0 +1,50 @@
+"""Keeps every job's index up with its results."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rolecast_core.errors import RolecastError
+from rolecast_gateway.review.index import Index
+from rolecast_jobs.job import Job
+from rolecast_jobs.store import JobStore
+
+logger = logging.getLogger(__name__)
+
+_IDLE_SECONDS = 2.0
+# Long enough for a correction that waits for the index to take its turn.
+_BUSY_SECONDS = 0.02
+
+
+@contextmanager
+def following(store: JobStore) -> Iterator[None]:
+    stop = threading.Event()
+
+    def follow() -> None:
+        pause = _BUSY_SECONDS
+        while not stop.wait(pause):
+            try:
+                behind = [job for job in store.jobs() if _advance(job)]
+            except RolecastError:
+                behind = []
+            pause = _BUSY_SECONDS if behind else _IDLE_SECONDS
+
+    thread = threading.Thread(target=follow, name="index", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+
+
+def _advance(job: Job) -> bool:
+    try:
+        return Index(job).advance()
+    except RolecastError:
+        # A deleted job needs no index, and whoever browses one on a full disk is told so.
+        return False
+    except Exception:
+        logger.exception("A job's results could not be indexed", extra={"job": job.id})
+        return False

@@ -1,0 +1,106 @@
+"""Reads the user's alias table: on each row, an entity and other spellings of it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from rolecast_claims.attribution import Attribution, index_aliases, name_key
+from rolecast_core.errors import BadInput, TooLarge
+from rolecast_formats.errors import UnreadableFile
+from rolecast_formats.read_options import ReadOptions
+from rolecast_formats.reading import read_rows
+from rolecast_formats.source import Source
+
+Aliases = Mapping[str, Sequence[str]] | str | PathLike[str]
+"""Each entity with its other spellings, or the path of such a table."""
+
+MOST_ALIAS_BYTES = 5_000_000
+
+_ENTITY_HEADINGS = ("entity", "entite", "canonical", "name", "nom")
+_ALIAS_HEADING = re.compile(
+    r"(?:alias(?:es)?|spelling|variante?|hashtag|handle|pseudo|screenname|compte)s?\d*"
+)
+# "#Verts @EELV" is two spellings, and "Les Verts" is one.
+_BETWEEN_SPELLINGS = re.compile(r"[,;|\t\n]|\s(?=[@#])")
+_SHAPE = "Each row has an entity, then its other spellings; or a header names the columns entity and alias."
+
+
+class BadAliasTable(BadInput):
+    code = "bad-alias-table"
+
+
+@dataclass(frozen=True)
+class _Header:
+    entity: int = 0
+    ignored: frozenset[int] = frozenset()
+    """Columns of other facts, such as a party."""
+
+
+def attribution_of(
+    author_field: str | None, aliases: Aliases | None, encoding: str | None = None
+) -> Attribution:
+    table = read_aliases(Path(aliases), encoding=encoding) if isinstance(aliases, str | PathLike) else aliases
+    try:
+        return Attribution.model_validate({"author_field": author_field, "aliases": table or {}})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"]))
+        raise BadAliasTable(f"{place}: {fault['msg'].removeprefix('Value error, ')}") from None
+
+
+def read_aliases(source: Source, name: str = "", encoding: str | None = None) -> dict[str, tuple[str, ...]]:
+    """From CSV, TSV or xlsx. An entity may take several rows, and a cell several spellings."""
+    rows = list(_rows(source, name, encoding))
+    headers = ((at + 1, header) for at, (_, cells) in enumerate(rows) if (header := _header(cells)))
+    first, header = next(headers, (0, _Header()))
+    entities: dict[str, str] = {}
+    aliases: defaultdict[str, list[str]] = defaultdict(list)
+    for line, cells in rows[first:]:
+        if _header(cells):
+            continue
+        entity = " ".join("".join(cells[header.entity : header.entity + 1]).split())
+        if not name_key(entity):
+            raise BadAliasTable(f"Line {line} of the alias table names no entity. {_SHAPE}")
+        others = (cell for at, cell in enumerate(cells) if at != header.entity and at not in header.ignored)
+        spellings = (each.strip() for cell in others for each in _BETWEEN_SPELLINGS.split(cell))
+        aliases[entities.setdefault(name_key(entity), entity)].extend(filter(name_key, spellings))
+    table = {entity: tuple(dict.fromkeys(each)) for entity, each in aliases.items() if each}
+    if not table:
+        raise BadAliasTable(f"The alias table has no alias. {_SHAPE}")
+    try:
+        index_aliases(table)
+    except ValueError as error:
+        raise BadAliasTable(f"In the alias table, {error} {_SHAPE}") from error
+    return table
+
+
+def _rows(source: Source, name: str, encoding: str | None) -> Iterator[tuple[int, list[str]]]:
+    try:
+        for line, cells in read_rows(
+            source, ReadOptions(encoding=encoding), name=name, max_bytes=MOST_ALIAS_BYTES
+        ):
+            if cells[0].lstrip().startswith(("{", "[")):
+                raise BadAliasTable(f"The alias table looks like JSON. Save it as CSV or xlsx. {_SHAPE}")
+            # Rows of uneven length can hide the separator from the reader.
+            yield line, re.split(r"[,;|\t]", cells[0]) if len(cells) == 1 else cells
+    except TooLarge as error:
+        raise TooLarge(
+            f"The alias table is over the limit of {MOST_ALIAS_BYTES:,} bytes, once unpacked."
+        ) from error
+    except UnreadableFile as error:
+        raise BadAliasTable(f"The alias table cannot be read. {error}") from error
+
+
+def _header(cells: list[str]) -> _Header | None:
+    headings = [name_key(cell) for cell in cells]
+    spellings = {at for at, heading in enumerate(headings) if _ALIAS_HEADING.fullmatch(heading)}
+    names = [headings.index(heading) for heading in _ENTITY_HEADINGS if heading in headings]
+    others = [at for at, heading in enumerate(headings) if heading and at not in (*spellings, *names)]
+    if not (names or spellings) or sum(map(bool, headings)) < 2 or not (names or others):
+        return None
+    return _Header(entity=(names or others)[0], ignored=frozenset(others if spellings else ()))

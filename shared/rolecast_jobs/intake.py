@@ -1,0 +1,75 @@
+"""Writes a new job's file from a stream of records, in bounded memory."""
+
+import hashlib
+import sqlite3
+import time
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+
+from pydantic_core import PydanticSerializationError
+
+from rolecast_core.document import Record
+from rolecast_core.errors import BadInput
+from rolecast_jobs.chunks import add_chunks, grouped
+from rolecast_jobs.database import FILE_NAME, SCHEMA
+from rolecast_jobs.job import Envelope, JobRequest
+from rolecast_jobs.progress import Progress
+
+_ENVELOPE = set(Envelope.model_fields)
+
+
+def write_job(folder: Path, records: Iterable[Record], request: JobRequest, chunk_documents: int) -> None:
+    digests = folder / "digests.sqlite"
+    with closing(sqlite3.connect(folder / FILE_NAME)) as database:
+        database.execute("ATTACH ? AS scratch", (str(digests),))
+        # The folder is thrown away unless it is finished, so there is nothing to roll back.
+        database.executescript(
+            f"PRAGMA journal_mode = OFF; PRAGMA scratch.synchronous = OFF; BEGIN; {SCHEMA}"
+        )
+        database.execute("CREATE TABLE scratch.seen (digest BLOB PRIMARY KEY, text INTEGER) WITHOUT ROWID")
+        total = distinct = 0
+        for record in records:
+            distinct += _add(database, total, record)
+            total += 1
+        if not total:
+            raise BadInput("The file holds no document.")
+        add_chunks(
+            database, grouped(database.execute("SELECT text, length(record) FROM texts"), chunk_documents)
+        )
+        progress = Progress(total=total, distinct=distinct, texts_left=distinct, created=time.time())
+        database.execute(
+            "INSERT INTO job VALUES (?, ?)", (request.model_dump_json(), progress.model_dump_json())
+        )
+        database.commit()
+    digests.unlink()
+
+
+def _add(database: sqlite3.Connection, position: int, record: Record) -> bool:
+    """Whether the record's text is new."""
+    try:
+        envelope, content = _halves(record)
+    except PydanticSerializationError:
+        envelope, content = _halves(_refused(record))
+    digest = hashlib.blake2b(content.encode(), digest_size=16).digest()
+    seen = database.execute("SELECT text FROM seen WHERE digest = ?", (digest,)).fetchone()
+    if not seen:
+        database.execute("INSERT INTO seen VALUES (?, ?)", (digest, position))
+        database.execute("INSERT INTO texts VALUES (?, ?)", (position, content))
+    database.execute(
+        "INSERT INTO documents VALUES (?, ?, ?)", (position, seen[0] if seen else position, envelope)
+    )
+    return not seen
+
+
+def _halves(record: Record) -> tuple[str, str]:
+    """What belongs to this document alone, and what decides its labels."""
+    return record.model_dump_json(include=_ENVELOPE), record.model_dump_json(
+        exclude=_ENVELOPE, exclude_defaults=True
+    )
+
+
+def _refused(record: Record) -> Record:
+    id_, text = (value.encode(errors="replace").decode() for value in (record.id, record.text))
+    failure = BadInput("The record holds half of a surrogate pair, which is not Unicode text.").failure
+    return Record(id=id_, text=text, error=record.error or failure)

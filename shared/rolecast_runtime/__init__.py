@@ -1,1 +1,0 @@
-"""Converts models to int8 graphs, keeps them in the cache, and runs them on the CPU."""

@@ -1,0 +1,108 @@
+"""Batches across callers, so that neither a caller's size nor its faults fall on another."""
+
+import threading
+from collections import deque
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Future
+from typing import Any
+
+from rolecast_core.stages import Stage
+from rolecast_service.priority import is_background
+
+BATCH_WORDS = 700
+SMALL_CALL_WORDS = 128
+_CHARACTERS_PER_WORD = 5
+
+
+class _Call:
+    def __init__(self, items: Sequence[Any]) -> None:
+        self.items = items
+        self.sizes = [words_in(item) for item in items]
+        self.is_small = sum(self.sizes) <= SMALL_CALL_WORDS
+        # Like lengths go together, so that little of a batch is padding.
+        self.waiting = deque(sorted(range(len(items)), key=self.sizes.__getitem__))
+        self.answers: dict[int, Any] = {}
+        self.future: Future[list[Any]] = Future()
+        self.future.set_running_or_notify_cancel()
+
+
+_Shares = dict[_Call, list[int]]
+"""The positions that each call has in one batch."""
+
+
+class BatchingStage:
+    """Each lane runs one batch at a time. Every other turn goes to the small calls, and no call starves."""
+
+    def __init__(self, stage: Stage[Any, Any], lanes: int = 1) -> None:
+        self._stage = stage
+        self._small: deque[_Call] = deque()
+        self._large: deque[_Call] = deque()
+        self._background: deque[_Call] = deque()
+        self._arrival = threading.Condition()
+        for _ in range(lanes):
+            threading.Thread(target=self._work, name="batching", daemon=True).start()
+
+    @property
+    def models(self) -> Mapping[str, str]:
+        return self._stage.models
+
+    def __call__(self, batch: Sequence[Any]) -> list[Any]:
+        return self.submit(batch, is_background()).result()
+
+    def submit(self, batch: Sequence[Any], in_background: bool) -> Future[list[Any]]:
+        call = _Call(batch)
+        if not batch:
+            call.future.set_result([])
+            return call.future
+        with self._arrival:
+            (self._background if in_background else self._small if call.is_small else self._large).append(
+                call
+            )
+            self._arrival.notify()
+        return call.future
+
+    def _work(self) -> None:
+        while True:
+            for calls in (self._small, self._large, self._small, self._background):
+                with self._arrival:
+                    self._arrival.wait_for(lambda: self._small or self._large or self._background)
+                    shares = _next_batch(calls)
+                if shares:
+                    self._run(shares)
+                    with self._arrival:
+                        calls.extend(call for call in shares if not call.future.done())
+
+    def _run(self, shares: _Shares) -> None:
+        places = [(call, at) for call, positions in shares.items() for at in positions]
+        try:
+            answered = list(zip(places, self._stage([call.items[at] for call, at in places]), strict=True))
+        except Exception as error:
+            for call, positions in shares.items():
+                if len(shares) == 1:
+                    call.future.set_exception(error)
+                else:
+                    self._run({call: positions})
+            return
+        for (call, at), answer in answered:
+            call.answers[at] = answer
+            if len(call.answers) == len(call.items):
+                call.future.set_result([call.answers[position] for position in range(len(call.items))])
+
+
+def _next_batch(calls: deque[_Call]) -> _Shares:
+    shares: _Shares = {}
+    room = BATCH_WORDS
+    while calls and room > 0:
+        call = calls.popleft()
+        shares[call] = []
+        while call.waiting and (room > 0 or call.is_small):
+            shares[call].append(call.waiting.popleft())
+            room -= call.sizes[shares[call][-1]]
+    return shares
+
+
+def words_in(item: Any) -> int:
+    """Every stage's request has a text, its words, or the French side of a pair."""
+    if hasattr(item, "text"):
+        return 1 + len(item.text) // _CHARACTERS_PER_WORD
+    return 1 + len(item.french if hasattr(item, "french") else item.words)

@@ -1,0 +1,52 @@
+"""Ends the process when a stage hangs, since a thread cannot be stopped and its stage would be lost."""
+
+import faulthandler
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rolecast_core.stages import Stage
+from rolecast_service.batching import BATCH_WORDS, words_in
+from rolecast_service.settings import ServiceSettings
+
+_STDERR = 2
+_SOONEST_SECONDS = 0.001
+
+_deadlines: list[float] = []
+_lock = threading.Lock()
+
+
+class WatchedStage:
+    """Only for a stage that runs in a server or a worker, which something restarts."""
+
+    def __init__(self, stage: Stage[Any, Any]) -> None:
+        self._stage = stage
+        self._seconds = ServiceSettings().stage_timeout_seconds
+
+    @property
+    def models(self) -> Mapping[str, str]:
+        return self._stage.models
+
+    def __call__(self, batch: Sequence[Any]) -> Sequence[Any]:
+        # Asking loads the models, whose download may take any time.
+        _ = self.models
+        deadline = time.monotonic() + self._seconds * max(sum(map(words_in, batch)) / BATCH_WORDS, 1)
+        with _lock:
+            _deadlines.append(deadline)
+            _arm()
+        try:
+            return self._stage(batch)
+        finally:
+            with _lock:
+                _deadlines.remove(deadline)
+                _arm()
+
+
+def _arm() -> None:
+    """A process has one such timer. It fires even if the GIL is held, and prints frames but no value."""
+    if _deadlines:
+        seconds = max(min(_deadlines) - time.monotonic(), _SOONEST_SECONDS)
+        faulthandler.dump_traceback_later(seconds, file=_STDERR, exit=True)
+    else:
+        faulthandler.cancel_dump_traceback_later()

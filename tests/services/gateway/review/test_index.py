@@ -1,0 +1,80 @@
+from rolecast_claims.attribution import Attribution
+from rolecast_core.document import Record
+from rolecast_gateway.review.follower import following
+from rolecast_gateway.review.found import found
+from rolecast_gateway.review.index import Index
+from rolecast_jobs.job import JobRequest
+from support.built import clause, finish, finished_job
+from support.processes import wait_until
+
+DOCUMENTS = [
+    clause("Marie soutient Paul", confidence=0.9),
+    clause(""),
+    clause("Il aide Paul", "help.01", 0.5, ("structural",)),
+    clause("Je soutiens Paul", confidence=0.2, divergences=("structural",)),
+    clause("@marie aide Léa", "help.01", 0.7),
+]
+
+
+def indexed(job):
+    index = Index(job)
+    while index.advance():
+        pass
+    return index
+
+
+def positions(index, offset=0, limit=10, **wanted):
+    page, total = index.find(wanted, offset, limit)
+    return list(page), total
+
+
+def counts(index, kind):
+    return [(tally.value, tally.count) for tally in index.commonest(kind, 10)]
+
+
+def test_results_come_least_confident_first_a_page_at_a_time(store):
+    index = indexed(finished_job(store, DOCUMENTS))
+    assert positions(index) == ([3, 2, 4, 0, 1], 5)
+    assert positions(index, offset=1, limit=2) == ([2, 4], 5)
+
+
+def test_results_are_found_by_roleset_lemma_divergence_and_failure_alone_or_together(store):
+    index = indexed(finished_job(store, DOCUMENTS))
+    assert positions(index, roleset="support.01") == ([3, 0], 2)
+    assert positions(index, lemma="aide") == ([2, 4], 2)
+    assert positions(index, divergence="structural", roleset="help.01") == ([2], 1)
+    assert positions(index, failure="empty-text") == positions(index, state="failed") == ([1], 1)
+    assert positions(index, roleset="' OR 1=1 --") == ([], 0)
+
+
+def test_charts_count_entities_and_not_pronouns(store):
+    attribution = Attribution(author_field="who", aliases={"Marie": ("@marie",)})
+    index = indexed(finished_job(store, DOCUMENTS, {"who": "Zoé"}, attribution=attribution))
+    assert counts(index, "ARG0") == [("Marie", 2), ("Zoé", 1)]
+    assert counts(index, "divergence") == [("structural", 2)]
+
+
+def test_a_retried_document_leaves_the_failures(store):
+    failure = clause("").model_copy(update={"text": "Léa soutient Paul"})
+    job = finished_job(store, [DOCUMENTS[0], failure])
+    assert counts(indexed(job), "failure") == [("empty-text", 1)]
+    job.retry()
+    index = indexed(finish(job, [clause(failure.text)]))
+    assert counts(index, "failure") == []
+    assert counts(index, "roleset") == [("support.01", 2)]
+
+
+def test_the_follower_indexes_results_as_they_come(store):
+    documents = [clause(f"Marie soutient projet{at}") for at in range(300)]
+    job = store.create((Record(text=each.text) for each in documents), JobRequest())
+    with following(store):
+        finish(job, documents)
+        wait_until(lambda: positions(Index(job))[1] == 300, "the index")
+
+
+def test_a_long_document_is_listed_by_the_sentences_that_were_searched_for():
+    sentences = [clause("Il aide Paul", "help.01", 0.1).sentences[0]] * 9 + [DOCUMENTS[0].sentences[0]]
+    document = DOCUMENTS[0].model_copy(update={"sentences": tuple(sentences)})
+    listed = found(0, 0.9, document, {"roleset": "support.01"})
+    assert "support.01" in [each.frames[0].evoker.roleset for each in listed.sentences]
+    assert len(listed.sentences) + listed.omitted == 10 > len(listed.sentences)

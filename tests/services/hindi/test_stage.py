@@ -1,0 +1,297 @@
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rolecast_core.document import GivenWord, Options, Record
+from rolecast_core.errors import ModelError
+from rolecast_core.settings import Settings
+from rolecast_core.tree import Tree
+from rolecast_hindi import folder
+from rolecast_hindi.sentences import LONGEST_SENTENCE
+from rolecast_hindi.stage import HindiEnglishLabeller
+
+CASES = (Path(__file__).parents[2] / "cases" / "hindi-english.jsonl").read_text().splitlines()
+
+
+def frames(explanation):
+    return [
+        (frame.predicate.text, {each.role: each.text for each in frame.arguments})
+        for sentence in explanation.document.sentences
+        for frame in sentence.frames
+    ]
+
+
+def words(explanation):
+    return [word for sentence in explanation.document.sentences for word in sentence.words]
+
+
+def given_words(text, **columns):
+    starts = [0, *(at + 1 for at, letter in enumerate(text) if letter == " ")]
+    return tuple(
+        GivenWord(
+            form=form,
+            start=start,
+            end=start + len(form),
+            **{name: each[at] for name, each in columns.items()},
+        )
+        for at, (form, start) in enumerate(zip(text.split(), starts, strict=True))
+    )
+
+
+@pytest.mark.parametrize("case", list(map(json.loads, CASES)), ids=lambda case: case["id"])
+def test_each_case_has_its_frames(explain, case):
+    found = frames(explain(case["text"]))
+    assert [predicate for predicate, _ in found] == [frame["predicate"] for frame in case["frames"]]
+    for (_, arguments), frame in zip(found, case["frames"], strict=True):
+        for role, word in frame["arguments"].items():
+            assert word in arguments[role].split()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("उसने मुझे किताब दी।", [("दी", {"ARG0": "उसने", "ARG2": "मुझे", "ARG1": "किताब"})]),
+        ("maine नई bike kharidi 😍😍", [("kharidi", {"ARG0": "maine", "ARG1": "नई bike"})]),
+        (
+            "My uncle sold his car today",
+            [("sold", {"ARG0": "My uncle", "ARG1": "his car", "ARGM-TMP": "today"})],
+        ),
+        ("RT @a: @b ne match jeeta https://t.co/x #win", [("jeeta", {"ARG0": "@b ne", "ARG1": "match"})]),
+        ("mujhe wo gaana yaad aaya", [("aaya", {"ARG0": "mujhe", "ARG1": "wo gaana", "ARGM-PRX": "yaad"})]),
+        ("POLICE NE CHOR KO PAKDA", [("PAKDA", {"ARG0": "POLICE NE", "ARG1": "CHOR KO"})]),
+        ("Tom &amp; Jerry ne cake khaya", [("khaya", {"ARG0": "Tom &amp; Jerry ne", "ARG1": "cake"})]),
+        ("😂😂", []),
+        ("-", []),
+    ],
+)
+def test_each_kind_of_tweet_gets_its_roles(explain, text, expected):
+    explanation = explain(text)
+    assert (frames(explanation), explanation.document.error) == (expected, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "verb", "role", "phrase"),
+    [
+        ("usne birthday cake banaya", "banaya", "ARG1", "birthday cake"),
+        ("hostel warden room check karega", "karega", "ARG0", "hostel warden"),
+        ("me ne apna kaam krliya", "krliya", "ARG1", "apna kaam"),
+        ("cricket dekhne wale log chilla rahe the", "chilla", "ARG0", "cricket dekhne wale log"),
+        ("ye app use karna bahut easy hai", "karna", "ARG1", "ye app"),
+        ("when i reached home mummy so rahi thi", "so", "ARGM-TMP", "when i reached home"),
+        ("na usne call kiya na message bheja", "bheja", "ARGM-NEG", "na"),
+        ("Dr. Sharma ne mujhe Rs. 500 diye", "diye", "ARG1", "Rs. 500"),
+        ("डॉ. शर्मा ने दवाई दी", "दी", "ARG0", "डॉ. शर्मा ने"),
+        ("govt. ne Smt. Irani ko award diya", "diya", "ARG2", "Smt. Irani ko"),
+    ],
+)
+def test_a_phrase_stays_whole_and_with_its_verb(explain, text, verb, role, phrase):
+    assert dict(frames(explain(text)))[verb][role] == phrase
+
+
+@pytest.mark.parametrize(
+    ("text", "shared"),
+    [
+        ("papa ne match dekha aur so gaye", [("ARG0", "papa ne")]),
+        ("police aayi aur chor ko pakad liya", [("ARG0", "police")]),
+        ("phone gir gaya aur toot gaya", [("ARG1", "phone")]),
+        ("wo khana khake so gya", [("ARG0", "wo")]),
+        ("she opened the door and left", [("ARG0", "she")]),
+        ("usne chai banayi aur maine pi", []),
+        ("wo bulayega aur jaunga", []),
+        ("khana ready hai aur aa jao", []),
+        ("maine message kiya lekin reply nahi aaya", []),
+    ],
+)
+def test_a_verb_with_no_subject_shares_one_that_fits_it(explain, text, shared):
+    [sentence] = explain(text).sentences
+    steps = [step for trace in sentence.predicates for step in trace.steps]
+    spans = [step.added for step in steps if step.rule == "shared-subject"]
+    forms = [word.form for word in sentence.words]
+    assert len(sentence.predicates) == 2
+    assert [(span.role, " ".join(forms[span.start : span.end])) for span in spans] == shared
+
+
+def test_only_a_negative_word_negates(explain):
+    text = "app karna easy hai"
+    columns = {
+        "head": [3, 3, 0, 3],
+        "deprel": ["nsubj", "csubj", "root", "cop"],
+        "upos": ["NOUN", "VERB", "ADJ", "AUX"],
+    }
+    roles = dict(frames(explain(text, words=given_words(text, **columns))))["hai"]
+    assert "app" in roles.values() and roles.keys().isdisjoint({"ARGM-NEG", "ARGM-REC"})
+
+
+def test_an_oblique_that_a_given_tree_calls_nmod_is_an_argument(explain):
+    text = "wo park mein khela"
+    columns = {"head": [4, 4, 2, 0], "deprel": ["nsubj", "nmod", "case", "root"]}
+    assert frames(explain(text, words=given_words(text, **columns)))[0][1]["ARGM-LOC"] == "park mein"
+
+
+@pytest.mark.parametrize(
+    ("text", "form", "norm", "lemma"),
+    [
+        ("ab kuch nhi hoskta", "hoskta", "hosakta", "hona"),
+        ("mujhaey khelnaey do", "khelnaey", "khelne", "khelna"),
+        ("टीचर ने होमवर्क दिया", "टीचर", "teacher", "teacher"),
+        ("मैंने टिकट बुक किया", "बुक", "book", "book"),
+        ("लोक सभा ने बिल पास किया", "लोक", "lok", "lok"),
+    ],
+)
+def test_joined_verbs_and_devanagari_loans_get_their_lemma(explain, text, form, norm, lemma):
+    assert [(word.norm, word.lemma) for word in words(explain(text)) if word.form == form] == [(norm, lemma)]
+
+
+def test_each_sentence_has_its_own_tree_and_keeps_its_emoji(explain):
+    text = "khana accha tha! 😋 maine bill pay kiya. ab ghar jaunga"
+    sentences = explain(text).document.sentences
+    assert [text[each.start : each.end] for each in sentences] == [
+        "khana accha tha! 😋",
+        "maine bill pay kiya.",
+        "ab ghar jaunga",
+    ]
+    assert [each.frames[0].predicate.text for each in sentences] == ["tha", "kiya", "jaunga"]
+
+
+def test_spellings_get_one_normal_form_and_keep_their_offsets(explain):
+    text = "yaaaar wo nhiii aaya, plzzz usko bolo"
+    found = {text[word.start : word.end]: word.norm for word in words(explain(text))}
+    assert [found[each] for each in ("yaaaar", "wo", "nhiii", "plzzz")] == ["yaar", "woh", "nahi", "please"]
+
+
+@pytest.mark.parametrize(
+    ("text", "form", "lang", "lemma"),
+    [
+        ("wo doctor ban gaya", "ban", "hi", "banna"),
+        ("they should ban this app", "ban", "en", "ban"),
+        ("wo ghar me hai", "me", "hi", "mein"),
+        ("please call me tomorrow", "me", "en", "me"),
+    ],
+)
+def test_context_tells_the_language_of_a_word_that_both_have(explain, text, form, lang, lemma):
+    assert [(word.lang, word.lemma) for word in words(explain(text)) if word.form == form] == [(lang, lemma)]
+
+
+def test_the_trace_names_the_rule_and_the_features_behind_each_label(explain):
+    [trace] = explain("police ne driver ko arrest kiya").sentences[0].predicates
+    predicate, agent, _, host = trace.steps
+    assert "arrest karna" in predicate.reason
+    assert (agent.rule, host.rule) == ("child-of-verb", "complex-predicate")
+    assert any("ne" in feature.value.split(", ") for feature in agent.features)
+    weights = [feature.weight for feature in agent.features]
+    assert weights == sorted(weights, reverse=True) and weights[0] > 0
+
+
+def test_a_copula_hangs_from_its_attribute_as_in_universal_dependencies(explain):
+    assert [(word.upos, word.head, word.deprel) for word in words(explain("khana thanda hai"))] == [
+        ("NOUN", 2, "nsubj"),
+        ("ADJ", 0, "root"),
+        ("AUX", 2, "cop"),
+    ]
+
+
+def test_text_with_no_full_stop_is_cut_between_clauses_and_labelled_whole(explain):
+    explanation = explain("maine chai banayi, " * 100)
+    assert max(len(each.words) for each in explanation.sentences) <= LONGEST_SENTENCE
+    assert frames(explanation) == [("banayi", {"ARG0": "maine", "ARG1": "chai"})] * 100
+
+
+def test_a_given_tree_is_kept_and_decides_the_roles(explain):
+    text = "billi chooha dekhti hai"
+    for relations, agent in ((["nsubj", "obj"], "billi"), (["obj", "nsubj"], "chooha")):
+        deprels = [*relations, "root", "aux"]
+        columns = {"head": [3, 3, 0, 3], "deprel": deprels, "upos": ["NOUN", "NOUN", "VERB", "AUX"]}
+        explanation = explain(text, words=given_words(text, **columns))
+        assert [word.deprel for word in words(explanation)] == deprels
+        assert frames(explanation)[0][1]["ARG0"] == agent
+
+
+def test_given_heads_that_form_a_cycle_are_refused(explain):
+    assert "cycle" in explain("wo aaya", words=given_words("wo aaya", head=[2, 1])).document.error.detail
+
+
+def test_a_long_given_sentence_stays_one_tree(explain):
+    text = " ".join(["usne khana khaya"] * 30)
+    [sentence] = explain(text, words=given_words(text)).document.sentences
+    assert (len(sentence.words), [word.head for word in sentence.words].count(0)) == (90, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "flags"),
+    [
+        ("Nous soutenons votre projet avec beaucoup de plaisir", ("other-language",)),
+        ("sarkar ne kaha ki wo jald hi naya kan… https://t.co/x", ("truncated",)),
+        ("mujhe nhi pta wo kab aayega...", ()),
+    ],
+)
+def test_a_foreign_or_a_cut_off_text_is_flagged(explain, text, flags):
+    assert explain(text).document.flags == flags
+
+
+PIECES = [
+    "maine",
+    "ko",
+    "hai",
+    "nhi",
+    "is",
+    "kiya",
+    "don't",
+    "क्या",
+    "ि",
+    "😂",
+    "@a",
+    "#b",
+    ".",
+    "\n",
+    "\u200d",
+    "2 000",
+    "Rs.",
+    "aur",
+    "when",
+    "khake",
+    "'s",
+    ":3",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=12), st.sampled_from([" ", ""]))
+def test_any_text_gives_trees_and_spans_that_fit_it(pipeline, pieces, gap):
+    text = gap.join(pieces)
+    [document] = pipeline.label([Record(text=text)], Options(lang="hi-en"))
+    assert document.sentences or document.error.code == "empty-text"
+    for sentence in document.sentences:
+        [root] = [at for at, word in enumerate(sentence.words) if word.deprel == "root"]
+        assert len(Tree(sentence.words).subtree(root)) == len(sentence.words)
+        assert all(word.lemma and word.form == text[word.start : word.end] for word in sentence.words)
+        for frame in sentence.frames:
+            covered = [id_ for each in frame.arguments for id_ in range(each.words[0], each.words[1] + 1)]
+            assert len({*covered, frame.predicate.word}) == len(covered) + 1
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "message"),
+    [
+        (folder.MANIFEST, '{"format_version": 2}', "Upgrade Rolecast"),
+        (folder.NETWORK, "cut", "not a Hindi-English model folder"),
+    ],
+)
+def test_a_newer_or_a_broken_folder_is_refused(tmp_path, file, content, message):
+    copy = shutil.copytree(folder.SHIPPED, tmp_path / "model")
+    (copy / file).write_text(content)
+    with pytest.raises(ModelError, match=message):
+        HindiEnglishLabeller(Settings(hindi_model_dir=copy))
+
+
+def test_the_command_line_and_a_french_pipeline_import_none_of_it():
+    program = (
+        "import sys, rolecast.cli.main, rolecast.assembly as assembly;"
+        "assembly.build_pipeline(assembly.Settings());"
+        "print([name for name in sys.modules if name.startswith(('rolecast_hindi', 'sklearn'))])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"
