@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
-from rolecast_core.document import Document, Options, Record
+from rolecast_core.document import CARRIED, Document, Options, Record
 from rolecast_core.errors import RolecastError
 from rolecast_pipeline.pipeline import Pipeline, batched
 
@@ -23,7 +23,6 @@ _SCHEMA = f"""
     PRAGMA user_version = {_FORMAT_VERSION};
 """
 _LABELLED_FROM = {"text", "english", "words"}
-_CARRIED = ("id", "meta", "conllu")
 
 
 class ProgressError(RolecastError):
@@ -59,7 +58,7 @@ class SavedLabels:
                 for key, record in new.items():
                     self._save(key, record, documents[key])
             for key, record in zip(keys, batch, strict=True):
-                yield documents[key].model_copy(update={name: getattr(record, name) for name in _CARRIED})
+                yield documents[key].model_copy(update={name: getattr(record, name) for name in CARRIED})
 
     def _saved(self, key: bytes) -> Document | None:
         row = self._database.execute("SELECT document FROM labels WHERE key = ?", (key,)).fetchone()

@@ -52,8 +52,10 @@ class Attribution(Frozen):
         """The alias table's entity for a name, or else the name without its @ or #."""
         return self.entities.get(name_key(name)) or name.lstrip("@#")
 
-    def author(self, meta: Mapping[str, Any]) -> str | None:
-        fields = dict(_fields(meta))
+    def author(self, document: Document) -> str | None:
+        if document.author and not self.author_field:
+            return self.entity(document.author)
+        fields = dict(_fields(document.meta))
         wanted = (self.author_field.strip().casefold(),) if self.author_field else USUAL_AUTHOR_FIELDS
         names = (str(fields[field]).strip() for field in wanted if fields.get(field) is not None)
         return next((self.entity(name) for name in names if name), None)

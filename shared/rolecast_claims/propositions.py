@@ -23,7 +23,7 @@ def propositions(document: Document, attribution: Attribution = _NO_ATTRIBUTION)
     readings = [
         Reading(sentence, document.text, STANCE_CUES[document.lang]) for sentence in document.sentences
     ]
-    heard = voices(readings, attribution.author(document.meta), attribution)
+    heard = voices(readings, attribution.author(document), attribution)
     return [
         _Utterance(document, reading, heard[sentence_index], attribution).proposition(
             sentence_index, frame_index

@@ -58,6 +58,10 @@ class Record(Frozen):
     id: str = "1"
     text: str
     english: str | None = None
+    author: str | None = None
+    """Without an @."""
+    date: str | None = None
+    """ISO 8601."""
     meta: dict[str, Any] = {}
     words: tuple[GivenWord, ...] | None = None
     """Set for a CoNLL-U input: the record is then one sentence with exactly these words."""
@@ -65,6 +69,10 @@ class Record(Frozen):
     """The sentence's CoNLL-U block as it was read, for the writers to keep."""
     error: Failure | None = None
     """Set by a reader for a broken row, which keeps its place and fails alone."""
+
+
+CARRIED = ("id", "author", "date", "meta", "conllu")
+"""What a document takes from its record as it is, and does not share with a copy of its text."""
 
 
 class Word(Frozen):
@@ -186,6 +194,8 @@ class Document(Frozen):
     """Whether the French labeller checked the projected frames."""
     min_confidence: Probability = 0.0
     models: dict[str, str] = {}
+    author: str | None = None
+    date: str | None = None
     meta: dict[str, Any] = {}
     flags: tuple[Flag, ...] = ()
     sentences: tuple[Sentence, ...] = ()

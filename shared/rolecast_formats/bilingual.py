@@ -61,6 +61,8 @@ class _OfDocument(Frozen):
     """Whether the French labeller checked the projected frames."""
     min_confidence: Probability = 0.0
     models: dict[str, str] = Field(default_factory=dict)
+    author: str | None = None
+    date: str | None = None
     meta: dict[str, Any] = Field(default_factory=dict)
     flags: tuple[Flag, ...] = ()
 

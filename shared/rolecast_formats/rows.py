@@ -92,6 +92,8 @@ def row_record(row: Row, fallback_id: str, options: ReadOptions) -> Record:
         id=id_,
         text=text or "",
         english=english if isinstance(english, str) and not _is_missing(english) else None,
+        author=str(flat.get("author") or "").lstrip("@") or None,
+        date=str(flat.get("date") or "") or None,
         meta={name: value for name, value in row.fields.items() if name not in used},
         error=error,
     )

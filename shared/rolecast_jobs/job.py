@@ -46,6 +46,8 @@ class Envelope(Frozen):
     """What the copies of a text do not share."""
 
     id: str
+    author: str | None = None
+    date: str | None = None
     meta: dict[str, Any]
     conllu: str | None
 

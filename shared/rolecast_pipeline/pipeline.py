@@ -7,7 +7,16 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from rolecast_core.document import Document, EnglishSide, Failure, Options, Record, Sentence, TextLang
+from rolecast_core.document import (
+    CARRIED,
+    Document,
+    EnglishSide,
+    Failure,
+    Options,
+    Record,
+    Sentence,
+    TextLang,
+)
 from rolecast_core.errors import BadInput, EmptyText, ModelError, RolecastError, StageUnavailable, TooLarge
 from rolecast_core.spans import locate
 from rolecast_core.stages import TracedText
@@ -150,15 +159,13 @@ def failed(record: Record, options: Options, failure: Failure) -> Document:
 def _document(record: Record, options: Options, **result: Any) -> Document:
     route = route_of(options)
     return Document(
-        id=record.id,
+        **{name: getattr(record, name) for name in CARRIED},
         # A stray surrogate could not be written out in any format.
         text=record.text.encode(errors="replace").decode(),
         lang=options.lang,
         method=route.method,
         checked=route.checked,
         min_confidence=options.min_confidence,
-        meta=record.meta,
-        conllu=record.conllu,
         **result,
     )
 

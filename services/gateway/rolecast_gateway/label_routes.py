@@ -22,11 +22,15 @@ class LabelInput(Attribution, TextInput):
     """A text, and what to write beside its labels."""
 
     id: str | StrictInt = Field("1", description="Comes back as a string.")
+    author: str | None = Field(None, description="Who wrote it.")
+    date: str | None = Field(None, description="When. It comes back in ISO 8601.")
     meta: dict[str, Any] = Field({}, description="Comes back untouched.")
 
     @property
     def record(self) -> Record:
-        return Record(id=str(self.id), text=self.text, english=self.english, meta=self.meta)
+        return Record(
+            **self.model_dump(include={"text", "english", "author", "date", "meta"}), id=str(self.id)
+        )
 
 
 @router.post(
