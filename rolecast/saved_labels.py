@@ -11,17 +11,16 @@ from pathlib import Path
 
 from rolecast_core.document import CARRIED, Document, Options, Record
 from rolecast_core.errors import RolecastError
+from rolecast_jobs.errors import NewerFormat
+from rolecast_jobs.sqlite_files import Schema
 from rolecast_pipeline.pipeline import Pipeline, batched
 
 _RELEASE = version("rolecast")
-_FORMAT_VERSION = 1
-_SCHEMA = f"""
-    PRAGMA journal_mode = WAL;
-    PRAGMA synchronous = NORMAL;
-    CREATE TABLE IF NOT EXISTS labels (key BLOB PRIMARY KEY, document BLOB);
-    CREATE TABLE IF NOT EXISTS witnesses (run TEXT PRIMARY KEY, record TEXT);
-    PRAGMA user_version = {_FORMAT_VERSION};
-"""
+_VERSION_1 = (
+    "CREATE TABLE IF NOT EXISTS labels (key BLOB PRIMARY KEY, document BLOB)",
+    "CREATE TABLE IF NOT EXISTS witnesses (run TEXT PRIMARY KEY, record TEXT)",
+)
+_SCHEMA = Schema("The progress", (_VERSION_1,))
 _LABELLED_FROM = {"text", "english", "words"}
 
 
@@ -83,15 +82,20 @@ def saved_labels(path: Path | None, pipeline: Pipeline, options: Options) -> Ite
     try:
         with closing(sqlite3.connect(path or "", timeout=0)) as database:
             database.execute("PRAGMA locking_mode = EXCLUSIVE")
-            if database.execute("PRAGMA user_version").fetchone()[0] > _FORMAT_VERSION:
-                raise ProgressError(f"{path} is from a newer Rolecast. Upgrade, or delete it to start again.")
-            database.executescript(_SCHEMA)
+            with database:
+                database.execute("BEGIN IMMEDIATE")
+                _SCHEMA.migrate(database)
+            database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
             saved = SavedLabels(database, pipeline, options)
             try:
                 yield saved
                 is_spent = True
             finally:
                 is_spent = is_spent or len(saved) == 0
+    except NewerFormat as error:
+        raise ProgressError(
+            f"{path} is from a newer Rolecast. Upgrade, or delete it to start again."
+        ) from error
     except sqlite3.Error as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
             raise ProgressError(f"Another run is writing the same output: it holds {path}.") from error

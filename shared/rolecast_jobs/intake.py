@@ -12,8 +12,8 @@ from pydantic_core import PydanticSerializationError
 from rolecast_core.document import Record
 from rolecast_core.errors import BadInput
 from rolecast_jobs.chunks import add_chunks, grouped
-from rolecast_jobs.database import FILE_NAME, SCHEMA
 from rolecast_jobs.job import Envelope, JobRequest
+from rolecast_jobs.job_schema import FILE_NAME, JOB_SCHEMA
 from rolecast_jobs.progress import Progress
 
 _ENVELOPE = set(Envelope.model_fields)
@@ -24,9 +24,8 @@ def write_job(folder: Path, records: Iterable[Record], request: JobRequest, chun
     with closing(sqlite3.connect(folder / FILE_NAME)) as database:
         database.execute("ATTACH ? AS scratch", (str(digests),))
         # The folder is thrown away unless it is finished, so there is nothing to roll back.
-        database.executescript(
-            f"PRAGMA journal_mode = OFF; PRAGMA scratch.synchronous = OFF; BEGIN; {SCHEMA}"
-        )
+        database.executescript("PRAGMA journal_mode = OFF; PRAGMA scratch.synchronous = OFF; BEGIN;")
+        JOB_SCHEMA.migrate(database)
         database.execute("CREATE TABLE scratch.seen (digest BLOB PRIMARY KEY, text INTEGER) WITHOUT ROWID")
         total = distinct = 0
         for record in records:

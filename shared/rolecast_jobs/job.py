@@ -16,8 +16,8 @@ from rolecast_core.document import Document, Failure, Frozen, Options, Record
 from rolecast_core.errors import BadInput
 from rolecast_core.job import FailedDocument, FailureList, JobStatus
 from rolecast_jobs.chunks import INTERRUPTIONS_BEFORE_FAILURE, Chunk, add_chunks, grouped
-from rolecast_jobs.database import FILE_NAME, transaction
 from rolecast_jobs.errors import JobNotFound
+from rolecast_jobs.job_schema import FILE_NAME, JOB_SCHEMA
 from rolecast_jobs.progress import Progress
 from rolecast_pipeline.pipeline import failed
 from rolecast_pipeline.routes import route_of
@@ -81,7 +81,7 @@ class Job:
         if (settled := self._settled) and settled[0] == changed:
             return settled[1]
         at_rest = time.time() - changed > _COARSEST_FILE_CLOCK
-        with transaction(self._file) as database:
+        with JOB_SCHEMA.transaction(self._file) as database:
             status = self._status(_progress(database))
         self._settled = (changed, status) if at_rest and status.has_ended else None
         return status
@@ -110,7 +110,7 @@ class Job:
         return last or 0
 
     def failures(self, start: int, limit: int) -> FailureList:
-        with transaction(self._file) as database:
+        with JOB_SCHEMA.transaction(self._file) as database:
             total = _progress(database).failed
             query = f"{_FINISHED} WHERE failed AND position >= ? ORDER BY position LIMIT ?"
             rows = database.execute(query, (start, limit + 1)).fetchall()
@@ -141,7 +141,7 @@ class Job:
     def pending(self, limit: int) -> list[Chunk]:
         """The next chunks to label, the most often interrupted first."""
         query = "SELECT number, interruptions FROM chunks ORDER BY interruptions DESC, number LIMIT ?"
-        with transaction(self._file) as database:
+        with JOB_SCHEMA.transaction(self._file) as database:
             if _progress(database).ended is not None:
                 return []
             return [Chunk(*row) for row in database.execute(query, (limit,))]
@@ -152,11 +152,11 @@ class Job:
 
     def chunk(self, number: int) -> Chunk | None:
         """None when it is no longer wanted."""
-        with transaction(self._file) as database:
+        with JOB_SCHEMA.transaction(self._file) as database:
             return _wanted(database, number)
 
     def records(self, number: int) -> list[Record]:
-        with transaction(self._file) as database:
+        with JOB_SCHEMA.transaction(self._file) as database:
             return _records(database, _texts(database, number))
 
     def begin(self, number: int) -> None:
@@ -201,12 +201,12 @@ class Job:
     @contextmanager
     def _writing(self) -> Iterator[sqlite3.Connection]:
         # SQLite's own lock would do, but it is polled at growing intervals.
-        with self._writer, transaction(self._file, write=True) as database:
+        with self._writer, JOB_SCHEMA.transaction(self._file, write=True) as database:
             yield database
         self._settled = None
 
     def _rows(self, query: str, *values: int) -> list[Any]:
-        with transaction(self._file) as database:
+        with JOB_SCHEMA.transaction(self._file) as database:
             return database.execute(query, values).fetchall()
 
     def _status(self, progress: Progress) -> JobStatus:

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from filelock import FileLock
 
 from rolecast_jobs.coordinator import Coordinator
-from rolecast_jobs.database import storage_errors
 from rolecast_jobs.errors import StoreUnavailable
 from rolecast_jobs.labelling import ChunkLabeller
 from rolecast_jobs.redis_queue import RedisDispatch
 from rolecast_jobs.settings import JobSettings
+from rolecast_jobs.sqlite_files import storage_errors
 from rolecast_jobs.store import JobStore
 from rolecast_pipeline.pipeline import Pipeline
 

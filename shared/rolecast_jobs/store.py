@@ -13,11 +13,11 @@ from pathlib import Path
 
 from rolecast_core.document import Record
 from rolecast_core.job import JobStatus
-from rolecast_jobs.database import storage_errors
 from rolecast_jobs.errors import JobNotFound, KeyReused, NewerFormat, StoreUnavailable, TooManyJobs
 from rolecast_jobs.intake import write_job
 from rolecast_jobs.job import Job, JobRequest
 from rolecast_jobs.settings import CHUNK_DOCUMENTS
+from rolecast_jobs.sqlite_files import storage_errors
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +29,8 @@ class JobStore:
         self, data_dir: Path, *, chunk_documents: int = CHUNK_DOCUMENTS, max_active_jobs: int | None = None
     ) -> None:
         self.folder = data_dir.expanduser().absolute() / "jobs"
+        self.review_folder = self.folder.with_name("review")
+        """For what belongs to no one job."""
         self._chunk_documents = chunk_documents
         self._max_active_jobs = max_active_jobs
         self._opened = time.time()
@@ -37,6 +39,9 @@ class JobStore:
         self._admitting = threading.Lock()
         with storage_errors():
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # A full disk must not stop the reading of what is there.
+        with suppress(OSError):
+            self.review_folder.mkdir(mode=0o700, exist_ok=True)
 
     def create(self, records: Iterable[Record], request: JobRequest) -> Job:
         """Returns once the job is safely on disk. A repeated request gets the job that it made before."""

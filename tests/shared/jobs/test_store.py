@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from rolecast_core.document import Document, Failure, Record
 from rolecast_core.errors import BadInput
-from rolecast_jobs.database import FILE_NAME, FORMAT_VERSION
 from rolecast_jobs.errors import JobNotFound, NewerFormat
 from rolecast_jobs.job import JobRequest
+from rolecast_jobs.job_schema import FILE_NAME, JOB_SCHEMA
 from rolecast_jobs.store import JobStore
 
 
@@ -122,7 +122,7 @@ def test_a_file_that_breaks_late_leaves_nothing(store):
 def test_a_job_from_a_later_release_is_refused_and_stops_no_other(store, tmp_path):
     later, present = (store.create(records("a"), JobRequest()) for _ in range(2))
     with closing(sqlite3.connect(later.folder / FILE_NAME)) as database:
-        database.execute(f"PRAGMA user_version = {FORMAT_VERSION + 1}")
+        database.execute(f"PRAGMA user_version = {JOB_SCHEMA.version + 1}")
     reopened = JobStore(tmp_path)
     with pytest.raises(NewerFormat, match="Upgrade"):
         reopened.open(later.id)

@@ -1,7 +1,6 @@
 """A thread for each destination, which reads results after they are stored. Labelling never waits for it."""
 
 import logging
-import sqlite3
 import threading
 import time
 from collections.abc import Iterator
@@ -19,7 +18,7 @@ from rolecast_gateway.delivery.ledger import Ledger, Progress, Setback
 from rolecast_gateway.delivery.posting import Undelivered, connect
 from rolecast_gateway.delivery.sentences import SentenceSender
 from rolecast_gateway.delivery.status import ending_of
-from rolecast_jobs.errors import NewerFormat
+from rolecast_jobs.errors import JobNotFound, NewerFormat, StoreUnavailable
 from rolecast_jobs.job import Job
 from rolecast_jobs.store import JobStore
 
@@ -134,7 +133,7 @@ class Courier:
             next_attempt = max(_in(backoff(attempts, first, longest)), self._asked_to_wait_until)
             setback = Setback(attempts=attempts, reason=str(failure), next_attempt=next_attempt)
             ledger.record(progress.model_copy(update={"setback": setback}))
-        except (sqlite3.Error, NewerFormat):
+        except (StoreUnavailable, JobNotFound, NewerFormat):
             # The disk is full, say.
             self._next_visit[job.id] = _in(_AFTER_OWN_FAULT_SECONDS)
         logger.warning(str(failure), extra={"job": job.id, "destination": self._name})

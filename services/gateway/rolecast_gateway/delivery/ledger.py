@@ -1,8 +1,5 @@
 """How far each delivery of a job has come, and the detectors' answers: a SQLite file in its folder."""
 
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -11,20 +8,16 @@ from pydantic import JsonValue
 
 from rolecast_core.document import Failure, Frozen
 from rolecast_gateway.delivery.cursor import Cursor
-from rolecast_jobs.errors import NewerFormat
+from rolecast_jobs.sqlite_files import Schema
 
-FORMAT_VERSION = 1
-
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS progress (destination TEXT PRIMARY KEY, progress TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS answers (
-    destination TEXT, position INTEGER, sentence INTEGER, answer TEXT NOT NULL,
-    PRIMARY KEY (destination, position, sentence)
-);
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
-"""
+_VERSION_1 = (
+    "CREATE TABLE progress (destination TEXT PRIMARY KEY, progress TEXT NOT NULL)",
+    """CREATE TABLE answers (
+        destination TEXT, position INTEGER, sentence INTEGER, answer TEXT NOT NULL,
+        PRIMARY KEY (destination, position, sentence)
+    )""",
+)
+LEDGER_SCHEMA = Schema("This job's delivery", (_VERSION_1,))
 
 
 class Setback(Frozen):
@@ -71,32 +64,13 @@ class Ledger:
 
     def record(self, progress: Progress, answer: Answer | None = None) -> None:
         """Both are kept, or neither."""
-        with self._open() as (database, has_tables):
-            if not has_tables:
-                database.executescript(_SCHEMA)
-            with database:
-                row = (self._destination, progress.model_dump_json())
-                database.execute("REPLACE INTO progress VALUES (?, ?)", row)
-                if answer:
-                    key = (self._destination, answer.position, answer.sentence)
-                    database.execute(
-                        "REPLACE INTO answers VALUES (?, ?, ?, ?)", (*key, answer.model_dump_json())
-                    )
+        with LEDGER_SCHEMA.transaction(self._path, write=True) as database:
+            row = (self._destination, progress.model_dump_json())
+            database.execute("REPLACE INTO progress VALUES (?, ?)", row)
+            if answer:
+                key = (self._destination, answer.position, answer.sentence)
+                database.execute("REPLACE INTO answers VALUES (?, ?, ?, ?)", (*key, answer.model_dump_json()))
 
     def _select(self, query: str, *parameters: int) -> list[str]:
-        if not self._path.exists():
-            return []
-        with self._open() as (database, has_tables):
-            rows = database.execute(query, (self._destination, *parameters)) if has_tables else ()
-            return [value for (value,) in rows]
-
-    @contextmanager
-    def _open(self) -> Iterator[tuple[sqlite3.Connection, bool]]:
-        with closing(sqlite3.connect(self._path, timeout=30)) as database:
-            [version] = database.execute("PRAGMA user_version").fetchone()
-            if version > FORMAT_VERSION:
-                raise NewerFormat(
-                    f"This job's deliveries are in format {version}, and this release reads {FORMAT_VERSION}."
-                    " Upgrade Rolecast."
-                )
-            yield database, version > 0
+        with LEDGER_SCHEMA.transaction(self._path) as database:
+            return [value for (value,) in database.execute(query, (self._destination, *parameters))]

@@ -14,7 +14,6 @@ from rolecast_core.document import Document, Frozen
 from rolecast_gateway.dependencies import LABELLING_ERRORS, PipelineDep
 from rolecast_gateway.job_dependencies import JobDep, StoreDep
 from rolecast_gateway.review.corrections import Correction, Corrections, Edit
-from rolecast_gateway.review.database import review_folder
 from rolecast_gateway.review.drawing import ByPosition
 from rolecast_gateway.review.errors import InvalidEdit, NothingThere
 from rolecast_gateway.review.export import corrected_sentences, every_correction
@@ -110,7 +109,7 @@ def _desk(body: ReviewRequest, request: Request, store: StoreDep, _: PipelineDep
         if answer is None:
             raise NothingThere(f"This job has no result at position {subject.position}.")
         return _Desk(reviewer, Corrections(job.folder), str(subject.position), answer, job)
-    corrections = Corrections(review_folder(store))
+    corrections = Corrections(store.review_folder)
     key = _key(subject)
     saved = corrections.latest(key)
     answer = saved.model if saved else reviewer.explain(subject.record, subject.options).document
@@ -146,7 +145,7 @@ def undo_correction(desk: _DeskDep) -> Review:
 @router.get("/corrections/typed")
 def list_typed_corrections(store: StoreDep) -> list[TextInput]:
     """The typed texts that were corrected last."""
-    return [_subject(key) for key in Corrections(review_folder(store)).subjects()[:_TYPED_LISTED]]
+    return [_subject(key) for key in Corrections(store.review_folder).subjects()[:_TYPED_LISTED]]
 
 
 @router.get("/corrections", response_class=_JsonLines)

@@ -9,12 +9,11 @@ from typing import Annotated
 from pydantic import Field
 
 from rolecast_core.document import Document, Frozen, Sentence
-from rolecast_gateway.review.database import transaction
 from rolecast_gateway.review.drawing import ByPosition, DrawnFrame, Position
 from rolecast_gateway.review.errors import NothingThere
+from rolecast_jobs.sqlite_files import Schema
 
-FORMAT_VERSION = 1
-_SCHEMA = (
+_VERSION_1 = (
     """CREATE TABLE corrections (
         layer INTEGER PRIMARY KEY AUTOINCREMENT,
         subject TEXT NOT NULL,
@@ -23,6 +22,7 @@ _SCHEMA = (
     )""",
     "CREATE INDEX layers ON corrections (subject, layer)",
 )
+_SCHEMA = Schema("A correction", (_VERSION_1,))
 
 
 class Edit(Frozen):
@@ -88,13 +88,11 @@ class Corrections:
         return self._read("SELECT subject FROM corrections GROUP BY subject ORDER BY max(layer) DESC")
 
     def _read(self, query: str, *values: str) -> list[str]:
-        if not self._file.exists():
-            return []
         with self._transaction() as database:
             return [value for (value,) in database.execute(query, values)]
 
     def _transaction(self, write: bool = False) -> AbstractContextManager[sqlite3.Connection]:
-        return transaction(self._file, _SCHEMA, FORMAT_VERSION, write)
+        return _SCHEMA.transaction(self._file, write=write)
 
 
 def corrected(job_folder: Path, results: Iterable[tuple[int, Document]]) -> Iterator[Document]:

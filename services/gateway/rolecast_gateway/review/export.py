@@ -7,13 +7,12 @@ from rolecast_core.offsets import OffsetDocument, as_offsets
 from rolecast_core.spans import locate
 from rolecast_gateway.review.amending import span_frames
 from rolecast_gateway.review.corrections import Correction, Corrections
-from rolecast_gateway.review.database import review_folder
 from rolecast_gateway.review.held_out import fingerprint
 from rolecast_jobs.store import JobStore
 
 
 def every_correction(store: JobStore) -> list[Corrections]:
-    return [Corrections(folder) for folder in (review_folder(store), *(job.folder for job in store.jobs()))]
+    return [Corrections(folder) for folder in (store.review_folder, *(job.folder for job in store.jobs()))]
 
 
 def corrected_sentences(stores: Iterable[Corrections], held_out: Set[str]) -> Iterator[OffsetDocument]:

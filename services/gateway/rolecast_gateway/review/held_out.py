@@ -8,11 +8,11 @@ from collections.abc import Iterable
 
 from rolecast_core.document import Sentence
 from rolecast_core.wording import wording
-from rolecast_gateway.review.database import review_folder, transaction
+from rolecast_jobs.sqlite_files import Schema
 from rolecast_jobs.store import JobStore
 
-FORMAT_VERSION = 1
-_SCHEMA = ("CREATE TABLE held_out (fingerprint TEXT PRIMARY KEY) WITHOUT ROWID",)
+_VERSION_1 = ("CREATE TABLE held_out (fingerprint TEXT PRIMARY KEY) WITHOUT ROWID",)
+_SCHEMA = Schema("The list of sampled sentences", (_VERSION_1,))
 _FILE = "held-out.sqlite"
 
 
@@ -21,11 +21,11 @@ def fingerprint(sentence: Sentence) -> str:
 
 
 def hold_out(store: JobStore, sentences: Iterable[Sentence]) -> None:
-    with transaction(review_folder(store) / _FILE, _SCHEMA, FORMAT_VERSION, write=True) as database:
+    with _SCHEMA.transaction(store.review_folder / _FILE, write=True) as database:
         rows = ((fingerprint(sentence),) for sentence in sentences)
         database.executemany("INSERT OR IGNORE INTO held_out VALUES (?)", rows)
 
 
 def held_out(store: JobStore) -> set[str]:
-    with transaction(review_folder(store) / _FILE, _SCHEMA, FORMAT_VERSION) as database:
+    with _SCHEMA.transaction(store.review_folder / _FILE) as database:
         return {each for (each,) in database.execute("SELECT fingerprint FROM held_out")}

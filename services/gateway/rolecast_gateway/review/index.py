@@ -6,12 +6,11 @@ from contextlib import AbstractContextManager
 
 from rolecast_core.document import Document, Frozen
 from rolecast_gateway.review.corrections import Corrections
-from rolecast_gateway.review.database import transaction
 from rolecast_gateway.review.facets import EVERY_DOCUMENT, Kind, facets_of
 from rolecast_jobs.job import Job
+from rolecast_jobs.sqlite_files import Schema
 
-FORMAT_VERSION = 1
-_SCHEMA = (
+_VERSION_1 = (
     "CREATE TABLE progress (sequence INTEGER NOT NULL)",
     "INSERT INTO progress VALUES (0)",
     """CREATE TABLE facets (
@@ -32,6 +31,7 @@ _SCHEMA = (
         WHERE kind = old.kind AND value = old.value;
     END""",
 )
+_SCHEMA = Schema("This job's index", (_VERSION_1,))
 _STEP = 250
 
 
@@ -112,7 +112,7 @@ class Index:
             )
 
     def _transaction(self, write: bool = False) -> AbstractContextManager[sqlite3.Connection]:
-        return transaction(self._job.folder / "index.sqlite", _SCHEMA, FORMAT_VERSION, write)
+        return _SCHEMA.transaction(self._job.folder / "index.sqlite", write=write)
 
 
 def _sequence(database: sqlite3.Connection) -> int:

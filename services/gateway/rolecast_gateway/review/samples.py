@@ -11,15 +11,14 @@ from pydantic import TypeAdapter
 from rolecast_core.document import Document, Frozen, TextLang
 from rolecast_core.offsets import OffsetDocument, as_offsets
 from rolecast_core.spans import SpanFrame, locate
-from rolecast_gateway.review.database import transaction
 from rolecast_gateway.review.drawing import Drawings, DrawnFrame, redrawn
 from rolecast_gateway.review.errors import InvalidEdit, JobUnfinished, NothingThere
 from rolecast_gateway.review.held_out import hold_out
 from rolecast_jobs.job import Job
+from rolecast_jobs.sqlite_files import Schema
 from rolecast_jobs.store import JobStore
 
-FORMAT_VERSION = 1
-_SCHEMA = (
+_VERSION_1 = (
     """CREATE TABLE samples (
         sample INTEGER PRIMARY KEY, seed INTEGER NOT NULL, asked INTEGER NOT NULL, positions TEXT NOT NULL,
         UNIQUE (seed, asked)
@@ -29,6 +28,7 @@ _SCHEMA = (
         frames TEXT NOT NULL, finished INTEGER NOT NULL, PRIMARY KEY (sample, name, item)
     )""",
 )
+_SCHEMA = Schema("A sample", (_VERSION_1,))
 _POSITIONS = TypeAdapter(list[int])
 _FRAMES = TypeAdapter(list[tuple[SpanFrame, ...]])
 
@@ -93,8 +93,6 @@ class Samples:
         return next(sample for sample in self.all() if sample.number == number)
 
     def all(self) -> list[Sample]:
-        if not self._file.exists():
-            return []
         with self._transaction() as database:
             samples = database.execute(
                 "SELECT sample, seed, positions FROM samples ORDER BY sample"
@@ -186,7 +184,7 @@ class Samples:
         return (_FRAMES.validate_json(row[0]), bool(row[1])) if row else ([], False)
 
     def _transaction(self, write: bool = False) -> AbstractContextManager[sqlite3.Connection]:
-        return transaction(self._file, _SCHEMA, FORMAT_VERSION, write)
+        return _SCHEMA.transaction(self._file, write=write)
 
 
 def _shuffled(total: int, seed: int) -> list[int]:

@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from rolecast_claims.propositions import propositions
-from rolecast_gateway.delivery.ledger import FORMAT_VERSION, Ledger
+from rolecast_gateway.delivery.ledger import LEDGER_SCHEMA, Ledger
 from support.destinations import SECRET, recording
 from support.processes import PATIENCE, free_port, wait_until
 
@@ -239,7 +239,7 @@ def test_a_batch_that_could_not_be_recorded_is_sent_again(jobs, recorder, monkey
 def test_a_ledger_of_a_later_release_is_refused_clearly(jobs):
     job = jobs.create("stance")
     with closing(sqlite3.connect(job.folder / "deliveries.sqlite")) as database:
-        database.execute(f"PRAGMA user_version = {FORMAT_VERSION + 1}")
+        database.execute(f"PRAGMA user_version = {LEDGER_SCHEMA.version + 1}")
     jobs.deliver()
 
     assert "Upgrade Rolecast" in jobs.status(job).last_error
