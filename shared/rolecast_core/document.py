@@ -16,6 +16,10 @@ Method = Literal["projection", "fcfa", "direct"]
 Source = Literal["projected", "repaired", "model", "corrected"]
 Divergence = Literal["categorial", "light-verb", "structural"]
 Flag = Literal["truncated", "other-language"]
+EntityType = Literal["PER", "ORG", "LOC"]
+Status = Literal["asserted", "wanted", "possible", "asked"]
+Polarity = Literal["positive", "negative"]
+Tense = Literal["past", "present", "future"]
 Probability = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -173,12 +177,49 @@ class EnglishSide(Frozen):
     links: tuple[Link, ...]
 
 
+class Mention(Frozen):
+    """A name, or a pronoun or description that stands for someone who is named or for the author."""
+
+    start: int
+    end: int
+    text: str
+    kind: Literal["name", "pronoun", "description"]
+    type: EntityType | None = None
+    entity: str | None = None
+    """The fullest name that the document gives, without article or title."""
+    is_author: bool = Field(default=False, exclude_if=lambda is_author: not is_author)
+
+
+class Holder(Frozen):
+    """Someone other than the author. With no offsets, no word of the text says who."""
+
+    start: int | None = None
+    end: int | None = None
+    entity: str | None = None
+
+
+class Claim(Frozen):
+    """How a clause is put forward. Every verb has one, and so has the root of a sentence with no verb."""
+
+    word: int
+    """The word's id."""
+    holder: Holder | None = None
+    """None for the author, who in a retweet is the one retweeted."""
+    status: Status | None = None
+    polarity: Polarity = "positive"
+    tense: Tense | None = None
+    confidence: float = 1.0
+    """The least of the holder's, the status's and the polarity's probabilities."""
+
+
 class Sentence(Frozen):
     start: int
     end: int
     english: str | None = None
     words: tuple[Word, ...]
     frames: tuple[Frame, ...]
+    claims: tuple[Claim, ...] = ()
+    """Empty where the model has not learnt claims."""
     english_side: EnglishSide | None = None
     """Kept for the formats that need it. The `json` and `jsonl` formats leave it out."""
 
@@ -198,6 +239,7 @@ class Document(Frozen):
     date: str | None = None
     meta: dict[str, Any] = {}
     flags: tuple[Flag, ...] = ()
+    mentions: tuple[Mention, ...] = ()
     sentences: tuple[Sentence, ...] = ()
     error: Failure | None = None
     conllu: str | None = None
