@@ -6,9 +6,10 @@ from typing import Any
 
 from rolecast.assembly import build_pipeline, load_stage
 from rolecast_core.settings import Settings
-from rolecast_core.stages import Stage, StageName
+from rolecast_core.stages import Stage
 from rolecast_models.hardware import lane_count
 from rolecast_pipeline.routes import CORE_STAGES
+from rolecast_pipeline.table import STAGES
 from rolecast_service.access import is_loopback
 from rolecast_service.batching import BatchingStage
 from rolecast_service.errors import CannotServe
@@ -38,14 +39,14 @@ class Binding:
         return self.published_on != "none" and not is_loopback(self.address)
 
 
-def serve_stage(name: StageName, binding: Binding) -> None:
+def serve_stage(name: str, binding: Binding) -> None:
     settings = Settings()
     if binding.is_exposed and not ServiceSettings().service_secret:
         raise _unguarded(f"the {name} stage", binding, "ROLECAST_SERVICE_SECRET")
     listener = listen(binding.host, binding.port)
     log_as_json(name)
     stage: Future[Stage[Any, Any]] = in_thread(lambda: WatchedStage(load_stage(name, settings)))
-    serve({listener: create_stage_app(name, stage, lane_count(settings))}, stage)
+    serve({listener: create_stage_app(STAGES[name], stage, lane_count(settings))}, stage)
 
 
 def serve_gateway(binding: Binding, internal_port: int | None) -> None:
@@ -68,7 +69,7 @@ def serve_gateway(binding: Binding, internal_port: int | None) -> None:
     ):
         raise _unguarded("the internal routes", binding, "ROLECAST_SERVICE_SECRET")
 
-    def shared_fairly(name: StageName, stage: Stage[Any, Any]) -> Stage[Any, Any]:
+    def shared_fairly(name: str, stage: Stage[Any, Any]) -> Stage[Any, Any]:
         measured = MeasuredStage(name, stage)
         return (
             measured if settings.url_of(name) else BatchingStage(WatchedStage(measured), lane_count(settings))

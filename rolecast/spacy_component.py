@@ -12,7 +12,16 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
 import rolecast
-from rolecast_core.document import Argument, Document, Method, Options, Predicate, Source, TextLang
+from rolecast_core.document import (
+    DEFAULT_LANG,
+    Argument,
+    Document,
+    Method,
+    Options,
+    Predicate,
+    Source,
+    TextLang,
+)
 from rolecast_core.errors import EmptyText
 
 SPANS_KEY = "rolecast"
@@ -57,7 +66,7 @@ class RolecastComponent:
 def make_component(
     nlp: Language, name: str, lang: TextLang | None, method: Method, check: bool, min_confidence: float
 ) -> RolecastComponent:
-    lang = lang or _BY_SPACY_LANGUAGE.get(nlp.lang or "", "fr")
+    lang = lang or _BY_SPACY_LANGUAGE.get(nlp.lang or "", DEFAULT_LANG)
     return RolecastComponent(Options(lang=lang, method=method, check=check, min_confidence=min_confidence))
 
 

@@ -10,10 +10,11 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from rolecast.assembly import build_pipeline, load_stage
-from rolecast_core.settings import Settings
+from rolecast_core.settings import Settings, url_variable
 from rolecast_pipeline.routes import CORE_STAGES
+from rolecast_pipeline.table import STAGES
 from support.processes import Processes
-from support.stage_host import stage_apps, url_variable
+from support.stage_host import stage_apps
 
 hypothesis_settings.register_profile(
     "seeded",
@@ -76,7 +77,9 @@ def hindi_url(model_settings):
     from rolecast_service.stage_app import create_stage_app
     from support.threads import serving
 
-    with serving(create_stage_app("hindi-english", load_stage("hindi-english", model_settings))) as url:
+    with serving(
+        create_stage_app(STAGES["hindi-english"], load_stage("hindi-english", model_settings))
+    ) as url:
         yield url
 
 

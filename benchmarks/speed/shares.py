@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 from unittest.mock import patch
 
-from rolecast_core.stages import Stage, StageName
+from rolecast_core.stages import Stage
 
 MODEL_CALLS = (
     "ctranslate2:Translator.translate_batch",
@@ -67,7 +67,7 @@ class StageClock:
     def __init__(self) -> None:
         self._clocks: dict[str, BusyClock] = defaultdict(BusyClock)
 
-    def wrap(self, name: StageName, stage: Stage[Any, Any]) -> Stage[Any, Any]:
+    def wrap(self, name: str, stage: Stage[Any, Any]) -> Stage[Any, Any]:
         return _TimedStage(stage, self._clocks[name])
 
     def seconds(self) -> dict[str, float]:

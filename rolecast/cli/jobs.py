@@ -25,6 +25,7 @@ from rolecast.cli.inputs import (
 from rolecast.cli.job_display import failure_line, status_lines, table_lines, watching
 from rolecast.cli.output import STANDARD_STREAM, output_path
 from rolecast.files import finished_file
+from rolecast_core.document import DEFAULT_LANG
 from rolecast_core.job import JobStatus
 from rolecast_formats.json_lines import json_line
 from rolecast_formats.registry import format_for
@@ -48,7 +49,7 @@ PartialOption = Annotated[bool, typer.Option("--partial", help="Take what is fin
 @app.command()
 def submit(
     file: Annotated[Path, typer.Argument(help="The corpus, or - for standard input.")],
-    lang: LangOption = "fr",
+    lang: LangOption = DEFAULT_LANG,
     method: MethodOption = "projection",
     check: CheckOption = True,
     min_confidence: MinConfidenceOption = 0.0,

@@ -1,16 +1,19 @@
 """`rolecast serve`."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
-from rolecast_core.stages import StageName
+from rolecast_pipeline.table import STAGES
 
 
 def serve(
     service: Annotated[
-        Literal["gateway", StageName],
-        typer.Argument(help="The gateway runs every stage that has no ROLECAST_<STAGE>_URL itself."),
+        str,
+        typer.Argument(
+            help=f"gateway, or a stage: {', '.join(STAGES)}. "
+            "The gateway runs every stage that has no ROLECAST_<STAGE>_URL itself."
+        ),
     ] = "gateway",
     host: Annotated[str, typer.Option(help="Any address but the loopback needs a key.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
@@ -34,5 +37,7 @@ def serve(
     binding = Binding(host, port, published_on)
     if service == "gateway":
         serve_gateway(binding, internal_port)
-    else:
+    elif service in STAGES:
         serve_stage(service, binding)
+    else:
+        raise typer.BadParameter(f"{service!r} is not one of gateway, {', '.join(STAGES)}.")

@@ -29,7 +29,7 @@ from rolecast.client.session import (
 from rolecast.files import finished_file
 from rolecast_claims.record import Proposition
 from rolecast_core.delivery import DELIVERY_STATE_HEADER, AnsweredDocument
-from rolecast_core.document import Document, Method, TextLang
+from rolecast_core.document import DEFAULT_LANG, Document, Method, TextLang
 from rolecast_core.job import FailedDocument, FailureList, JobList, JobStatus
 from rolecast_explanation.account import Account
 from rolecast_formats.registry import format_for
@@ -51,7 +51,7 @@ class Calls:
         text: str,
         *,
         english: str | None = None,
-        lang: TextLang = "fr",
+        lang: TextLang = DEFAULT_LANG,
         method: Method = "projection",
         check: bool = True,
         min_confidence: float = 0.0,
@@ -66,7 +66,7 @@ class Calls:
         format: str,
         *,
         english: str | None = None,
-        lang: TextLang = "fr",
+        lang: TextLang = DEFAULT_LANG,
         method: Method = "projection",
         check: bool = True,
         min_confidence: float = 0.0,
@@ -84,7 +84,7 @@ class Calls:
         text: str,
         *,
         english: str | None = None,
-        lang: TextLang = "fr",
+        lang: TextLang = DEFAULT_LANG,
         method: Method = "projection",
         check: bool = True,
         min_confidence: float = 0.0,
@@ -97,7 +97,7 @@ class Calls:
         self,
         file: Source,
         *,
-        lang: TextLang = "fr",
+        lang: TextLang = DEFAULT_LANG,
         method: Method = "projection",
         check: bool = True,
         min_confidence: float = 0.0,

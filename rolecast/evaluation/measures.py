@@ -26,6 +26,7 @@ from rolecast_core.stages import AlignRequest, LabelRequest
 from rolecast_core.trace import Explanation
 from rolecast_formats.bilingual import SentencePair
 from rolecast_pipeline.pipeline import BATCH_DOCUMENTS
+from rolecast_pipeline.table import STAGES
 
 logger = logging.getLogger(__name__)
 
@@ -74,7 +75,9 @@ def agreement(
 
 def with_model(settings: Settings, folder: Path) -> Settings:
     """The stages that read a model folder run in this process, since a service has its own."""
-    local = dict.fromkeys(("parser_url", "english_srl_url", "french_srl_url", "aligner_url"))
+    local = {
+        f"{name.replace('-', '_')}_url": None for name, row in STAGES.items() if "encoder" in row.built_from
+    }
     return settings.model_copy(update={"model_dir": folder, **local})
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Final, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, computed_field, field_validator
 
@@ -12,6 +12,8 @@ Lang = Literal["fr", "en"]
 """What the parser and the two labellers read."""
 TextLang = Literal["fr", "en", "hi-en"]
 """What a document can be in."""
+DEFAULT_LANG: Final = "fr"
+"""Of a request that names none."""
 Method = Literal["projection", "fcfa", "direct"]
 Source = Literal["projected", "repaired", "model", "corrected"]
 Divergence = Literal["categorial", "light-verb", "structural"]
@@ -30,7 +32,7 @@ class Frozen(BaseModel):
 class Options(Frozen):
     """The last two are written only when set, so that a stored digest of older options still holds."""
 
-    lang: TextLang = "fr"
+    lang: TextLang = DEFAULT_LANG
     method: Method = "projection"
     check: bool = Field(default=True, exclude_if=lambda check: check)
     """Without it, `projection` is FCFA and the repairs, and the French labeller has no say."""

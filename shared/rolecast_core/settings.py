@@ -1,13 +1,13 @@
 """Settings, each read from a `ROLECAST_*` variable."""
 
+import os
+import re
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from platformdirs import user_cache_path, user_data_path
 from pydantic import Field, PositiveInt
 from pydantic_settings import BaseSettings, SettingsConfigDict
-
-from rolecast_core.stages import StageName
 
 
 class EnvironmentSettings(BaseSettings):
@@ -15,6 +15,10 @@ class EnvironmentSettings(BaseSettings):
 
 
 class Settings(EnvironmentSettings):
+    """Besides these, each stage has a `<stage>_url`."""
+
+    model_config = SettingsConfigDict(extra="allow")
+
     data_dir: Path = Field(default_factory=lambda: user_data_path("rolecast"))
     cache_dir: Path = Field(default_factory=lambda: user_cache_path("rolecast"))
 
@@ -30,14 +34,21 @@ class Settings(EnvironmentSettings):
     max_request_bytes: PositiveInt = 1_000_000
     max_upload_bytes: PositiveInt = 2_000_000_000
 
-    parser_url: str | None = None
-    translator_url: str | None = None
-    english_srl_url: str | None = None
-    french_srl_url: str | None = None
-    aligner_url: str | None = None
-    projector_url: str | None = None
-    hindi_english_url: str | None = None
+    def __init__(self, **given: Any) -> None:
+        urls = {
+            found[1].lower(): url
+            for name, url in os.environ.items()
+            if url and (found := re.fullmatch(r"ROLECAST_(\w+_URL)", name, re.IGNORECASE))
+        }
+        if unknown := [
+            name for name in given if name not in type(self).model_fields and not name.endswith("_url")
+        ]:
+            raise TypeError(f"There is no setting called {unknown[0]}.")
+        super().__init__(**urls | given)
 
-    def url_of(self, stage: StageName) -> str | None:
-        url: str | None = getattr(self, f"{stage.replace('-', '_')}_url")
-        return url
+    def url_of(self, stage: str) -> str | None:
+        return (self.model_extra or {}).get(f"{stage.replace('-', '_')}_url")
+
+
+def url_variable(stage: str) -> str:
+    return f"ROLECAST_{stage.replace('-', '_').upper()}_URL"

@@ -1,17 +1,14 @@
 """What each stage takes and gives. A stage takes a batch and returns a batch, in the same order."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Literal, Protocol, TypeVar
 
 from pydantic import ConfigDict, Field
 
-from rolecast_core.document import Flag, Frozen, GivenWord, Lang, Link, Word
+from rolecast_core.document import DEFAULT_LANG, Flag, Frozen, GivenWord, Lang, Link, TextLang, Word
 from rolecast_core.spans import Evoker, SpanFrame
-from rolecast_core.trace import LinkStep, PredicateTrace, SentenceTrace, Translation
-
-StageName = Literal[
-    "parser", "translator", "english-srl", "french-srl", "aligner", "projector", "hindi-english"
-]
+from rolecast_core.trace import LinkStep, PredicateTrace, SentenceTrace
 
 LONGEST_GIVEN_SENTENCE = 1000
 """Words, in a sentence that the parser is not free to split."""
@@ -28,6 +25,13 @@ class Stage(Protocol[Request, Answer]):
         """The models that it runs, for results to cite."""
 
     def __call__(self, batch: Sequence[Request]) -> Sequence[Answer]: ...
+
+
+@dataclass(frozen=True)
+class Contract:
+    name: str
+    request: type[Frozen]
+    answer: type[Frozen]
 
 
 class Encoding(Frozen):
@@ -58,6 +62,7 @@ class Parse(Frozen):
 
 class TranslationRequest(Frozen):
     text: str
+    lang: Lang = DEFAULT_LANG
 
 
 class LabelRequest(Frozen):
@@ -95,6 +100,8 @@ class Labelling(Frozen):
 class AlignRequest(Frozen):
     english: tuple[Word, ...]
     french: tuple[Word, ...]
+    lang: Lang = DEFAULT_LANG
+    """Of the side that is not English."""
     english_encoding: Encoding | None = None
     french_encoding: Encoding | None = None
 
@@ -109,6 +116,8 @@ class ProjectRequest(Frozen):
     english: tuple[Word, ...]
     frames: tuple[SpanFrame, ...]
     links: tuple[Link, ...]
+    lang: Lang = DEFAULT_LANG
+    """Of the side that is not English."""
     trust_links: bool = False
     """A person set the links, so they are not repaired."""
     predicates_only: bool = False
@@ -124,6 +133,7 @@ class Projection(Frozen):
 
 class TextRequest(Frozen):
     text: str
+    lang: TextLang = DEFAULT_LANG
     words: tuple[GivenWord, ...] | None = None
     """With them, the text is one sentence of exactly these words."""
 
@@ -133,14 +143,3 @@ class TracedText(Frozen):
 
     sentences: tuple[SentenceTrace, ...]
     flags: tuple[Flag, ...] = ()
-
-
-CONTRACTS: dict[StageName, tuple[type[Frozen], type[Frozen]]] = {
-    "parser": (ParseRequest, Parse),
-    "translator": (TranslationRequest, Translation),
-    "english-srl": (LabelRequest, Labelling),
-    "french-srl": (LabelRequest, Labelling),
-    "aligner": (AlignRequest, Alignment),
-    "projector": (ProjectRequest, Projection),
-    "hindi-english": (TextRequest, TracedText),
-}

@@ -12,7 +12,7 @@ from rolecast_core.errors import ModelError, RolecastError, StageUnavailable
 from rolecast_jobs.errors import ResultsRefused, StoreUnavailable
 from rolecast_jobs.leases import ChunkSource, Lease, Setback, Ticket
 from rolecast_pipeline.pipeline import Pipeline
-from rolecast_pipeline.routes import ROUTINGS
+from rolecast_pipeline.routes import PROBES
 from rolecast_service.errors import StageCrashed
 from rolecast_service.logs import request_scope
 from rolecast_service.priority import background
@@ -115,9 +115,9 @@ class ChunkLabeller:
 
     def _check_stages(self, lease: Lease) -> None:
         """A document is only blamed for what a harmless one, sent the same way, does not do."""
-        english = ROUTINGS["en"].probe if all(record.english for record in lease.records) else None
+        english = PROBES["en"].text if all(record.english for record in lease.records) else None
         [control] = self._pipeline.label(
-            [Record(text=ROUTINGS[lease.options.lang].probe, english=english)], lease.options
+            [Record(text=PROBES[lease.options.lang].text, english=english)], lease.options
         )
         if control.error and _is_internal_fault(control):
             raise ModelError(f"The stages fail on every text. {control.error.detail}")

@@ -15,14 +15,13 @@ from rolecast_core.document import (
     Options,
     Record,
     Sentence,
-    TextLang,
 )
 from rolecast_core.errors import BadInput, EmptyText, ModelError, RolecastError, StageUnavailable, TooLarge
 from rolecast_core.spans import locate
 from rolecast_core.stages import TracedText
 from rolecast_core.trace import Explanation, SentenceTrace, repaired_links
 from rolecast_pipeline.lanes import in_halves, overlapped
-from rolecast_pipeline.routes import ROUTINGS, Edits, route_of
+from rolecast_pipeline.routes import PROBES, Edits, route_of
 from rolecast_pipeline.threshold import without_doubtful
 from rolecast_pipeline.tracing import Stages
 
@@ -69,18 +68,18 @@ class Pipeline:
             for record, refusal in zip(records, refusals, strict=True)
         ]
 
-    def probe(self, lang: TextLang = "fr") -> None:
-        """Raise unless every stage of the language answers and a known sentence comes out right."""
-        routing = ROUTINGS[lang]
-        [document] = self.label([Record(text=routing.probe)], Options(lang=lang))
+    def probe(self, options: Options) -> None:
+        """Raise unless every stage of the route answers and a known sentence comes out right."""
+        probe = PROBES[options.lang]
+        [document] = self.label([Record(text=probe.text)], options)
         found = {
             (frame.roleset, frame.source == "model", argument.role, argument.text)
             for sentence in document.sentences
             for frame in sentence.frames
             for argument in frame.arguments
         }
-        is_direct = document.method == "direct"
-        if found != {(routing.probe_roleset, is_direct, *each) for each in routing.probe_roles.items()}:
+        is_direct = "projector" not in route_of(options).stages
+        if found != {(probe.roleset, is_direct, *each) for each in probe.roles.items()}:
             cause = document.error.detail if document.error else "check the model folder and the translator."
             raise ModelError(f"The probe sentence was labelled wrongly: {cause}")
 
@@ -125,11 +124,7 @@ class Pipeline:
         if options.min_confidence:
             traces = tuple(without_doubtful(trace, options.min_confidence) for trace in traces)
         translated = any(trace.translation and not trace.translation.given for trace in traces)
-        used = [
-            self._stages.named(name)
-            for name in route_of(options).stages
-            if translated or name != "translator"
-        ]
+        used = [self._stages[name] for name in route_of(options).stages if translated or name != "translator"]
         document = _document(
             record,
             options,

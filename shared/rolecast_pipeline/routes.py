@@ -1,14 +1,16 @@
-"""The one table of how each language is labelled under each method, and the ways that it names."""
+"""Which stages label a text, by its language and the method asked for."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
-from typing import Literal, get_args
+from typing import Literal, NamedTuple
 
 from rolecast_core.document import Lang, Method, Options, Record, TextLang
-from rolecast_core.stages import Parse, ParseRequest, StageName, TextRequest, TracedText
+from rolecast_core.stages import LabelRequest, Parse, ParseRequest, TextRequest, TracedText
 from rolecast_core.trace import SentenceEdit, SentenceTrace
 from rolecast_pipeline.pairing import pair_sentences
+from rolecast_pipeline.table import STAGES
 from rolecast_pipeline.tracing import Parsed, Stages, label_directly, project, sentences_in
 
 _BATCH_SENTENCES = 128
@@ -17,94 +19,88 @@ Edits = Mapping[int, SentenceEdit]
 """By the sentence's position in its document."""
 
 
+class Probe(NamedTuple):
+    """A sentence that working models never get wrong."""
+
+    text: str
+    roleset: str | None
+    roles: Mapping[str, str]
+
+
+PROBES: dict[TextLang, Probe] = {
+    "fr": Probe("Nous soutenons votre projet.", "support.01", {"ARG0": "Nous", "ARG1": "votre projet"}),
+    "en": Probe("We support your project.", "support.01", {"ARG0": "We", "ARG1": "your project"}),
+    "hi-en": Probe(
+        "maine kal new phone kharida", None, {"ARG0": "maine", "ARGM-TMP": "kal", "ARG1": "new phone"}
+    ),
+}
+
+
 @dataclass(frozen=True)
 class Route:
     method: Method
     """What its results say, whichever was asked for."""
-    stages: tuple[StageName, ...]
+    stages: tuple[str, ...]
     trace: Callable[[Stages, Sequence[Record], Edits], Sequence[TracedText]]
     checked: bool = False
 
+    def __post_init__(self) -> None:
+        layers = {"text"}
+        for row in map(STAGES.__getitem__, self.stages):
+            if missing := row.needs - layers:
+                raise ValueError(f"The {row.name} stage needs {missing}, which no stage before it gives.")
+            layers |= row.gives
 
-def _by_labeller(lang: Lang, labeller: Literal["english-srl", "french-srl"]) -> Route:
+
+@lru_cache(maxsize=256)
+def route_of(options: Options) -> Route:
+    """A language that lacks the method is labelled directly."""
+    lang, method = options.lang, options.method
+    own = {row.method: row.name for row in STAGES.values() if row.lang == lang and row.method}
+    if method in own or lang == "hi-en":
+        method = method if method in own else "direct"
+        return _by_one_stage(lang, method, own[method])
+    if lang != "en" and (method == "projection" or method == "fcfa"):
+        return _by_projection(lang, method, check=options.check and method == "projection")
+    [labeller] = (row.name for row in STAGES.values() if row.lang == lang and row.request is LabelRequest)
+    return _by_labeller(lang, labeller)
+
+
+def _by_labeller(lang: Lang, labeller: str) -> Route:
     def trace(stages: Stages, records: Sequence[Record], edits: Edits) -> list[TracedText]:
         parses = _parse(stages, records, lang)
-        sentences = [sentence for parse in parses for sentence in sentences_in(parse)]
-        return _regrouped(parses, sentences, lambda batch: label_directly(stages.named(labeller), batch))
+        sentences = [sentence for parse in parses for sentence in sentences_in(parse, lang)]
+        return _regrouped(parses, sentences, lambda batch: label_directly(stages[labeller], batch))
 
     return Route("direct", ("parser", labeller), trace)
 
 
-def _by_projection(method: Literal["projection", "fcfa"], check: bool) -> Route:
+def _by_projection(lang: Lang, method: Literal["projection", "fcfa"], check: bool) -> Route:
     def trace(stages: Stages, records: Sequence[Record], edits: Edits) -> list[TracedText]:
-        parses = _parse(stages, records, "fr")
+        parses = _parse(stages, records, lang)
         sentences = []
         for record, parse in zip(records, parses, strict=True):
             given = _given_english(stages, record, parse)
-            for at, sentence in enumerate(sentences_in(parse)):
+            for at, sentence in enumerate(sentences_in(parse, lang)):
                 edit = edits.get(at, SentenceEdit())
                 english = (edit.english or "").strip() or given.get(at)
                 sentences.append(replace(sentence, edit=edit.model_copy(update={"english": english})))
         return _regrouped(parses, sentences, lambda batch: project(stages, batch, method, check))
 
-    checker: tuple[StageName, ...] = ("french-srl",) if check else ()
-    stages: tuple[StageName, ...] = ("parser", "translator", "english-srl", *checker, "aligner", "projector")
+    checker = ("french-srl",) if check else ()
+    stages = ("parser", "translator", "english-srl", *checker, "aligner", "projector")
     return Route(method, stages, trace, checked=check)
 
 
-def _by_one_stage(name: Literal["hindi-english"]) -> Route:
+def _by_one_stage(lang: TextLang, method: Method, name: str) -> Route:
     def trace(stages: Stages, records: Sequence[Record], edits: Edits) -> Sequence[TracedText]:
-        return stages.named(name)([TextRequest(text=record.text, words=record.words) for record in records])
+        return stages[name]([TextRequest(text=each.text, lang=lang, words=each.words) for each in records])
 
-    return Route("direct", (name,), trace)
-
-
-@dataclass(frozen=True)
-class Routing:
-    routes: Mapping[Method, Route]
-    probe: str
-    """A sentence that working models never get wrong."""
-    probe_roleset: str | None
-    probe_roles: Mapping[str, str]
-    unchecked: Route | None = None
-    """What stands in for a route with the check, when that is turned off."""
-
-
-ROUTINGS: dict[TextLang, Routing] = {
-    "fr": Routing(
-        {
-            "projection": _by_projection("projection", check=True),
-            "fcfa": _by_projection("fcfa", check=False),
-            "direct": _by_labeller("fr", "french-srl"),
-        },
-        unchecked=_by_projection("projection", check=False),
-        probe="Nous soutenons votre projet.",
-        probe_roleset="support.01",
-        probe_roles={"ARG0": "Nous", "ARG1": "votre projet"},
-    ),
-    "en": Routing(
-        dict.fromkeys(get_args(Method), _by_labeller("en", "english-srl")),
-        probe="We support your project.",
-        probe_roleset="support.01",
-        probe_roles={"ARG0": "We", "ARG1": "your project"},
-    ),
-    "hi-en": Routing(
-        dict.fromkeys(get_args(Method), _by_one_stage("hindi-english")),
-        probe="maine kal new phone kharida",
-        probe_roleset=None,
-        probe_roles={"ARG0": "maine", "ARGM-TMP": "kal", "ARG1": "new phone"},
-    ),
-}
-
-
-def route_of(options: Options) -> Route:
-    routing = ROUTINGS[options.lang]
-    route = routing.routes[options.method]
-    return routing.unchecked if routing.unchecked and route.checked and not options.check else route
+    return Route(method, (name,), trace)
 
 
 CORE_STAGES = route_of(Options()).stages
-"""Those of French. A server loads them at its start, and any other when a text first needs it."""
+"""Those of the default method. A server loads them at its start, and any other when a text first needs it."""
 
 
 def _parse(stages: Stages, records: Sequence[Record], lang: Lang) -> Sequence[Parse]:

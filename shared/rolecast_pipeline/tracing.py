@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any, Literal
 
-from rolecast_core.document import Link, Word
+from rolecast_core.document import Lang, Link, Word
 from rolecast_core.errors import BadInput
 from rolecast_core.spans import Evoker
 from rolecast_core.stages import (
@@ -19,9 +19,6 @@ from rolecast_core.stages import (
     Projection,
     ProjectRequest,
     Stage,
-    StageName,
-    TextRequest,
-    TracedText,
     TranslationRequest,
 )
 from rolecast_core.trace import SentenceEdit, SentenceTrace, Translation, supplied
@@ -30,23 +27,19 @@ from rolecast_pipeline.pairing import clean_text
 _FAULTS = {"empty": "is empty", "loop": "repeats itself", "cut-off": "is cut off"}
 
 
-@dataclass(frozen=True)
-class Stages:
-    parser: Stage[ParseRequest, Parse]
-    translator: Stage[TranslationRequest, Translation]
-    english_srl: Stage[LabelRequest, Labelling]
-    french_srl: Stage[LabelRequest, Labelling]
-    aligner: Stage[AlignRequest, Alignment]
-    projector: Stage[ProjectRequest, Projection]
-    hindi_english: Stage[TextRequest, TracedText]
+class Stages(dict[str, Stage[Any, Any]]):
+    """By name, and as attributes: `stages.french_srl`."""
 
-    def named(self, name: StageName) -> Stage[Any, Any]:
-        stage: Stage[Any, Any] = getattr(self, name.replace("-", "_"))
-        return stage
+    def __getattr__(self, name: str) -> Stage[Any, Any]:
+        try:
+            return self[name.replace("_", "-")]
+        except KeyError:
+            raise AttributeError(name) from None
 
 
 @dataclass(frozen=True)
 class Parsed:
+    lang: Lang
     words: tuple[Word, ...]
     encoding: Encoding | None = None
     edit: SentenceEdit = field(default_factory=SentenceEdit)
@@ -55,8 +48,8 @@ class Parsed:
         return LabelRequest(words=self.words, encoding=self.encoding, proposals=proposals)
 
 
-def sentences_in(parse: Parse) -> list[Parsed]:
-    return [Parsed(*each) for each in zip_longest(parse.sentences, parse.encodings)]
+def sentences_in(parse: Parse, lang: Lang) -> list[Parsed]:
+    return [Parsed(lang, *each) for each in zip_longest(parse.sentences, parse.encodings)]
 
 
 def label_directly(
@@ -101,7 +94,11 @@ def _unprojected(
 
 
 def _translate(stages: Stages, sentences: Sequence[Parsed]) -> list[Translation]:
-    wanted = [TranslationRequest(text=clean_text(each.words)) for each in sentences if not each.edit.english]
+    wanted = [
+        TranslationRequest(text=clean_text(each.words), lang=each.lang)
+        for each in sentences
+        if not each.edit.english
+    ]
     made = iter(stages.translator(wanted) if wanted else ())
     return [
         Translation(text=each.edit.english, given=True) if each.edit.english else next(made)
@@ -124,13 +121,14 @@ def _project(
             for each in translations
         ]
     )
-    english = [sentences_in(parse)[0] if parse.sentences else Parsed(()) for parse in parses]
+    english = [sentences_in(parse, "en")[0] if parse.sentences else Parsed("en", ()) for parse in parses]
     labellings = stages.english_srl([each.to_label() for each in english])
     alignments = stages.aligner(
         [
             AlignRequest(
                 english=source.words,
                 french=target.words,
+                lang=target.lang,
                 english_encoding=source.encoding,
                 french_encoding=target.encoding,
             )
@@ -141,6 +139,7 @@ def _project(
         ProjectRequest(
             method=method,
             french=sentence.words,
+            lang=sentence.lang,
             english=source.words,
             frames=labelling.frames if sentence.edit.frames is None else sentence.edit.frames,
             links=_edited_links(alignment, sentence, len(source.words)),

@@ -5,7 +5,7 @@ from typing import Any
 
 from prometheus_client import Counter, Gauge, Histogram
 
-from rolecast_core.stages import Stage, StageName
+from rolecast_core.stages import Stage
 
 _SECONDS = (0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 180)
 
@@ -19,7 +19,7 @@ _STAGE_SECONDS = Histogram("rolecast_stage_seconds", "Time for one batch.", ["st
 
 
 class MeasuredStage:
-    def __init__(self, name: StageName, stage: Stage[Any, Any]) -> None:
+    def __init__(self, name: str, stage: Stage[Any, Any]) -> None:
         self._stage = stage
         self._items = _STAGE_ITEMS.labels(name)
         self._failures = _STAGE_FAILURES.labels(name)

@@ -11,8 +11,8 @@ from pydantic import BaseModel, ValidationError
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_random
 
 from rolecast_core.errors import RolecastError, StageUnavailable
-from rolecast_core.settings import Settings
-from rolecast_core.stages import CONTRACTS, StageName
+from rolecast_core.settings import Settings, url_variable
+from rolecast_core.stages import Contract
 from rolecast_service.errors import (
     InvalidRequest,
     StageBusy,
@@ -31,12 +31,11 @@ _KEEPALIVE = {"TCP_KEEPIDLE": 15, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3}
 
 
 class RemoteStage:
-    def __init__(self, name: StageName, settings: Settings) -> None:
-        self._name = name
-        self._url = (settings.url_of(name) or "").rstrip("/")
-        self._url_setting = f"ROLECAST_{name.replace('-', '_').upper()}_URL"
+    def __init__(self, contract: Contract, settings: Settings) -> None:
+        self._name, answer_type = contract.name, contract.answer
+        self._url = (settings.url_of(self._name) or "").rstrip("/")
+        self._url_setting = url_variable(self._name)
         self._service = ServiceSettings()
-        answer_type = CONTRACTS[name][1]
         self._answers = Answers[answer_type]  # type: ignore[valid-type]
         self._models: Mapping[str, str] | None = None
 

@@ -9,7 +9,7 @@ from typing import Any
 from fastapi import FastAPI, Request
 
 from rolecast_core.errors import RolecastError
-from rolecast_core.stages import CONTRACTS, Stage, StageName
+from rolecast_core.stages import Contract, Stage
 from rolecast_service.batching import BatchingStage
 from rolecast_service.errors import Loading
 from rolecast_service.limits import Admission, takes_upload
@@ -23,13 +23,13 @@ logger = logging.getLogger(__name__)
 
 
 def create_stage_app(
-    name: StageName, stage: Stage[Any, Any] | Future[Stage[Any, Any]], lanes: int = 1
+    contract: Contract, stage: Stage[Any, Any] | Future[Stage[Any, Any]], lanes: int = 1
 ) -> FastAPI:
     """Given a future, the service is alive at once, and ready when its stage has loaded."""
+    name, request_type, answer_type = contract.name, contract.request, contract.answer
     app = FastAPI(title=f"Rolecast {name}", docs_url=None, redoc_url=None)
     # Jobs have a queue of their own, so that they can never fill that of the requests.
     requests, jobs = (Admission(name, ServiceSettings().max_pending_requests) for _ in range(2))
-    request_type, answer_type = CONTRACTS[name]
 
     @cache
     def loaded() -> BatchingStage:

@@ -3,7 +3,6 @@
 from typing import Generic, Literal, TypeVar
 
 from rolecast_core.document import Frozen
-from rolecast_core.stages import StageName
 
 Item = TypeVar("Item")
 
@@ -39,6 +38,6 @@ class Answers(Batch[Item], Generic[Item]):
     models: dict[str, str]
 
 
-def stage_path(name: StageName) -> str:
+def stage_path(name: str) -> str:
     """It holds the name, so that a URL set for the wrong stage fails instead of mislabelling."""
     return f"/v1/stages/{name}"

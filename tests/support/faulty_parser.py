@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from rolecast_core.settings import Settings
+from rolecast_pipeline.table import STAGES
 from rolecast_service.remote import RemoteStage
 from rolecast_service.server import listen, serve
 from rolecast_service.stage_app import create_stage_app
@@ -26,7 +27,7 @@ POISON = "poison"
 
 class FaultyParser:
     def __init__(self):
-        self._real = RemoteStage("parser", Settings())
+        self._real = RemoteStage(STAGES["parser"], Settings())
 
     @property
     def models(self):
@@ -55,5 +56,5 @@ def _kill_victim():
 
 
 if __name__ == "__main__":
-    app = create_stage_app("parser", WatchedStage(FaultyParser()))
+    app = create_stage_app(STAGES["parser"], WatchedStage(FaultyParser()))
     serve({listen("127.0.0.1", int(sys.argv[1])): app})

@@ -7,10 +7,10 @@ import httpx
 import pytest
 from redis import AuthenticationError, Redis
 
+from rolecast_core.settings import url_variable
 from rolecast_pipeline.routes import CORE_STAGES
 from support.compose import Images, LocalStack, resolved
 from support.processes import PATIENCE, Processes, wait_until
-from support.stage_host import url_variable
 
 TEXTS = [
     "Nous soutenons votre projet.",

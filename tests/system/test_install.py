@@ -6,10 +6,10 @@ import subprocess
 
 import pytest
 
-from rolecast_core.stages import CONTRACTS
+from rolecast_core.settings import url_variable
+from rolecast_pipeline.table import STAGES
 from support.installs import build_wheel, environment_with
 from support.processes import ROOT, environment
-from support.stage_host import url_variable
 
 # It ends the process, since a library could catch an exception and carry on from its cache.
 NO_NETWORK = """
@@ -28,7 +28,7 @@ sys.addaudithook(refuse)
 def run_offline(tmp_path):
     (tmp_path / "hooks").mkdir()
     (tmp_path / "hooks" / "sitecustomize.py").write_text(NO_NETWORK)
-    variables = dict.fromkeys([*map(url_variable, CONTRACTS), "HF_HUB_OFFLINE"])
+    variables = dict.fromkeys([*map(url_variable, STAGES), "HF_HUB_OFFLINE"])
     variables["PYTHONPATH"] = tmp_path / "hooks"
 
     def run(*argv):

@@ -21,7 +21,8 @@ import pytest
 import typer
 
 from rolecast.cli.main import app
-from rolecast_core.settings import EnvironmentSettings
+from rolecast_core.settings import EnvironmentSettings, url_variable
+from rolecast_pipeline.table import STAGES
 from stance_example.service import create_app
 from support.destinations import SECRET
 from support.manual import RUNNABLE, blocks_of, run_examples
@@ -210,4 +211,5 @@ def known_settings():
         ROOT / "docker-compose.yml",
         *ROOT.glob("deploy/*.yml"),
     ]
+    fields |= set(map(url_variable, STAGES))
     return fields | {name for file in readers for name in re.findall(r"ROLECAST_\w+", file.read_text())}

@@ -9,7 +9,7 @@ from fastapi.routing import APIRoute
 from pydantic import BaseModel, ConfigDict, Field
 
 from rolecast_claims.attribution import Attribution
-from rolecast_core.document import Method, Options, Probability, TextLang
+from rolecast_core.document import DEFAULT_LANG, Method, Options, Probability, TextLang
 from rolecast_core.errors import TooLarge
 from rolecast_core.settings import Settings
 from rolecast_formats.alias_file import read_aliases
@@ -30,7 +30,7 @@ class Submission(BaseModel):
     file: UploadFile = Field(
         description="CSV, TSV, xlsx, JSON Lines, JSON, text, parallel text or CoNLL-U, also gzipped."
     )
-    lang: TextLang = "fr"
+    lang: TextLang = DEFAULT_LANG
     method: Method = "projection"
     check: bool = Field(default=True, description=CHECK)
     min_confidence: Probability = Field(default=0.0, description=MIN_CONFIDENCE)

@@ -11,9 +11,8 @@ from fastapi import APIRouter, FastAPI, Request, Response
 from rolecast_core.document import Options
 from rolecast_core.errors import ModelError, RolecastError, StageUnavailable
 from rolecast_core.settings import Settings
-from rolecast_core.stages import CONTRACTS
 from rolecast_pipeline.pipeline import Pipeline
-from rolecast_pipeline.routes import CORE_STAGES, ROUTINGS, route_of
+from rolecast_pipeline.table import STAGES
 from rolecast_service.errors import Loading, StageLoading
 from rolecast_service.problems import problem_response, problems
 from rolecast_service.remote import RemoteStage
@@ -37,17 +36,19 @@ class Readiness:
 
     def __init__(self, pipeline: Pipeline, settings: Settings) -> None:
         self._pipeline = pipeline
-        self._remote = [RemoteStage(name, settings) for name in CONTRACTS if settings.url_of(name)]
-        optional = {name for name in CONTRACTS if settings.url_of(name) and name not in CORE_STAGES}
-        # A language that nobody has asked for is not loaded just to be probed.
-        self._langs = [Options().lang]
-        self._langs += [lang for lang in ROUTINGS if optional & set(route_of(Options(lang=lang)).stages)]
+        remote = [row for row in STAGES.values() if settings.url_of(row.name)]
+        self._remote = [RemoteStage(row, settings) for row in remote]
+        # A stage that nobody has asked for is not loaded just to be probed.
+        self._probed = [Options()]
+        self._probed += [
+            Options(lang=row.lang, method=row.method) for row in remote if row.lang and row.method
+        ]
         self._unproven: RolecastError | None = Loading("The models are loading.")
         self._doubted = threading.Event()
         self._stopped = threading.Event()
 
     def obstacle(self) -> RolecastError | None:
-        with ThreadPoolExecutor(len(CONTRACTS)) as pool:
+        with ThreadPoolExecutor(len(STAGES)) as pool:
             outages = [outage for outage in pool.map(_outage, self._remote) if outage]
         if not outages:
             return self._unproven
@@ -78,8 +79,8 @@ class Readiness:
 
     def _probe(self) -> RolecastError | None:
         try:
-            for lang in self._langs:
-                self._pipeline.probe(lang)
+            for options in self._probed:
+                self._pipeline.probe(options)
         except StageUnavailable as error:
             return error if error.status == StageUnavailable.status else Loading(str(error))
         except ModelError as error:

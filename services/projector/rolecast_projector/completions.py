@@ -2,13 +2,12 @@
 
 from rolecast_core.rolesets import NUMBERED_ROLES, base_role, rolesets
 from rolecast_core.spans import Evoker, RoleSpan
-from rolecast_core.tree import Tree
 from rolecast_projector.constituents import constituent
 from rolecast_projector.draft import Sketch, for_each_frame
 from rolecast_projector.pair import Pair
 from rolecast_projector.span_repairs import drop_lone_relative_pronouns
 from rolecast_projector.syntax import (
-    GRAMMAR,
+    GrammarTree,
     antecedent_of,
     bare_object,
     clause_head,
@@ -31,7 +30,7 @@ _CONFIDENCE = 0.7
 def copula_frame(sketch: Sketch, pair: Pair) -> None:
     """In "is enough" and "suffit", the meaning is not in "is", so its roleset would mislead."""
     verb = pair.french.words[sketch.verb]
-    if sketch.evoker.roleset == "be.01" and verb.lemma != GRAMMAR.copula:
+    if sketch.evoker.roleset == "be.01" and verb.lemma != pair.french.grammar.copula:
         reason = f"be.01 is the copula's roleset, and {pair.quote(sketch.verb)} is no copula."
         sketch.record("copula-frame", reason, drops_frame=True)
 
@@ -58,7 +57,7 @@ def fixed_roleset(sketches: list[Sketch], pair: Pair) -> None:
 @for_each_frame
 def hidden_negation(sketch: Sketch, pair: Pair) -> None:
     """In "there is no bread", the negation of "il n'y a pas de pain" is part of a noun phrase."""
-    negator = GRAMMAR.negator(pair.french, dependents(pair.french, sketch.verb))
+    negator = pair.french.grammar.negator(pair.french, dependents(pair.french, sketch.verb))
     if negator is not None and _with_role(sketch, "ARGM-NEG") is None:
         _label(sketch, pair, negator, "ARGM-NEG", "hidden-negation", "negates the verb")
 
@@ -68,7 +67,7 @@ def modal(sketch: Sketch, pair: Pair) -> None:
     """There is one in "a dû partir" but not in "had to leave", and in "would be" but not in "serait"."""
     tree = pair.french
     above = semi_auxiliaries(tree, clause_head(tree, sketch.verb))
-    modals = [verb for verb in above if GRAMMAR.is_modal(tree, verb)]
+    modals = [verb for verb in above if tree.grammar.is_modal(tree, verb)]
     for argument in sketch.arguments:
         if argument.role == "ARGM-MOD" and argument.head not in modals:
             sketch.record("modal", f"{pair.quote(argument.head)} is no modal of this verb.", removed=argument)
@@ -81,7 +80,7 @@ def modifier(sketch: Sketch, pair: Pair) -> None:
     """Words such as "toujours" and "parce que" show their role. A numbered role from the English stays."""
     tree = pair.french
     for head in () if is_causative(tree, sketch.verb) else dependents(tree, sketch.verb):
-        role, held = GRAMMAR.modifier_role(tree, head), _with_head(sketch, head)
+        role, held = tree.grammar.modifier_role(tree, head), _with_head(sketch, head)
         if role and (held is None or held.role not in (*NUMBERED_ROLES, "ARGM-NEG")):
             _label(sketch, pair, head, role, "modifier", f"is {role} by its own words")
 
@@ -126,10 +125,10 @@ def complement(sketch: Sketch, pair: Pair) -> None:
             _label(sketch, pair, head, free[0], "complement", f"is a complement, and {free[0]} is free")
 
 
-def _roleset_of(tree: Tree, verb: int) -> str | None:
+def _roleset_of(tree: GrammarTree, verb: int) -> str | None:
     """The "a" of "a menti" and of "a lieu" has no meaning of its own."""
     if is_verb(tree, verb) and helped_verb(tree, verb) is None and bare_object(tree, verb) is None:
-        return GRAMMAR.fixed_roleset(tree, verb)
+        return tree.grammar.fixed_roleset(tree, verb)
     return None
 
 

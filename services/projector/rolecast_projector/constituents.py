@@ -1,15 +1,21 @@
 """The phrases of a tree that can be a frame's arguments."""
 
-from rolecast_core.tree import Tree
 from rolecast_projector.draft import Sketch
-from rolecast_projector.syntax import antecedent_of, clause_head, dependents, semi_auxiliaries, subject_of
+from rolecast_projector.syntax import (
+    GrammarTree,
+    antecedent_of,
+    clause_head,
+    dependents,
+    semi_auxiliaries,
+    subject_of,
+)
 
 _OF_THE_CLAUSE = frozenset(
     {"nsubj", "csubj", "cop", "aux", "mark", "cc", "advcl", "parataxis", "expl", "dislocated", "vocative"}
 )
 
 
-def argument_heads(sketch: Sketch, tree: Tree) -> set[int]:
+def argument_heads(sketch: Sketch, tree: GrammarTree) -> set[int]:
     clause = clause_head(tree, sketch.verb)
     # In "Non, dit-il", what is said governs the verb that says it.
     quotation = tree.parent(clause) if tree.relation(clause) == "parataxis" else None
@@ -20,7 +26,7 @@ def argument_heads(sketch: Sketch, tree: Tree) -> set[int]:
     return heads.union(at for at in elsewhere if at is not None) - sketch.evoking_words
 
 
-def constituent(tree: Tree, head: int, verb: int, claimed: set[int]) -> range:
+def constituent(tree: GrammarTree, head: int, verb: int, claimed: set[int]) -> range:
     """The unbroken phrase around a head, without the branches that hold a claimed word."""
     is_complement = head == clause_head(tree, verb)
     # An antecedent's preposition belongs to the outer clause.

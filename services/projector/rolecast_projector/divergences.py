@@ -6,7 +6,7 @@ from rolecast_core.document import Divergence
 from rolecast_core.rolesets import NUMBERED_ROLES
 from rolecast_core.spans import SpanFrame
 from rolecast_projector.pair import Pair
-from rolecast_projector.syntax import GRAMMAR, bare_object, clause_head, is_verb, light_verb_of
+from rolecast_projector.syntax import bare_object, clause_head, is_verb, light_verb_of
 
 
 def find_divergence(
@@ -55,7 +55,7 @@ def _categorial(frame: SpanFrame, pair: Pair) -> str | None:
             return None
         return f"“{english.words[active].form}” is a verb, and {pair.quote(meaning)} is not."
     other = next((at for at in sources if english.words[at].upos in ("ADJ", "NOUN", "ADV")), None)
-    if other is None or verbs or french.words[meaning].lemma == GRAMMAR.copula:
+    if other is None or verbs or french.words[meaning].lemma == french.grammar.copula:
         return None
     return f"“{english.words[other].form}” is no verb, and its meaning is in the verb {pair.quote(meaning)}."
 

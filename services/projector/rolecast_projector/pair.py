@@ -5,10 +5,11 @@ from collections.abc import Iterable
 
 from rolecast_core.document import Link
 from rolecast_core.tree import Tree
+from rolecast_projector.syntax import GrammarTree
 
 
 class Pair:
-    def __init__(self, french: Tree, english: Tree, links: Iterable[Link]) -> None:
+    def __init__(self, french: GrammarTree, english: Tree, links: Iterable[Link]) -> None:
         self.french = french
         self.english = english
         self._links: dict[int, list[Link]] = defaultdict(list)

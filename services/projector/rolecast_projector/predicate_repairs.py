@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rolecast_core.rolesets import is_auxiliary
 from rolecast_projector.draft import Draft, for_each_frame
 from rolecast_projector.pair import Pair
-from rolecast_projector.syntax import GRAMMAR, bare_object, helped_verb, is_verb, light_verb_of
+from rolecast_projector.syntax import bare_object, helped_verb, is_verb, light_verb_of
 
 
 @for_each_frame
@@ -35,7 +35,7 @@ def lexical_verb(draft: Draft, pair: Pair) -> None:
 def light_verb(draft: Draft, pair: Pair) -> None:
     """In "fait confiance", the noun has the meaning and the verb only carries it."""
     tree, noun = pair.french, draft.evoker.predicate
-    if tree.words[noun].lemma in GRAMMAR.light_verbs:
+    if tree.words[noun].lemma in tree.grammar.light_verbs:
         targets = pair.targets(draft.english.evoker.predicate)
         noun = next((child for child in tree.children(noun, "obj") if child in targets), noun)
     verb = light_verb_of(tree, noun)

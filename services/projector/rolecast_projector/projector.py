@@ -11,6 +11,7 @@ from rolecast_projector.draft import Draft, Sketch
 from rolecast_projector.fcfa import project_frame
 from rolecast_projector.pair import Pair
 from rolecast_projector.rules import RULES, Rules
+from rolecast_projector.syntax import GrammarTree
 
 
 class Projector:
@@ -25,7 +26,7 @@ class Projector:
 def project(request: ProjectRequest, rules: Rules = RULES) -> Projection:
     if request.method == "fcfa":
         rules = Rules()
-    french, english = Tree(request.french), Tree(request.english)
+    french, english = GrammarTree(request.french, request.lang), Tree(request.english)
     pair = Pair(french, english, request.links)
     link_rules = () if request.trust_links else rules.links
     link_steps = tuple(step for rule in link_rules for step in rule(pair, request.frames))

@@ -2,11 +2,10 @@
 
 from rolecast_core.rolesets import ENGLISH_ONLY_ROLES, NUMBERED_ROLES, SINGLE_FRENCH_ROLES, allows, base_role
 from rolecast_core.spans import RoleSpan
-from rolecast_core.tree import Tree
 from rolecast_projector.constituents import argument_heads, constituent
 from rolecast_projector.draft import Draft, Sketch, for_each_frame
 from rolecast_projector.pair import Pair
-from rolecast_projector.syntax import GRAMMAR, antecedent_of, clause_head, dependents, is_relative_pronoun
+from rolecast_projector.syntax import GrammarTree, antecedent_of, clause_head, dependents, is_relative_pronoun
 
 _ONE_WORD_ROLES = ("ARGM-NEG", "ARGM-MOD")
 
@@ -38,7 +37,7 @@ def loose_piece(draft: Draft, pair: Pair) -> None:
 def negation(draft: Draft, pair: Pair) -> None:
     """The two words of "ne… pas" are one negation, which stands on "pas"."""
     for argument in (each for each in draft.arguments if each.role == "ARGM-NEG"):
-        negator = GRAMMAR.negator(pair.french, dependents(pair.french, draft.verb))
+        negator = pair.french.grammar.negator(pair.french, dependents(pair.french, draft.verb))
         if negator is None:
             draft.record("negation", f"Nothing negates {pair.quote(draft.verb)}.", removed=argument)
         else:
@@ -65,8 +64,8 @@ def own_clause(draft: Draft, pair: Pair) -> None:
             draft.reshape("own-clause", reason, argument, range(head, head + 1), head)
 
 
-def _phrase_around(tree: Tree, word: int, heads: set[int], verb: int) -> int | None:
-    if GRAMMAR.is_expletive(tree, word):
+def _phrase_around(tree: GrammarTree, word: int, heads: set[int], verb: int) -> int | None:
+    if tree.grammar.is_expletive(tree, word):
         return None
     clause = clause_head(tree, verb)
     if word in heads and is_relative_pronoun(tree, word):

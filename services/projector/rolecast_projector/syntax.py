@@ -1,14 +1,28 @@
 """Reads verbs and their clauses off a Universal Dependencies tree."""
 
-from rolecast_core.languages import TARGET
-from rolecast_core.tree import Tree
+from collections.abc import Sequence
 
-GRAMMAR = TARGET.grammar
+from rolecast_core.document import Lang, Word
+from rolecast_core.errors import BadInput
+from rolecast_core.languages import LANGUAGES
+from rolecast_core.languages.description import TargetLanguage
+from rolecast_core.tree import Tree
 
 _DEPENDENTS = (
     "nsubj", "csubj", "obj", "iobj", "obl", "ccomp", "xcomp", "advcl", "advmod", "expl", "dislocated", "cc",
     "discourse", "vocative", "parataxis",
 )  # fmt: skip
+
+
+class GrammarTree(Tree):
+    """With what its language's grammar says of its words."""
+
+    def __init__(self, words: Sequence[Word], lang: Lang) -> None:
+        super().__init__(words)
+        language = LANGUAGES[lang]
+        if not isinstance(language, TargetLanguage):
+            raise BadInput(f"Roles cannot be projected onto {language.name}.")
+        self.grammar = language.grammar
 
 
 def is_verb(tree: Tree, position: int) -> bool:
@@ -35,25 +49,25 @@ def clause_head(tree: Tree, verb: int) -> int:
     return parent if parent is not None and tree.relation(verb) in ("cop", "aux") else verb
 
 
-def helped_verb(tree: Tree, position: int) -> int | None:
+def helped_verb(tree: GrammarTree, position: int) -> int | None:
     """The verb that an auxiliary or a modal serves: "a menti", "doit partir", "a été ministre"."""
     parent = tree.parent(position)
     if tree.relation(position) == "aux" and not is_causative(tree, position) and parent is not None:
         return verb_of(tree, parent)
     infinitives = tree.children(position, "xcomp")
-    if infinitives and GRAMMAR.is_semi_auxiliary(tree, position):
+    if infinitives and tree.grammar.is_semi_auxiliary(tree, position):
         return verb_of(tree, infinitives[0])
     return None
 
 
-def light_verb_of(tree: Tree, noun: int) -> int | None:
+def light_verb_of(tree: GrammarTree, noun: int) -> int | None:
     verb = tree.parent(noun)
     if verb is None or tree.words[noun].upos != "NOUN" or tree.relation(noun) not in ("obj", "obl", "xcomp"):
         return None
-    return verb if tree.words[verb].lemma in GRAMMAR.light_verbs else None
+    return verb if tree.words[verb].lemma in tree.grammar.light_verbs else None
 
 
-def bare_object(tree: Tree, verb: int) -> int | None:
+def bare_object(tree: GrammarTree, verb: int) -> int | None:
     """A light verb's noun, where no determiner makes it a thing: "avoir envie", "faire confiance"."""
     nouns = (at for at in tree.children(verb, "obj") if light_verb_of(tree, at) is not None)
     return next((at for at in nouns if not tree.children(at, "det", "nummod", "case")), None)
@@ -71,11 +85,11 @@ def is_passive(tree: Tree, clause: int) -> bool:
     return "Tense=Past" in feats and "VerbForm=Part" in feats and not tree.children(clause, "aux", "obj")
 
 
-def semi_auxiliaries(tree: Tree, clause: int) -> list[int]:
+def semi_auxiliaries(tree: GrammarTree, clause: int) -> list[int]:
     """The verbs above an infinitive that form one clause with it, nearest first: "va pouvoir partir"."""
     found = []
     while (parent := tree.parent(clause)) is not None:
-        if tree.relation(clause) == "xcomp" and GRAMMAR.is_semi_auxiliary(tree, parent):
+        if tree.relation(clause) == "xcomp" and tree.grammar.is_semi_auxiliary(tree, parent):
             found.append(parent)
         elif tree.relation(clause) != "conj" or _is_finite(tree, clause):
             break
@@ -83,14 +97,14 @@ def semi_auxiliaries(tree: Tree, clause: int) -> list[int]:
     return found
 
 
-def dependents(tree: Tree, verb: int) -> list[int]:
+def dependents(tree: GrammarTree, verb: int) -> list[int]:
     """The heads of the phrases in a verb's clause, with those that hang from its semi-auxiliaries."""
     clause = clause_head(tree, verb)
     lent = (at for head in semi_auxiliaries(tree, clause) for at in tree.children(head, *_DEPENDENTS))
     return [*tree.children(clause, *_DEPENDENTS), *(at for at in lent if tree.relation(at) != "xcomp")]
 
 
-def subject_of(tree: Tree, verb: int) -> int | None:
+def subject_of(tree: GrammarTree, verb: int) -> int | None:
     """Wherever it stands: an antecedent, a controller, or the subject of an earlier conjunct."""
     clause = clause_head(tree, verb)
     while not (subjects := tree.children(clause, "nsubj", "csubj") or tree.children(clause, "expl:subj")):
@@ -106,7 +120,7 @@ def subject_of(tree: Tree, verb: int) -> int | None:
         clause = parent
     if is_relative_pronoun(tree, subjects[0]):
         return antecedent_of(tree, clause)
-    return None if GRAMMAR.is_expletive(tree, subjects[0]) else subjects[0]
+    return None if tree.grammar.is_expletive(tree, subjects[0]) else subjects[0]
 
 
 def antecedent_of(tree: Tree, clause: int) -> int | None:
@@ -116,9 +130,9 @@ def antecedent_of(tree: Tree, clause: int) -> int | None:
     return parent if tree.words[clause].deprel in ("acl", "acl:relcl", "advcl:cleft") else None
 
 
-def _controlling_object(tree: Tree, verb: int) -> int | None:
+def _controlling_object(tree: GrammarTree, verb: int) -> int | None:
     """In "il nous demande de partir", it is not the subject who leaves."""
-    if GRAMMAR.is_semi_auxiliary(tree, verb):
+    if tree.grammar.is_semi_auxiliary(tree, verb):
         return None
     objects = tree.children(verb, "obj", "iobj", "obl:arg")
     return next((at for at in objects if at != bare_object(tree, verb)), None)

@@ -5,6 +5,7 @@ from concurrent.futures import Future
 from rolecast.assembly import build_stages
 from rolecast_core.trace import Translation
 from rolecast_pipeline.pipeline import Pipeline
+from rolecast_pipeline.table import STAGES
 from rolecast_service.stage_app import create_stage_app
 from support.processes import PATIENCE, wait_until
 from support.threads import serving
@@ -42,7 +43,7 @@ def test_it_is_not_ready_when_the_probe_comes_out_wrong(open_gateway, model_sett
 
 
 def test_it_says_which_stage_is_loading_and_then_that_it_is_down(open_gateway, pipeline, monkeypatch):
-    with serving(create_stage_app("aligner", Future())) as url:
+    with serving(create_stage_app(STAGES["aligner"], Future())) as url:
         monkeypatch.setenv("ROLECAST_ALIGNER_URL", url)
         with open_gateway(pipeline) as gateway:
             loading = gateway.get("/readyz").json()

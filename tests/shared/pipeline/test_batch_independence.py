@@ -6,6 +6,7 @@ from rolecast.assembly import build_pipeline, load_stage
 from rolecast_core.document import Options, Record
 from rolecast_core.settings import Settings
 from rolecast_core.stages import LabelRequest, ParseRequest, TranslationRequest
+from rolecast_pipeline.table import STAGES
 from rolecast_service.remote import RemoteStage
 from rolecast_translator import t5
 
@@ -68,7 +69,7 @@ def test_a_labelling_service_reads_the_parsers_encoding_only_if_it_fits(model_se
 
     def labelled(encoding):
         request = LabelRequest(words=sleeps.sentences[0], encoding=encoding)
-        return RemoteStage("french-srl", Settings())([request])
+        return RemoteStage(STAGES["french-srl"], Settings())([request])
 
     assert [labelled(each) for each in (own, *unfit)] == [labelled(None)] * 3
     assert labelled(other) != labelled(None)

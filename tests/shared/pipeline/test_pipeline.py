@@ -1,4 +1,3 @@
-from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -9,6 +8,7 @@ from rolecast_core.errors import ModelError, StageUnavailable
 from rolecast_core.rolesets import NUMBERED_ROLES, allows
 from rolecast_core.trace import SentenceEdit, Translation
 from rolecast_pipeline.pipeline import Pipeline
+from rolecast_pipeline.tracing import Stages
 
 SUPPORT = "Nous soutenons votre projet."
 
@@ -29,7 +29,7 @@ def faulty_pipeline(settings, stage, fault):
         def __call__(self, batch):
             return [fault(request, real) for request in batch]
 
-    return Pipeline(replace(stages, **{stage: Faulty()}), max_document_chars=1000)
+    return Pipeline(Stages(stages | {stage.replace("_", "-"): Faulty()}), max_document_chars=1000)
 
 
 def roles(document):
@@ -73,7 +73,7 @@ def test_the_french_labeller_stands_in_for_a_faulty_translation(with_fault, faul
     assert roles(document) == [("support.01", {"ARG0": "Nous", "ARG1": "votre projet"})]
     assert document.sentences[0].frames[0].source == "model"
     with pytest.raises(ModelError, match="probe"):
-        pipeline.probe()
+        pipeline.probe(Options())
 
 
 def test_bad_documents_fail_alone_and_in_place(with_fault):

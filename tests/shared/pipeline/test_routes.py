@@ -52,7 +52,7 @@ def test_french_and_english_never_touch_the_hindi_english_stage(model_settings, 
 
 def test_hindi_english_needs_its_own_stage_and_no_other(model_settings):
     pipeline = with_stages(model_settings, dict.fromkeys(CORE_STAGES, Absent()))
-    pipeline.probe("hi-en")
+    pipeline.probe(Options(lang="hi-en"))
     empty, text = pipeline.label([Record(text=" "), Record(text="wo kal aayega")], Options(lang="hi-en"))
     assert (empty.error.code, text.error, text.method, text.checked) == ("empty-text", None, "direct", False)
 

@@ -12,6 +12,7 @@ from rolecast_core.errors import BadInput, ModelError, RolecastError, StageUnava
 from rolecast_core.settings import Settings
 from rolecast_core.stages import TranslationRequest
 from rolecast_core.trace import Translation
+from rolecast_pipeline.table import STAGES
 from rolecast_service.errors import StageBusy, StageCrashed, StageLoading
 from rolecast_service.priority import background
 from rolecast_service.remote import RemoteStage
@@ -40,11 +41,11 @@ def raising(error):
 
 
 def remote(url):
-    return RemoteStage("translator", Settings(translator_url=url))
+    return RemoteStage(STAGES["translator"], Settings(translator_url=url))
 
 
 def served(stage, name="translator", **where):
-    return serving(create_stage_app(name, stage), **where)
+    return serving(create_stage_app(STAGES[name], stage), **where)
 
 
 @contextmanager

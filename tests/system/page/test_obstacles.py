@@ -3,6 +3,7 @@ from concurrent.futures import Future
 
 from playwright.sync_api import expect
 
+from rolecast_pipeline.table import STAGES
 from rolecast_service.stage_app import create_stage_app
 from support.deployment import Deployment, sentences
 from support.faulty_parser import HELD
@@ -36,7 +37,7 @@ def test_it_names_a_stage_that_is_down_and_goes_on_when_it_is_back(page, process
 
 
 def test_it_says_that_the_models_are_loading(page, processes, stage_env):
-    with serving(create_stage_app("translator", Future())) as url:
+    with serving(create_stage_app(STAGES["translator"], Future())) as url:
         page.goto(processes.serve(env=stage_env | {"ROLECAST_TRANSLATOR_URL": url}, ready=False).url)
         expect(page.locator("#readiness")).to_contain_text("loading")
 

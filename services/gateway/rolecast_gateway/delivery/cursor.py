@@ -23,7 +23,7 @@ class Unsent(NamedTuple, Generic[Item]):
     after: Cursor
 
 
-class Reading(NamedTuple, Generic[Item]):
+class Backlog(NamedTuple, Generic[Item]):
     unsent: list[Unsent[Item]]
     end: Cursor
     """Also past the documents that had no item."""
@@ -31,7 +31,7 @@ class Reading(NamedTuple, Generic[Item]):
 
 def read_after(
     job: Job, cursor: Cursor, limit: int, items_of: Callable[[int, Document], Sequence[Item]]
-) -> Reading[Item]:
+) -> Backlog[Item]:
     """The next `limit` items, or all that there are. `items_of` takes a document and its position."""
     unsent: list[Unsent[Item]] = []
     while results := job.finished_since(cursor.sequence, min(limit, _DOCUMENTS_READ)):
@@ -39,7 +39,7 @@ def read_after(
             items = items_of(position, document)
             for index in range(cursor.offset, len(items)):
                 if len(unsent) == limit:
-                    return Reading(unsent, unsent[-1].after)
+                    return Backlog(unsent, unsent[-1].after)
                 unsent.append(Unsent(items[index], Cursor(sequence=sequence - 1, offset=index + 1)))
             cursor = Cursor(sequence=sequence)
-    return Reading(unsent, cursor)
+    return Backlog(unsent, cursor)
