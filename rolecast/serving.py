@@ -51,6 +51,7 @@ def serve_stage(name: str, binding: Binding) -> None:
 
 def serve_gateway(binding: Binding, internal_port: int | None) -> None:
     # A stage's image lacks what the gateway imports.
+    from rolecast.evaluation.sample import evaluate_sample
     from rolecast_gateway.app import create_app, create_internal_app
     from rolecast_jobs.settings import JobSettings
 
@@ -75,7 +76,7 @@ def serve_gateway(binding: Binding, internal_port: int | None) -> None:
             measured if settings.url_of(name) else BatchingStage(WatchedStage(measured), lane_count(settings))
         )
 
-    public = create_app(build_pipeline(settings, shared_fairly), settings)
+    public = create_app(build_pipeline(settings, shared_fairly), settings, evaluate_sample)
     apps = {listen(binding.host, binding.port): public}
     if internal_port is not None:
         apps[listen(binding.host, internal_port)] = create_internal_app(public)

@@ -95,12 +95,15 @@ def open_gateway(request, monkeypatch):
     def open_with(pipeline=None, **variables):
         from fastapi.testclient import TestClient
 
+        from rolecast.evaluation.sample import evaluate_sample
         from rolecast_gateway.app import create_app
 
         pipeline = pipeline or request.getfixturevalue("pipeline")
         for name, value in variables.items():
             monkeypatch.setenv(name, str(value))
-        with TestClient(create_app(pipeline, Settings()), base_url="http://localhost") as client:
+        with TestClient(
+            create_app(pipeline, Settings(), evaluate_sample), base_url="http://localhost"
+        ) as client:
             yield client
 
     return open_with

@@ -7,7 +7,7 @@ import typer
 from rolecast_core.errors import BadInput
 
 if TYPE_CHECKING:
-    from rolecast.evaluation.sample import Score
+    from rolecast_gateway.review.scores import Score
 
 
 def sample(

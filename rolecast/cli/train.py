@@ -135,7 +135,8 @@ def _save_corrections(data_dir: Path, path: Path) -> None:
     if not data_dir.expanduser().exists():
         return
     store = JobStore(data_dir)
-    lines = [each.model_dump_json() for each in corrected_sentences(every_correction(store), held_out(store))]
+    sentences = corrected_sentences(every_correction(store), held_out(store))
+    lines = [each.model_dump_json() for each in sentences if each.teaches_french]
     if lines:
         typer.echo(f"Corrected sentences read from {data_dir}: {len(lines):,}.", err=True)
         path.parent.mkdir(parents=True, exist_ok=True)

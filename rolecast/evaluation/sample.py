@@ -1,7 +1,6 @@
 """Scores the model against people's blind labels, and those people against each other."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from itertools import combinations
 
 from rolecast.evaluation.bootstrap import estimate
@@ -9,31 +8,7 @@ from rolecast.evaluation.counts import Counts
 from rolecast.evaluation.roles import score_document, score_frames
 from rolecast_core.offsets import OffsetDocument
 from rolecast_gateway.review.samples import Sample, Samples
-
-
-@dataclass(frozen=True)
-class Score:
-    documents: int
-    precision: float
-    recall: float
-    f1: float
-    interval: tuple[float, float] | None
-    """95%, for the F1. One document gives none."""
-
-
-@dataclass(frozen=True)
-class Agreement:
-    people: tuple[str, str]
-    score: Score
-    """The second person's arguments against the first's, on the documents that both labelled."""
-
-
-@dataclass(frozen=True)
-class SampleReport:
-    model: Score | None
-    """Against everyone's labels together. None until somebody has labelled."""
-    model_by_person: dict[str, Score]
-    agreement: list[Agreement]
+from rolecast_gateway.review.scores import Agreement, SampleReport, Score
 
 
 def evaluate_sample(samples: Samples, sample: Sample) -> SampleReport:
@@ -54,7 +29,7 @@ def evaluate_sample(samples: Samples, sample: Sample) -> SampleReport:
         model=_score(pooled) if pooled else None,
         model_by_person={name: _score(list(each.values())) for name, each in counts.items()},
         agreement=[
-            Agreement((one, other), _score(shared))
+            Agreement(people=(one, other), score=_score(shared))
             for one, other in combinations(references, 2)
             if (shared := _compare(references[one], references[other]))
         ],
@@ -68,4 +43,10 @@ def _compare(one: Mapping[int, OffsetDocument], other: Mapping[int, OffsetDocume
 def _score(documents: list[Counts]) -> Score:
     total, f1 = sum(documents, Counts()), estimate(documents)
     interval = (f1.low, f1.high) if len(documents) > 1 else None
-    return Score(len(documents), total.precision, total.recall, total.f1, interval)
+    return Score(
+        documents=len(documents),
+        precision=total.precision,
+        recall=total.recall,
+        f1=total.f1,
+        interval=interval,
+    )

@@ -224,6 +224,8 @@ class Sentence(Frozen):
     """Empty where the model has not learnt claims."""
     english_side: EnglishSide | None = None
     """Kept for the formats that need it. The `json` and `jsonl` formats leave it out."""
+    corrected: bool = Field(default=False, exclude_if=lambda corrected: not corrected)
+    """Whether a person corrected it, even if only by removing a frame."""
 
 
 class Document(Frozen):

@@ -1,6 +1,8 @@
 """Frames by character offsets alone: the form of role corpora, references and exported corrections."""
 
-from rolecast_core.document import Document, Frozen
+from pydantic import Field
+
+from rolecast_core.document import Document, Frozen, TextLang
 
 Offsets = tuple[int, int]
 
@@ -19,12 +21,21 @@ class OffsetFrame(Frozen):
 
 
 class OffsetDocument(Frozen):
-    """A line of a French role corpus."""
+    """A line of a role corpus."""
 
     id: str
     text: str
     english: str | None = None
     frames: tuple[OffsetFrame, ...]
+    lang: TextLang = Field(default="fr", exclude_if=lambda lang: lang == "fr")
+    superseded: bool = Field(default=False, exclude_if=lambda superseded: not superseded)
+    """A later line corrects the same sentence otherwise."""
+    partial: bool = Field(default=False, exclude_if=lambda partial: not partial)
+    """A minimum confidence hid roles that are no longer known, so a missing role may be right."""
+
+    @property
+    def teaches_french(self) -> bool:
+        return self.lang == "fr" and not (self.superseded or self.partial)
 
 
 def as_offsets(document: Document) -> tuple[OffsetFrame, ...]:

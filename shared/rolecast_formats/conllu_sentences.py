@@ -29,6 +29,7 @@ from rolecast_formats.conllu_blocks import (
 )
 
 _ROLE_ATTRIBUTES = ("Roleset=", "ArgSpans=", "LightVerb=", "Divergences=", "Role=")
+_CORRECTED = "# corrected = yes"
 _ISO_LANGUAGES = ("hi", "en")
 """UD's `Lang` takes only a language's code, which a name or an emoji lacks."""
 
@@ -49,7 +50,7 @@ def sentence_blocks(document: Document, position: int) -> Iterator[tuple[Block, 
             zip(document.sentences, built, strict=True), start=1
         ):
             comments += [f"# sent_id = {stem}s{number}", f"# text = {text}", *_english_comment(sentence)]
-            yield Block(comments, rows), sentence
+            yield Block(comments + [_CORRECTED] * sentence.corrected, rows), sentence
             comments = []
 
 
@@ -153,5 +154,6 @@ def _filled(block: Block, document: Document, sent_id: str) -> Block:
     comments += [] if "sent_id" in notes else [f"# sent_id = {sent_id}"]
     comments += [] if "text" in notes else [f"# text = {document.text}"]
     comments += [] if "text_en" in notes else _english_comment(sentence)
+    comments += [_CORRECTED] * sentence.corrected
     # With no models, the roles were read from someone else's file, and are not ours to sign.
     return Block(comments + (_run_comments(document) if document.models else []), block.rows)

@@ -93,6 +93,7 @@ def _sentence(read: ReadBlock, record: Record) -> Sentence:
         start=words[0].start,
         end=words[-1].end,
         english=record.english,
+        corrected=read.block.notes.get("corrected") == "yes",
         words=words,
         frames=tuple(locate(frame, words, record.text) for frame in frames),
     )

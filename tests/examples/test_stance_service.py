@@ -40,6 +40,13 @@ def test_a_batch_that_comes_twice_counts_once_and_any_text_is_drawn(send, tmp_pa
     assert (tmp_path / "j.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_a_corrected_document_replaces_what_came_before(send, tmp_path):
+    corrected = {"type": "document.corrected", "job": "j", "replaces": "k", "propositions": []}
+    assert [send(BATCH), send(corrected), send(NOTICE)] == [204] * 3
+
+    assert (tmp_path / "j.jsonl").read_text() == ""
+
+
 def test_a_message_with_a_wrong_or_old_signature_is_refused_and_not_kept(send, tmp_path):
     assert [send(BATCH, secret=b"another key"), send(BATCH, age=timedelta(hours=1))] == [401, 401]
 

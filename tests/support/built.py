@@ -3,6 +3,8 @@
 from rolecast_core.document import Document, Record, Sentence, Word
 from rolecast_core.errors import EmptyText
 from rolecast_core.spans import Evoker, RoleSpan, SpanFrame, locate
+from rolecast_gateway.review.corrections import Correction, Corrections, Edit, subject_of
+from rolecast_gateway.review.drawing import DrawnFrame
 from rolecast_jobs.job import JobRequest
 
 
@@ -34,6 +36,18 @@ def clause(text, roleset="support.01", confidence=0.9, divergences=()):
     )
     sentence = Sentence(start=0, end=len(text), words=parsed, frames=(locate(frame, parsed, text),))
     return Document(id="1", text=text, lang="fr", method="direct", sentences=(sentence,))
+
+
+def correction(text, roleset, **answer):
+    """Of a clause's roleset. `answer` changes the model's document."""
+    edit = Edit(frames={1: DrawnFrame(roleset=roleset)})
+    model = clause(text).model_copy(update=answer)
+    return Correction(model=model, edits={0: edit}, sentences={0: clause(text, roleset).sentences[0]})
+
+
+def correct(job, position, roleset, base=None):
+    answer = job.result(position)
+    Corrections(job.folder).save(subject_of(answer), correction(answer.text, roleset, id=answer.id), base)
 
 
 def finish(job, documents):

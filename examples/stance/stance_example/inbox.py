@@ -17,6 +17,8 @@ class Inbox:
     def add(self, batch: Batch) -> None:
         rows = [(each.key, batch.job, each.model_dump_json()) for each in batch.propositions]
         with closing(sqlite3.connect(self._path)) as database, database:
+            if batch.replaces:
+                database.execute("DELETE FROM propositions WHERE instr(key, ?) = 1", (batch.replaces,))
             database.executemany("INSERT OR IGNORE INTO propositions VALUES (?, ?, ?)", rows)
 
     def propositions(self, job: str) -> Iterator[Proposition]:

@@ -35,8 +35,10 @@ class Proposition(BaseModel, frozen=True):
 
 
 class Batch(BaseModel, frozen=True):
-    type: Literal["propositions"]
+    type: Literal["propositions", "document.corrected"]
     job: JobId
+    replaces: str | None = None
+    """How the keys of a corrected document begin."""
     propositions: tuple[Proposition, ...]
 
 

@@ -21,6 +21,7 @@ from rolecast_gateway import (
     readiness,
 )
 from rolecast_gateway.openapi import complete
+from rolecast_gateway.review.scores import Scorer
 from rolecast_pipeline.pipeline import Pipeline
 from rolecast_service.limits import Admission
 from rolecast_service.scaffold import equip
@@ -44,7 +45,7 @@ _DESCRIPTION = (
 )
 
 
-def create_app(pipeline: Pipeline, settings: Settings) -> FastAPI:
+def create_app(pipeline: Pipeline, settings: Settings, score_sample: Scorer) -> FastAPI:
     service = ServiceSettings()
 
     @asynccontextmanager
@@ -65,6 +66,7 @@ def create_app(pipeline: Pipeline, settings: Settings) -> FastAPI:
     )
     app.state.pipeline = pipeline
     app.state.settings = settings
+    app.state.score_sample = score_sample
     app.state.admission = Admission("gateway", service.max_pending_requests)
     for router in ROUTERS:
         app.include_router(router)

@@ -8,6 +8,7 @@ import pytest
 from rolecast.cli.job_display import status_lines, table_lines
 from rolecast.cli.main import main
 from rolecast.client import Client
+from rolecast.evaluation.sample import evaluate_sample
 from rolecast_core.job import JobStatus
 from rolecast_core.settings import Settings
 from rolecast_gateway.app import create_app
@@ -22,7 +23,7 @@ def labelling(pipeline, monkeypatch):
     allowed, label = threading.Event(), Pipeline.label
     monkeypatch.setattr(Pipeline, "label", lambda *args: allowed.wait(PATIENCE) and label(*args))
     allowed.set()
-    with serving(create_app(pipeline, Settings())) as url:
+    with serving(create_app(pipeline, Settings(), evaluate_sample)) as url:
         monkeypatch.setenv("ROLECAST_URL", url)
         yield allowed
         allowed.set()

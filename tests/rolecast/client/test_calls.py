@@ -7,6 +7,7 @@ import pytest
 
 import rolecast.client
 from rolecast.client import AsyncClient, Client, ClientError, InvalidRequest, NotFound, Unauthorized
+from rolecast.evaluation.sample import evaluate_sample
 from rolecast_core.document import Options, Record
 from rolecast_core.settings import Settings
 from rolecast_gateway.app import create_app
@@ -20,7 +21,7 @@ KEY = "the-key"
 def url(pipeline, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ROLECAST_API_KEY", KEY)
-        app = create_app(pipeline, Settings(data_dir=tmp_path_factory.mktemp("data")))
+        app = create_app(pipeline, Settings(data_dir=tmp_path_factory.mktemp("data")), evaluate_sample)
     with serving(app) as address:
         yield address
 

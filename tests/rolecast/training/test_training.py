@@ -14,10 +14,9 @@ from rolecast.training.trainer import CHECKPOINT, fit
 from rolecast_core.document import Options, Record
 from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
-from rolecast_gateway.review.corrections import Correction, Corrections
 from rolecast_jobs.store import JobStore
 from rolecast_models.folder import LEXICON, MANIFEST, WEIGHTS, ModelFolder
-from support.built import clause, finished_job
+from support.built import clause, correct, finished_job
 from support.tiny_encoder import tiny_encoder
 
 ENGLISH = (
@@ -167,8 +166,7 @@ def test_training_goes_on_from_a_model_with_its_weights_and_lexicon(recipe, tmp_
 def test_stored_corrections_are_learnt_and_stay_out_of_the_folder(recipe, tmp_path):
     fit(recipe, read_corpora(recipe), tmp_path / "first", lambda *progress: None)
     text = "Marie kiffe Paris"
-    correction = Correction(model=clause(text), edits={}, sentences={0: clause(text, "love.01").sentences[0]})
-    Corrections(finished_job(JobStore(tmp_path / "data"), [clause(text)]).folder).save("0", correction)
+    correct(finished_job(JobStore(tmp_path / "data"), [clause(text)]), 0, "love.01")
     command = ["train", "--start-from", str(tmp_path / "first"), "--output", str(tmp_path / "second")]
 
     result = CliRunner().invoke(

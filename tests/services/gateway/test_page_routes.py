@@ -1,9 +1,11 @@
+import json
+
 import pytest
 
 from rolecast.training.corpora import offset_sentences, read_offset_documents
 from rolecast_core.trace import Explanation, replay
 from support.built import clause, finished_job
-from support.processes import wait_until
+from support.processes import run_rolecast, wait_until
 
 TYPED = {"text": "Nous soutenons votre projet.", "english": "We support your project."}
 SHORTER = {
@@ -130,7 +132,47 @@ def test_a_correction_of_conllu_input_keeps_its_words_and_comes_out_as_conllu(ga
         post(gateway, "corrections", {"job": job, "position": 0}, {0: {"frames": {1: SHORTER}}})["notice"]
         is None
     )
-    assert "Roleset=back.01" in gateway.get(f"/v1/jobs/{job}/results").text
+    written = gateway.get(f"/v1/jobs/{job}/results").text
+    assert "Roleset=back.01" in written
+    assert written.count("# corrected = yes") == 1
+
+
+def test_conllu_marks_a_sentence_whose_frame_was_removed_and_reads_the_mark_back(gateway, tmp_path):
+    job = finished_job(gateway.app.state.jobs, [clause("Marie soutient Paul"), clause("Léa aide Paul")])
+    post(gateway, "corrections", {"job": job.id, "position": 1}, {0: {"frames": {1: None}}})
+    (file := tmp_path / "results.conllu").write_bytes(gateway.get(f"/v1/jobs/{job.id}/results").content)
+    converted = run_rolecast("convert", file, "--format", "jsonl").stdout.splitlines()
+    assert [json.loads(line)["sentences"][0].get("corrected") for line in converted] == [None, True]
+
+
+def test_a_save_based_on_an_old_version_is_refused(gateway):
+    subject = {"job": finished_job(gateway.app.state.jobs, [clause("Nous soutenons Paul")]).id, "position": 0}
+    seen = {"subject": subject, "version": post(gateway, "review", subject)["version"]}
+    first, again, other = (
+        gateway.post("/v1/corrections", json=seen | {"edits": {0: {"frames": {1: frame}}}})
+        for frame in (None, None, {"roleset": "back.01"})
+    )
+    assert first.json()["version"] == again.json()["version"] > seen["version"]
+    assert (other.status_code, other.json()["code"]) == (409, "stale-version")
+    assert frames(post(gateway, "review", subject)) == []
+
+
+def test_labels_that_a_minimum_confidence_hid_are_exported_as_without_it(gateway):
+    text = {"text": "Hier, Marie a vendu sa maison et Paul a quitté Lyon.", "method": "direct"}
+    whole = post(gateway, "review", text)["account"]["document"]["sentences"][0]["frames"]
+    scores = sorted(each["confidence"] for frame in whole for each in (frame, *frame["arguments"]))
+    for floor in (0, scores[len(scores) // 2], 1):
+        post(
+            gateway,
+            "corrections",
+            text | {"min_confidence": floor},
+            {0: {"frames": {0: {"roleset": "be.01"}}}},
+        )
+    [line] = map(json.loads, gateway.get("/v1/corrections").text.splitlines())
+    assert [len(each["arguments"]) for each in line["frames"]] == [
+        0,
+        *(len(each["arguments"]) for each in whole),
+    ]
 
 
 def test_an_answer_from_other_models_is_shown_as_stored_and_can_be_corrected(gateway):

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from copy import deepcopy
 from pathlib import Path
 
 import pytest
@@ -41,6 +42,11 @@ def opened(open_gateway, tmp_path):
 def test_jobs_results_failures_samples_and_answers_are_as_they_were(opened):
     then = {path: answer for path, answer in THEN["answers"].items() if path != JOBS["delivered"]}
     del then["/v1/corrections"]
+    then = deepcopy(then)
+    # Élise and élise are now one person, and a correction now reaches the copy of its text.
+    then[JOBS["sampled"] + "/samples"][0][1]["labelled"] = {"Élise": [0, 1]}
+    results = then[JOBS["projection"] + "/results?format=jsonl"]
+    results[3]["sentences"] = results[0]["sentences"]
     with opened() as gateway:
         now = {path: lines(gateway.get(path).raise_for_status().text) for path in then}
     assert kept(now, then) == then

@@ -1,7 +1,6 @@
 """Delivers a job's propositions in batches, signed as Standard Webhooks prescribes."""
 
 from datetime import UTC, datetime
-from functools import partial
 
 import httpx
 from standardwebhooks import Webhook
@@ -11,9 +10,10 @@ from rolecast_core.document import Document
 from rolecast_core.job import JobStatus
 from rolecast_gateway.delivery.cursor import read_after
 from rolecast_gateway.delivery.destinations import Subscriber
-from rolecast_gateway.delivery.ledger import Ledger, Progress
-from rolecast_gateway.delivery.messages import Batch, DeliveredProposition, Message, Notice
+from rolecast_gateway.delivery.ledger import Answer, Ledger, Progress
+from rolecast_gateway.delivery.messages import Batch, DeliveredProposition, Message, Notice, Replacement
 from rolecast_gateway.delivery.posting import post
+from rolecast_gateway.review.corrections import Corrections
 from rolecast_jobs.job import Job
 
 
@@ -26,13 +26,28 @@ class BatchSender:
     def send_next(self, job: Job, ledger: Ledger, progress: Progress) -> None:
         # An operator may lower the size while a batch that is too large for the destination is out.
         size = min(progress.in_flight or self._subscriber.batch_size, self._subscriber.batch_size)
-        unsent, end = read_after(job, progress.cursor, size, partial(_keyed_propositions, job))
+        applied = Corrections(job.folder).applied
+        unsent, end = read_after(
+            job, progress.cursor, size, lambda at, each: _keyed(job, at, applied(each, progress.version))
+        )
         delivered = progress.delivered + len(unsent)
         if unsent:
             ledger.record(progress.model_copy(update={"in_flight": len(unsent)}))
             batch_id = f"{job.id}_{progress.delivered + 1}-{delivered}"
             self._send(Batch(id=batch_id, job=job.id, propositions=tuple(item for item, _ in unsent)))
         ledger.record(progress.advanced(cursor=end, delivered=delivered))
+
+    def correct(
+        self, job: Job, position: int, before: Document, after: Document, progress: Progress
+    ) -> list[Answer]:
+        replacement = Replacement(
+            id=f"{job.id}_{position}_v{progress.version + 1}",
+            job=job.id,
+            replaces=f"{job.id}_{position}_",
+            propositions=tuple(_keyed(job, position, after)),
+        )
+        self._send(replacement)
+        return []
 
     def announce(self, status: JobStatus, ending: str, progress: Progress) -> None:
         notice = Notice(
@@ -56,7 +71,7 @@ class BatchSender:
         post(self._http, str(self._subscriber.url), body, headers)
 
 
-def _keyed_propositions(job: Job, position: int, document: Document) -> list[DeliveredProposition]:
+def _keyed(job: Job, position: int, document: Document) -> list[DeliveredProposition]:
     return [
         DeliveredProposition(
             key=f"{job.id}_{position}_{each.sentence_index}_{each.frame_index}", **dict(each)

@@ -11,13 +11,16 @@ from typing import Protocol
 import httpx
 
 from rolecast_core.backoff import backoff
+from rolecast_core.document import Document
 from rolecast_core.job import JobStatus
 from rolecast_gateway.delivery.batches import BatchSender
 from rolecast_gateway.delivery.destinations import DeliverySettings, Detector
-from rolecast_gateway.delivery.ledger import Ledger, Progress, Setback
+from rolecast_gateway.delivery.ledger import Answer, Ledger, Progress, Setback
 from rolecast_gateway.delivery.posting import Undelivered, connect
 from rolecast_gateway.delivery.sentences import SentenceSender
 from rolecast_gateway.delivery.status import ending_of
+from rolecast_gateway.review.corrections import Corrections
+from rolecast_gateway.review.index import Index
 from rolecast_jobs.errors import JobNotFound, NewerFormat, StoreUnavailable
 from rolecast_jobs.job import Job
 from rolecast_jobs.store import JobStore
@@ -33,6 +36,11 @@ _PARTING_SECONDS = 2
 class Sender(Protocol):
     def send_next(self, job: Job, ledger: Ledger, progress: Progress) -> None:
         """Sends a little of what lies past the cursor, and records it. Raises Undelivered."""
+
+    def correct(
+        self, job: Job, position: int, before: Document, after: Document, progress: Progress
+    ) -> list[Answer]:
+        """Sends what a correction changed in a document that has gone out. Raises Undelivered."""
 
     def announce(self, status: JobStatus, ending: str, progress: Progress) -> None:
         """Tells the destination that the job has ended. Raises Undelivered."""
@@ -83,8 +91,8 @@ class Courier:
         )
         self._next_visit: dict[str, datetime] = {}
         self._asked_to_wait_until = _in(0)
-        self._delivered: dict[str, JobStatus] = {}
-        """The jobs that need nothing more until their status changes, so that their ledgers stay shut."""
+        self._delivered: dict[str, tuple[JobStatus, int]] = {}
+        """The jobs that need nothing more until they change, so that their ledgers stay shut."""
 
     def visit(self, job: Job) -> bool:
         """Gives the job its turn, if that is due. Whether anything was sent."""
@@ -104,24 +112,44 @@ class Courier:
         return False
 
     def _advance(self, job: Job, ledger: Ledger) -> bool:
-        status = job.status()
-        if status == self._delivered.get(job.id):
+        status, version = job.status(), Corrections(job.folder).last_number()
+        if (status, version) == self._delivered.get(job.id):
             return False
         progress = ledger.progress()
         if progress.setback and _in(0) < progress.setback.next_attempt:
             self._next_visit[job.id] = progress.setback.next_attempt
             return False
+        # A batch that is out must be sent again as it was.
+        if progress.version < version and not progress.in_flight:
+            self._send_correction(job, ledger, progress)
+            return True
         # Read after the status: a job that had ended by then has no result past this sequence.
         last_sequence = job.last_sequence()
         if progress.cursor.sequence < last_sequence:
             self._sender.send_next(job, ledger, progress)
             return True
-        if ending := ending_of(status, last_sequence):
+        if ending := ending_of(status, last_sequence, version):
             if ending != progress.ending:
                 self._sender.announce(status, ending, progress)
                 ledger.record(progress.advanced(ending=ending))
-            self._delivered[job.id] = status
+            self._delivered[job.id] = status, version
         return False
+
+    def _send_correction(self, job: Job, ledger: Ledger, progress: Progress) -> None:
+        """For the next copy of its text that has gone out. The others will go out corrected."""
+        corrections, index = Corrections(job.folder), Index(job)
+        change = corrections.change_after(progress.version)
+        if change is None or index.advance():
+            return
+        version, subject = change
+        last = progress.cursor.sequence + bool(progress.cursor.offset)
+        position = index.next_copy(subject, progress.copies_from, last)
+        if position is None or (result := job.result(position)) is None:
+            ledger.record(progress.advanced(version=version, copies_from=0))
+            return
+        before, after = (corrections.applied(result, each) for each in (progress.version, version))
+        answers = self._sender.correct(job, position, before, after, progress)
+        ledger.record(progress.advanced(copies_from=position + 1), *answers)
 
     def _back_off(self, job: Job, ledger: Ledger, failure: Undelivered) -> None:
         # Retry-After speaks for the whole destination. Any other failure holds up its own job alone.

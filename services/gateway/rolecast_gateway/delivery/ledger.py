@@ -32,6 +32,10 @@ class Progress(Frozen):
     unanswered: int = 0
     in_flight: int | None = None
     """The size of the batch that is out, so that it is the same batch when it is sent again."""
+    version: int = 0
+    """The corrections up to this one have been delivered, and the results go out with them."""
+    copies_from: int = 0
+    """The next correction has been delivered for the positions before this."""
     ending: str | None = None
     """The end of the job that this delivery has caught up with. A job that is retried ends again."""
     setback: Setback | None = None
@@ -62,12 +66,12 @@ class Ledger:
         found = self._select("SELECT answer FROM answers WHERE destination = ? AND position = ?", position)
         return [Answer.model_validate_json(answer) for answer in found]
 
-    def record(self, progress: Progress, answer: Answer | None = None) -> None:
-        """Both are kept, or neither."""
+    def record(self, progress: Progress, *answers: Answer) -> None:
+        """All are kept, or none."""
         with LEDGER_SCHEMA.transaction(self._path, write=True) as database:
             row = (self._destination, progress.model_dump_json())
             database.execute("REPLACE INTO progress VALUES (?, ?)", row)
-            if answer:
+            for answer in answers:
                 key = (self._destination, answer.position, answer.sentence)
                 database.execute("REPLACE INTO answers VALUES (?, ?, ?, ?)", (*key, answer.model_dump_json()))
 

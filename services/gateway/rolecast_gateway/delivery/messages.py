@@ -21,6 +21,17 @@ class Batch(Frozen):
     propositions: tuple[DeliveredProposition, ...]
 
 
+class Replacement(Frozen):
+    """A person corrected a document that had been delivered, or undid a correction."""
+
+    type: Literal["document.corrected"] = "document.corrected"
+    id: str
+    job: str
+    replaces: str
+    """Drop every proposition whose key begins with this, and keep these."""
+    propositions: tuple[DeliveredProposition, ...]
+
+
 class Notice(Frozen):
     """The job has ended, and every batch has been accepted."""
 
@@ -35,4 +46,4 @@ class Notice(Frozen):
     """The propositions in all its batches."""
 
 
-Message = Annotated[Batch | Notice, Field(discriminator="type")]
+Message = Annotated[Batch | Replacement | Notice, Field(discriminator="type")]

@@ -15,6 +15,7 @@ from rolecast_gateway.delivery.cursor import read_after
 from rolecast_gateway.delivery.destinations import Detector
 from rolecast_gateway.delivery.ledger import Answer, Ledger, Progress
 from rolecast_gateway.delivery.posting import MAX_ANSWER_BYTES, Objection, post
+from rolecast_gateway.review.corrections import Corrections
 from rolecast_jobs.job import Job
 
 PROBE = "We support your project."
@@ -36,24 +37,36 @@ class SentenceSender:
         self._http = http
 
     def send_next(self, job: Job, ledger: Ledger, progress: Progress) -> None:
-        unsent, end = read_after(job, progress.cursor, _SENTENCES_A_TURN, _questions)
+        applied = Corrections(job.folder).applied
+        unsent, end = read_after(
+            job,
+            progress.cursor,
+            _SENTENCES_A_TURN,
+            lambda at, each: _questions(at, applied(each, progress.version)),
+        )
         for question, after in unsent:
-            answer = self._answer(question, progress.setback.attempts if progress.setback else 0)
+            answer = self._answer(question, progress)
             count = "unanswered" if answer.error else "delivered"
             progress = progress.advanced(cursor=after, **{count: getattr(progress, count) + 1})
             ledger.record(progress, answer)
         ledger.record(progress.advanced(cursor=end))
 
+    def correct(
+        self, job: Job, position: int, before: Document, after: Document, progress: Progress
+    ) -> list[Answer]:
+        asked = _questions(position, before)
+        return [self._answer(each, progress) for each in _questions(position, after) if each not in asked]
+
     def announce(self, status: JobStatus, ending: str, progress: Progress) -> None:
         """A detector has no route for a notice."""
 
-    def _answer(self, question: Question, failed_attempts: int) -> Answer:
+    def _answer(self, question: Question, progress: Progress) -> Answer:
         position, sentence, english = question
         if english is None:
             return Answer(position=position, sentence=sentence, error=_NO_ENGLISH)
         # A sentence that always crashes the detector must not hold up the rest, but an outage must skip
         # nothing. So a sentence is blamed only when it fails just after a plain one was answered.
-        is_suspect = failed_attempts >= _ATTEMPTS_BEFORE_PROBE
+        is_suspect = progress.setback and progress.setback.attempts >= _ATTEMPTS_BEFORE_PROBE
         try:
             return Answer(position=position, sentence=sentence, answer=self._ask(english))
         except Objection:
@@ -81,7 +94,9 @@ class SentenceSender:
 def answered_documents(job: Job, destination: str) -> Iterator[AnsweredDocument]:
     """In input order. The join is by position, since two documents may have the same id."""
     ledger = Ledger(job.folder, destination)
-    for position, document in job.results():
+    corrections, version = Corrections(job.folder), ledger.progress().version
+    for position, result in job.results():
+        document = corrections.applied(result, version)
         answers = {answer.sentence: answer for answer in ledger.answers(position)}
         sentences = tuple(
             AnsweredSentence(

@@ -31,8 +31,8 @@ router = APIRouter(
 _Value = Annotated[str | None, Field(max_length=500)]
 
 
-class Search(Frozen):
-    """A document must have every value that is given."""
+class Filters(Frozen):
+    """A document must have every value that is given, in any letter case."""
 
     roleset: _Value = None
     lemma: _Value = None
@@ -41,6 +41,17 @@ class Search(Frozen):
     ARG0: _Value = Field(None, description="As the charts name it.")
     ARG1: _Value = None
     state: Literal["failed", "corrected"] | None = None
+
+    @property
+    def wanted(self) -> dict[Kind, str]:
+        return {kind: value for kind in get_args(Kind) if (value := getattr(self, kind))}
+
+
+class Counting(Filters):
+    limit: int = Field(12, ge=1, le=1000)
+
+
+class Search(Filters):
     offset: int = Field(0, ge=0, lt=2**53)
     limit: int = Field(20, ge=1, le=100)
 
@@ -57,17 +68,19 @@ def browse(job: JobDep, search: Annotated[Search, Query()]) -> Results:
     """A page of results, least confident first, with corrections laid over them."""
     index = Index(job)
     index.catch_up_if_close()
-    wanted = {kind: value for kind in get_args(Kind) if (value := getattr(search, kind))}
-    page, total = index.find(wanted, search.offset, search.limit)
+    page, total = index.find(search.wanted, search.offset, search.limit)
     answers = {position: answer for position in page if (answer := job.result(position))}
     documents = zip(answers, corrected(job.folder, answers.items()), strict=True)
-    results = (found(position, page[position], document, wanted) for position, document in documents)
+    results = (found(position, page[position], document, search.wanted) for position, document in documents)
     return Results(results=tuple(results), total=total, indexing=index.backlog() > 0)
 
 
 @router.get("/counts")
-def count(job: JobDep, limit: Annotated[int, Query(ge=1, le=1000)] = 12) -> dict[Kind, tuple[Tally, ...]]:
-    """The commonest rolesets, lemmas, fillers of ARG0 and ARG1, divergences and failures."""
+def count(job: JobDep, counting: Annotated[Counting, Query()]) -> dict[Kind, tuple[Tally, ...]]:
+    """The commonest rolesets, lemmas, fillers of ARG0 and ARG1, divergences and failures.
+
+    Each kind is counted in the documents that pass the filters of the other kinds.
+    """
     index = Index(job)
     index.catch_up_if_close()
-    return {kind: index.commonest(kind, limit) for kind in get_args(Kind)}
+    return {kind: index.commonest(kind, counting.limit, counting.wanted) for kind in get_args(Kind)}

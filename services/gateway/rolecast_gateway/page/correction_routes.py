@@ -6,23 +6,20 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, FastAPI, Request
-from fastapi.responses import StreamingResponse
+from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from pydantic import ConfigDict, Field
 
 from rolecast_core.document import Document, Frozen
 from rolecast_gateway.dependencies import LABELLING_ERRORS, PipelineDep
 from rolecast_gateway.job_dependencies import JobDep, StoreDep
-from rolecast_gateway.review.corrections import Correction, Corrections, Edit
+from rolecast_gateway.review.corrections import Correction, Corrections, Edit, subject_of
 from rolecast_gateway.review.drawing import ByPosition
-from rolecast_gateway.review.errors import InvalidEdit, NothingThere
+from rolecast_gateway.review.errors import InvalidEdit, NothingThere, StaleVersion
 from rolecast_gateway.review.export import corrected_sentences, every_correction
 from rolecast_gateway.review.held_out import held_out
-from rolecast_gateway.review.index import Index
 from rolecast_gateway.review.reviewer import Review, Reviewer
 from rolecast_gateway.text_input import TextInput, raise_failure
 from rolecast_jobs.errors import JobNotFound
-from rolecast_jobs.job import Job
 from rolecast_service.problems import problems
 
 
@@ -34,7 +31,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 router = APIRouter(prefix="/v1", tags=["Corrections"], lifespan=_lifespan)
 
-_ERRORS = problems(*LABELLING_ERRORS, InvalidEdit, JobNotFound, NothingThere)
+_ERRORS = (*LABELLING_ERRORS, InvalidEdit, JobNotFound, NothingThere)
 _TYPED_LISTED = 50
 
 
@@ -60,9 +57,15 @@ class ReviewRequest(Frozen):
     edits: ByPosition[Edit] | None = Field(
         None, description="By sentence, from 0. Left out, the saved ones are used."
     )
+    version: int | None = Field(
+        None,
+        strict=True,
+        description="The `version` of the review that a save or an undo is based on. "
+        "Left out, it acts on whatever was saved last.",
+    )
 
 
-class _JsonLines(StreamingResponse):
+class _JsonLines(Response):
     media_type = "application/x-ndjson"
 
 
@@ -74,18 +77,11 @@ class _Desk:
     corrections: Corrections
     key: str
     answer: Document
-    job: Job | None = None
 
-    def review(self, edits: dict[int, Edit] | None) -> tuple[Review, Correction]:
+    def review(self, edits: dict[int, Edit] | None = None) -> tuple[Review, Correction]:
         saved = self.corrections.latest(self.key)
-        return self.reviewer.review(
-            self.answer, (saved.edits if saved else {}) if edits is None else edits, saved
-        )
-
-    def after_change(self) -> Review:
-        if self.job:
-            Index(self.job).refresh(int(self.key), self.answer)
-        return self.review(None)[0]
+        model = saved.correction.under(self.answer) if saved.correction else self.answer
+        return self.reviewer.review(model, saved.edits if edits is None else edits, saved)
 
 
 def _key(subject: TextInput) -> str:
@@ -108,10 +104,10 @@ def _desk(body: ReviewRequest, request: Request, store: StoreDep, _: PipelineDep
         answer = job.result(subject.position)
         if answer is None:
             raise NothingThere(f"This job has no result at position {subject.position}.")
-        return _Desk(reviewer, Corrections(job.folder), str(subject.position), answer, job)
+        return _Desk(reviewer, Corrections(job.folder), subject_of(answer), answer)
     corrections = Corrections(store.review_folder)
     key = _key(subject)
-    saved = corrections.latest(key)
+    saved = corrections.latest(key).correction
     answer = saved.model if saved else reviewer.explain(subject.record, subject.options).document
     raise_failure(answer)
     return _Desk(reviewer, corrections, key, answer)
@@ -120,26 +116,24 @@ def _desk(body: ReviewRequest, request: Request, store: StoreDep, _: PipelineDep
 _DeskDep = Annotated[_Desk, Depends(_desk, scope="function")]
 
 
-@router.post("/review", responses=_ERRORS)
+@router.post("/review", responses=problems(*_ERRORS))
 def review(body: ReviewRequest, desk: _DeskDep) -> Review:
     """Explain a typed text or a job's document with these edits. Nothing is stored."""
     return desk.review(body.edits)[0]
 
 
-@router.post("/corrections", responses=_ERRORS)
+@router.post("/corrections", responses=problems(*_ERRORS, StaleVersion))
 def save_correction(body: ReviewRequest, desk: _DeskDep) -> Review:
-    """Store these edits and their result beside the model's answer."""
-    shown, correction = desk.review(body.edits)
-    if correction.edits != (shown.saved or {}):
-        desk.corrections.save(desk.key, correction)
-    return desk.after_change()
+    """Store these edits and their result beside the model's answer, for every copy of the text in its job."""
+    desk.corrections.save(desk.key, desk.review(body.edits)[1], body.version)
+    return desk.review()[0]
 
 
-@router.post("/corrections/undo", responses=_ERRORS)
-def undo_correction(desk: _DeskDep) -> Review:
+@router.post("/corrections/undo", responses=problems(*_ERRORS, StaleVersion))
+def undo_correction(body: ReviewRequest, desk: _DeskDep) -> Review:
     """Go back to the correction before the last one, or to the model's answer."""
-    desk.corrections.undo(desk.key)
-    return desk.after_change()
+    desk.corrections.undo(desk.key, body.version)
+    return desk.review()[0]
 
 
 @router.get("/corrections/typed")
@@ -150,7 +144,7 @@ def list_typed_corrections(store: StoreDep) -> list[TextInput]:
 
 @router.get("/corrections", response_class=_JsonLines)
 def export_corrections(store: StoreDep) -> _JsonLines:
-    """Every corrected French sentence that was never in a sample, for `rolecast train --french`."""
+    """Every corrected sentence that was never in a sample, for `rolecast train --french`."""
     return _export(every_correction(store), held_out(store))
 
 
@@ -162,5 +156,5 @@ def export_job_corrections(job: JobDep, store: StoreDep) -> _JsonLines:
 
 def _export(stores: Sequence[Corrections], sampled: set[str]) -> _JsonLines:
     disposition = 'attachment; filename="corrections.jsonl"'
-    lines = (each.model_dump_json() + "\n" for each in corrected_sentences(stores, sampled))
+    lines = "".join(each.model_dump_json() + "\n" for each in corrected_sentences(stores, sampled))
     return _JsonLines(lines, headers={"Content-Disposition": disposition})

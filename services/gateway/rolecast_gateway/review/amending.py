@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from rolecast_core.document import Link, Sentence
+from rolecast_core.rolesets import NUMBERED_ROLES, allows
 from rolecast_core.spans import Evoker, RoleSpan, SpanFrame, positioned
 from rolecast_core.trace import (
     LinkStep,
@@ -55,6 +56,42 @@ def amended(trace: SentenceTrace, frames: Sequence[SpanFrame]) -> SentenceTrace:
     ]
     predicates += [_leading_to(PredicateTrace(), frame, trace) for frame in wanted.values()]
     return trace.model_copy(update={"predicates": tuple(predicates)})
+
+
+def hidden_labels(trace: SentenceTrace) -> tuple[SpanFrame, ...]:
+    """Each frame that a minimum confidence dropped or thinned, with only the arguments that it dropped."""
+    hidden = []
+    for each in trace.predicates:
+        whole = replay(step for step in each.steps if step.stage not in ("threshold", "correction"))
+        drops = [step for step in each.steps if step.stage == "threshold"]
+        lost = tuple(step.removed for step in drops if step.removed)
+        # A frame that the person saw and removed must not come back.
+        if whole and drops and (each.frame or not lost):
+            hidden.append(whole.model_copy(update={"arguments": lost or whole.arguments}))
+    return tuple(hidden)
+
+
+def with_hidden(frames: Sequence[SpanFrame], hidden: Sequence[SpanFrame]) -> list[SpanFrame]:
+    """Puts back what a minimum confidence hid, wherever it contradicts nothing that the person left."""
+    result = {frame.evoker.predicate: frame for frame in frames}
+    light_verbs = {frame.evoker.light_verb for frame in frames}
+    for unseen in hidden:
+        at = unseen.evoker.predicate
+        if seen := result.get(at):
+            taken = {seen.evoker.light_verb, *(word for each in seen.arguments for word in each.positions)}
+            roles = {each.role for each in seen.arguments if each.role in NUMBERED_ROLES}
+            fitting = (
+                each
+                for each in unseen.arguments
+                if taken.isdisjoint(each.positions)
+                and each.role not in roles
+                and (seen.evoker.roleset == unseen.evoker.roleset or allows(seen.evoker.roleset, each.role))
+            )
+            arguments = sorted([*seen.arguments, *fitting], key=lambda argument: argument.start)
+            result[at] = seen.model_copy(update={"arguments": tuple(arguments)})
+        elif at not in light_verbs:
+            result[at] = unseen
+    return [result[at] for at in sorted(result)]
 
 
 def with_link_steps(edited: SentenceTrace, aligned: SentenceTrace) -> SentenceTrace:

@@ -1,28 +1,21 @@
-"""Corrections, kept beside the model's answers. Each is a layer over the one before, and can be lifted."""
+"""Corrections, kept beside the model's answers. Each save or undo adds a version, and none is changed."""
 
+import hashlib
+import json
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
 from rolecast_core.document import Document, Frozen, Sentence
+from rolecast_core.spans import SpanFrame
 from rolecast_gateway.review.drawing import ByPosition, DrawnFrame, Position
-from rolecast_gateway.review.errors import NothingThere
+from rolecast_gateway.review.errors import NothingThere, StaleVersion
 from rolecast_jobs.sqlite_files import Schema
 
-_VERSION_1 = (
-    """CREATE TABLE corrections (
-        layer INTEGER PRIMARY KEY AUTOINCREMENT,
-        subject TEXT NOT NULL,
-        saved TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
-        correction TEXT NOT NULL
-    )""",
-    "CREATE INDEX layers ON corrections (subject, layer)",
-)
-_SCHEMA = Schema("A correction", (_VERSION_1,))
+_NEWEST = 2**62
 
 
 class Edit(Frozen):
@@ -36,8 +29,8 @@ class Edit(Frozen):
     """By predicate, laid over what the projection gives. Null removes a frame."""
 
     @property
-    def projection_inputs(self) -> "Edit":
-        return self.model_copy(update={"frames": {}})
+    def is_projected(self) -> bool:
+        return self != Edit(frames=self.frames)
 
 
 class Correction(Frozen):
@@ -47,11 +40,87 @@ class Correction(Frozen):
     """By sentence."""
     sentences: dict[int, Sentence]
     """What the edits gave, so that reading a correction needs no model."""
+    hidden: dict[int, tuple[SpanFrame, ...]] = Field(default_factory=dict)
+    """What a minimum confidence kept the person from seeing, where that is known."""
+
+    def under(self, answer: Document) -> Document:
+        """The answer, with the sentences that were edited as the model had them then."""
+        return self._replaced(answer, {at: self.model.sentences[at] for at in self.sentences})
+
+    def over(self, answer: Document) -> Document:
+        marked = {at: each.model_copy(update={"corrected": True}) for at, each in self.sentences.items()}
+        return self._replaced(answer, marked)
+
+    def _replaced(self, answer: Document, sentences: dict[int, Sentence]) -> Document:
+        """The answer may be that of a copy of the text, or of a later model that splits it elsewhere."""
+        if answer.error or not sentences:
+            return answer
+        then, now = ([(each.start, each.end) for each in one.sentences] for one in (self.model, answer))
+        others = (answer if now == then else self.model).sentences
+        return answer.model_copy(update={"sentences": tuple(map(sentences.get, range(len(others)), others))})
+
+
+class Version(NamedTuple):
+    """Version 0 is the model's answer."""
+
+    number: int = 0
+    saved: str = ""
+    below: int = 0
+    """The version that an undo goes back to."""
+    undone: int | None = None
+    """Set when this version is the undoing of that one."""
+    correction: Correction | None = None
 
     @property
-    def document(self) -> Document:
-        sentences = (self.sentences.get(at, each) for at, each in enumerate(self.model.sentences))
-        return self.model.model_copy(update={"sentences": tuple(sentences)})
+    def edits(self) -> dict[int, Edit]:
+        return self.correction.edits if self.correction else {}
+
+    def check(self, base: int | None) -> None:
+        if base not in (None, self.number):
+            raise StaleVersion(base, self.number)
+
+
+def subject_of(answer: Document) -> str:
+    """The same for the copies of a text in a job. A translation or words that came with it count too."""
+    given = "translator" not in answer.models
+    english = "".join(each.english or "" for each in answer.sentences if given).replace(" ", "")
+    forms = [word.form for each in answer.sentences for word in each.words] if answer.conllu else []
+    return hashlib.sha256(json.dumps([answer.text, english, forms]).encode()).hexdigest()[:32]
+
+
+def _join_copies(database: sqlite3.Connection) -> None:
+    """Format 1 corrected each copy apart. Their layers become one pile, which keeps each one's sentences."""
+    tops: dict[str, dict[str, dict[str, Any]]] = {}
+    below: dict[str, int] = {}
+    query = "SELECT layer, subject, saved, correction FROM corrections ORDER BY layer"
+    for layer, old, saved, stored in database.execute(query).fetchall():
+        correction = json.loads(stored)
+        subject = subject_of(Document.model_validate(correction["model"])) if old.isdigit() else old
+        copies = tops.setdefault(subject, {})
+        copies.pop(old, None)
+        copies[old] = correction
+        joined = correction | {
+            part: {at: value for each in copies.values() for at, value in each[part].items()}
+            for part in ("edits", "sentences")
+        }
+        row = (layer, subject, saved, below.get(subject, 0), json.dumps(joined))
+        database.execute("INSERT INTO versions VALUES (?, ?, ?, ?, NULL, ?)", row)
+        below[subject] = layer
+
+
+_VERSION_1 = (
+    "CREATE TABLE corrections (layer INTEGER PRIMARY KEY, subject TEXT, saved TEXT, correction TEXT)",
+)
+_VERSION_2 = (
+    """CREATE TABLE versions (
+        number INTEGER PRIMARY KEY, subject TEXT NOT NULL, saved TEXT NOT NULL, below INTEGER NOT NULL,
+        undone INTEGER, correction TEXT
+    )""",
+    "CREATE INDEX history ON versions (subject, number)",
+    _join_copies,
+    "DROP TABLE corrections",
+)
+_SCHEMA = Schema("A correction", (_VERSION_1, _VERSION_2))
 
 
 class Corrections:
@@ -60,48 +129,76 @@ class Corrections:
     def __init__(self, folder: Path) -> None:
         self._file = folder / "corrections.sqlite"
 
-    def save(self, subject: str, correction: Correction) -> None:
-        with self._transaction(write=True) as database:
-            database.execute(
-                "INSERT INTO corrections (subject, correction) VALUES (?, ?)",
-                (subject, correction.model_dump_json()),
-            )
+    def save(self, subject: str, correction: Correction, base: int | None = None) -> None:
+        """`base` is the version that the person saw. What is already saved is not saved again."""
+        with _SCHEMA.transaction(self._file, write=True) as database:
+            latest = _version(database, subject)
+            if correction.edits != latest.edits:
+                latest.check(base)
+                database.execute(
+                    "INSERT INTO versions (subject, saved, below, correction) "
+                    "VALUES (?, strftime('%Y-%m-%d %H:%M:%f'), ?, ?)",
+                    (subject, latest.number, correction.model_dump_json()),
+                )
 
-    def undo(self, subject: str) -> None:
-        with self._transaction(write=True) as database:
-            lifted = database.execute(
-                "DELETE FROM corrections "
-                "WHERE layer = (SELECT max(layer) FROM corrections WHERE subject = ?)",
-                (subject,),
-            )
-            if not lifted.rowcount:
+    def undo(self, subject: str, base: int | None = None) -> None:
+        with _SCHEMA.transaction(self._file, write=True) as database:
+            latest = _version(database, subject)
+            if base is not None and latest.undone == base:
+                return
+            latest.check(base)
+            if latest.correction is None:
                 raise NothingThere("This text has no saved correction to undo.")
+            _, saved, below, _, correction = _version(database, subject, latest.below)
+            row = (subject, saved, below, latest.number, correction and correction.model_dump_json())
+            database.execute("INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?)", row)
 
-    def latest(self, subject: str) -> Correction | None:
-        rows = self._read(
-            "SELECT correction FROM corrections WHERE subject = ? ORDER BY layer DESC LIMIT 1", subject
-        )
-        return Correction.model_validate_json(rows[0]) if rows else None
+    def latest(self, subject: str, until: int = _NEWEST) -> Version:
+        with _SCHEMA.transaction(self._file) as database:
+            return _version(database, subject, until)
 
     def subjects(self) -> list[str]:
-        """The one corrected last comes first."""
-        return self._read("SELECT subject FROM corrections GROUP BY subject ORDER BY max(layer) DESC")
+        """Those that have a correction. The one changed last comes first."""
+        query = (
+            "SELECT subject, max(number) FROM versions GROUP BY 1 HAVING correction NOT NULL ORDER BY 2 DESC"
+        )
+        return [subject for subject, _ in self._rows(query)]
 
-    def _read(self, query: str, *values: str) -> list[str]:
-        with self._transaction() as database:
-            return [value for (value,) in database.execute(query, values)]
+    def change_after(self, number: int) -> tuple[int, str] | None:
+        """The next version of any text, with its subject."""
+        rows = self._rows("SELECT number, subject FROM versions WHERE number > ? ORDER BY 1 LIMIT 1", number)
+        return rows[0] if rows else None
 
-    def _transaction(self, write: bool = False) -> AbstractContextManager[sqlite3.Connection]:
-        return _SCHEMA.transaction(self._file, write=write)
+    def last_number(self) -> int:
+        return max((number or 0 for (number,) in self._rows("SELECT max(number) FROM versions")), default=0)
+
+    def applied(self, answer: Document, until: int = _NEWEST) -> Document:
+        correction = self.latest(subject_of(answer), until).correction if self._file.exists() else None
+        return correction.over(answer) if correction else answer
+
+    def _rows(self, query: str, *values: int) -> list[Any]:
+        # Every job is asked several times a second, and most have no correction.
+        if not self._file.exists():
+            return []
+        with _SCHEMA.transaction(self._file) as database:
+            return database.execute(query, values).fetchall()
+
+
+def _version(database: sqlite3.Connection, subject: str, until: int = _NEWEST) -> Version:
+    for number, saved, below, undone, stored in database.execute(
+        "SELECT number, saved, below, undone, correction FROM versions WHERE subject = ? AND number <= ? "
+        "ORDER BY number DESC LIMIT 1",
+        (subject, until),
+    ):
+        return Version(number, saved, below, undone, stored and Correction.model_validate_json(stored))
+    return Version()
 
 
 def corrected(job_folder: Path, results: Iterable[tuple[int, Document]]) -> Iterator[Document]:
     """A job's results, given with their positions, with people's corrections laid over them."""
     corrections = Corrections(job_folder)
     subjects = set(corrections.subjects())
-
-    def overlaid(position: int, document: Document) -> Document:
-        correction = corrections.latest(str(position)) if str(position) in subjects else None
-        return correction.document if correction else document
-
-    return (overlaid(position, document) for position, document in results)
+    return (
+        corrections.applied(each) if subjects and subject_of(each) in subjects else each
+        for _, each in results
+    )

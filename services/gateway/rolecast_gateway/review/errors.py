@@ -21,3 +21,16 @@ class JobUnfinished(RolecastError):
 
     code = "job-unfinished"
     status = 409
+
+
+class StaleVersion(RolecastError):
+    """The change is based on a version that someone has since replaced, so nothing was stored."""
+
+    code = "stale-version"
+    status = 409
+
+    def __init__(self, base: int | None, latest: int) -> None:
+        super().__init__(
+            f"This text was changed elsewhere, so nothing was stored: it is at version {latest}, "
+            f"and this change is based on version {base}."
+        )

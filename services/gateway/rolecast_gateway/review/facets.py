@@ -1,5 +1,6 @@
 """What a document can be found by, and what it adds to the charts."""
 
+import unicodedata
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -16,10 +17,16 @@ NO_FRAME = 2.0
 
 class Facet(NamedTuple):
     kind: Kind
+    key: str
     value: str
     confidence: float
     """The lowest, among the frames that have this value."""
     occurrences: int
+
+
+def caseless(name: str) -> str:
+    """The same for "Élise" and "élise", however the accent was typed."""
+    return unicodedata.normalize("NFKC", " ".join(name.split()).replace("’", "'").casefold())
 
 
 def confidence_of(frame: Frame) -> float:
@@ -27,17 +34,18 @@ def confidence_of(frame: Frame) -> float:
     return min([frame.confidence, *(argument.confidence for argument in frame.arguments)])
 
 
-def facets_of(document: Document, attribution: Attribution, is_corrected: bool) -> list[Facet]:
-    found: dict[tuple[Kind, str], list[float]] = {}
-    for kind, value, confidence in _of_frames(document, attribution):
-        found.setdefault((kind, value), []).append(confidence)
-    lowest = min((min(each) for each in found.values()), default=NO_FRAME)
-    found[EVERY_DOCUMENT] = [lowest]
-    if is_corrected:
-        found["state", "corrected"] = [lowest]
+def facets_of(document: Document, attribution: Attribution) -> list[Facet]:
+    met = list(_of_frames(document, attribution))
+    lowest = min((confidence for *_, confidence in met), default=NO_FRAME)
+    met.append((*EVERY_DOCUMENT, lowest))
+    if any(sentence.corrected for sentence in document.sentences):
+        met.append(("state", "corrected", lowest))
     if document.error:
-        found["state", "failed"] = found["failure", document.error.code] = [lowest]
-    return [Facet(kind, value, min(each), len(each)) for (kind, value), each in found.items()]
+        met += [("state", "failed", lowest), ("failure", document.error.code, lowest)]
+    found: dict[tuple[Kind, str], tuple[str, list[float]]] = {}
+    for kind, value, confidence in met:
+        found.setdefault((kind, caseless(value)), (value, []))[1].append(confidence)
+    return [Facet(*key, value, min(each), len(each)) for key, (value, each) in found.items()]
 
 
 def _of_frames(document: Document, attribution: Attribution) -> Iterator[tuple[Kind, str, float]]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from rolecast_core.document import Document, Failure, Flag, Frame, Frozen, Sentence, Word
 from rolecast_core.spans import SpanFrame
 from rolecast_gateway.review.amending import span_frames
-from rolecast_gateway.review.facets import NO_FRAME, Kind, confidence_of
+from rolecast_gateway.review.facets import NO_FRAME, Kind, caseless, confidence_of
 
 _SENTENCES = 4
 _OPENING = 280
@@ -23,6 +23,7 @@ class Found(Frozen):
     """The start of its text."""
     confidence: float | None
     """The lowest among the frames that were searched for, and their arguments."""
+    corrected: bool
     flags: tuple[Flag, ...]
     error: Failure | None
     sentences: tuple[Excerpt, ...]
@@ -41,6 +42,7 @@ def found(position: int, confidence: float, document: Document, wanted: Mapping[
         id=document.id,
         opening=document.text[:_OPENING] + ("…" if len(document.text) > _OPENING else ""),
         confidence=None if confidence == NO_FRAME else confidence,
+        corrected=any(sentence.corrected for sentence in document.sentences),
         flags=document.flags,
         error=document.error,
         sentences=tuple(Excerpt(words=each.words, frames=tuple(span_frames(each))) for each in shown),
@@ -49,8 +51,8 @@ def found(position: int, confidence: float, document: Document, wanted: Mapping[
 
 
 def _matches(frame: Frame, sentence: Sentence, wanted: Mapping[Kind, str]) -> bool:
-    return (
-        wanted.get("roleset", "") == frame.roleset
-        or wanted.get("lemma") == sentence.words[frame.predicate.word - 1].lemma
-        or wanted.get("divergence") in frame.divergences
-    )
+    values = [("roleset", frame.roleset), ("lemma", sentence.words[frame.predicate.word - 1].lemma)]
+    values += [("divergence", each) for each in frame.divergences]
+    values += [(each.role, sentence.words[each.head.word - 1].lemma) for each in frame.arguments]
+    keys = {(kind, caseless(value)) for kind, value in wanted.items()}
+    return any((kind, caseless(value or "")) in keys for kind, value in values)

@@ -1,43 +1,50 @@
-"""An index that follows a job's results, so that a page of them costs the same at any size."""
+"""An index that follows a job's results and corrections, so that a page costs the same at any size."""
 
 import sqlite3
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Mapping
+from contextlib import suppress
 
-from rolecast_core.document import Document, Frozen
-from rolecast_gateway.review.corrections import Corrections
-from rolecast_gateway.review.facets import EVERY_DOCUMENT, Kind, facets_of
-from rolecast_jobs.job import Job
+from rolecast_core.document import Frozen
+from rolecast_gateway.review.corrections import Corrections, corrected, subject_of
+from rolecast_gateway.review.facets import EVERY_DOCUMENT, Kind, caseless, facets_of
+from rolecast_jobs.errors import StoreUnavailable
+from rolecast_jobs.job import Finished, Job
 from rolecast_jobs.sqlite_files import Schema
 
-_VERSION_1 = (
-    "CREATE TABLE progress (sequence INTEGER NOT NULL)",
-    "INSERT INTO progress VALUES (0)",
+# An earlier index is thrown away, and the follower builds it again.
+_TABLES = (
+    *(f"DROP TABLE IF EXISTS {table}" for table in ("progress", "copies", "facets", "tallies")),
+    "CREATE TABLE progress AS SELECT 0 AS sequence, 0 AS version",
+    "CREATE TABLE copies (position INTEGER PRIMARY KEY, subject TEXT, sequence INTEGER)",
+    "CREATE INDEX same_text ON copies (subject, position)",
     """CREATE TABLE facets (
-        position INTEGER, kind TEXT, value TEXT, confidence REAL, occurrences INTEGER,
-        PRIMARY KEY (position, kind, value)
+        position INTEGER, kind TEXT, key TEXT, value TEXT, confidence REAL, occurrences INTEGER,
+        PRIMARY KEY (position, kind, key)
     ) WITHOUT ROWID""",
-    "CREATE INDEX doubtful_first ON facets (kind, value, confidence, position)",
+    "CREATE INDEX doubtful_first ON facets (kind, key, confidence, position)",
     """CREATE TABLE tallies (
-        kind TEXT, value TEXT, occurrences INTEGER, documents INTEGER, PRIMARY KEY (kind, value)
+        kind TEXT, key TEXT, value TEXT, occurrences INTEGER, documents INTEGER, PRIMARY KEY (kind, key)
     ) WITHOUT ROWID""",
-    "CREATE INDEX commonest_first ON tallies (kind, occurrences DESC, value)",
+    "CREATE INDEX commonest_first ON tallies (kind, documents DESC, key)",
     """CREATE TRIGGER counted AFTER INSERT ON facets BEGIN
-        INSERT INTO tallies VALUES (new.kind, new.value, new.occurrences, 1) ON CONFLICT
+        INSERT INTO tallies VALUES (new.kind, new.key, new.value, new.occurrences, 1) ON CONFLICT
         DO UPDATE SET occurrences = occurrences + new.occurrences, documents = documents + 1;
     END""",
     """CREATE TRIGGER uncounted AFTER DELETE ON facets BEGIN
         UPDATE tallies SET occurrences = occurrences - old.occurrences, documents = documents - 1
-        WHERE kind = old.kind AND value = old.value;
+        WHERE kind = old.kind AND key = old.key;
     END""",
 )
-_SCHEMA = Schema("This job's index", (_VERSION_1,))
+_SCHEMA = Schema("This job's index", ((), _TABLES))
 _STEP = 250
 
 
 class Tally(Frozen):
     value: str
+    """The first spelling met, among those that differ only in case."""
     count: int
+    """How often it occurs."""
+    documents: int
 
 
 class Index:
@@ -45,83 +52,88 @@ class Index:
 
     def __init__(self, job: Job) -> None:
         self._job = job
+        self._file = job.folder / "index.sqlite"
+        self._corrections = Corrections(job.folder)
 
     def advance(self) -> bool:
-        """Take in some new results. Returns whether more are waiting."""
+        """Takes in the new corrections and some new results. Returns whether more are waiting."""
         if not self.backlog():
             return False
-        with self._transaction(write=True) as database:
-            finished = self._job.finished_since(_sequence(database), _STEP)
-            self._enter(database, [(each.position, each.document) for each in finished])
-            if finished:
-                database.execute("UPDATE progress SET sequence = ?", (finished[-1].sequence,))
+        with _SCHEMA.transaction(self._file, write=True) as database:
+            [(sequence, version)] = database.execute("SELECT * FROM progress")
+            while change := self._corrections.change_after(version):
+                version, subject = change
+                query = "SELECT sequence, position FROM copies WHERE subject = ?"
+                for was, position in database.execute(query, (subject,)).fetchall():
+                    if answer := self._job.result(position):
+                        self._enter(database, [Finished(was, position, answer)])
+            finished = self._job.finished_since(sequence, _STEP)
+            self._enter(database, finished)
+            reached = (finished[-1].sequence if finished else sequence, version)
+            database.execute("UPDATE progress SET sequence = ?, version = ?", reached)
         return len(finished) == _STEP
 
     def catch_up_if_close(self) -> None:
-        """A reader waits for a few results, and leaves many to the follower."""
+        """A reader waits for a few results, if the disk takes them, and leaves many to the follower."""
         if self.backlog() <= _STEP:
-            self.advance()
+            with suppress(StoreUnavailable):
+                self.advance()
 
     def backlog(self) -> int:
-        with self._transaction() as database:
-            return self._job.last_sequence() - _sequence(database)
+        with _SCHEMA.transaction(self._file) as database:
+            [(reached,)] = database.execute("SELECT sequence + version FROM progress")
+        return self._job.last_sequence() + self._corrections.last_number() - int(reached)
 
-    def refresh(self, position: int, answer: Document) -> None:
-        """After a correction was saved or undone."""
-        with self._transaction(write=True) as database:
-            self._enter(database, [(position, answer)])
+    def next_copy(self, subject: str, start: int, last_sequence: int) -> int | None:
+        """The first position from `start` that has this text, among the results up to a sequence number."""
+        query = "SELECT position FROM copies WHERE subject = ? AND position >= ? AND sequence <= ? ORDER BY 1"
+        with _SCHEMA.transaction(self._file) as database:
+            row = database.execute(f"{query} LIMIT 1", (subject, start, last_sequence)).fetchone()
+        return row[0] if row else None
 
     def find(self, wanted: Mapping[Kind, str], offset: int, limit: int) -> tuple[dict[int, float], int]:
         """A page of the positions that have every wanted value, with confidences, and how many do."""
-        with self._transaction() as database:
-            sizes = {facet: _documents(database, *facet) for facet in wanted.items() or [EVERY_DOCUMENT]}
-            # The rarest value leads, so that the others are checked on few documents.
-            facets = sorted(sizes, key=sizes.__getitem__)
-            also = " AND EXISTS (SELECT 1 FROM facets WHERE position = f.position AND kind = ? AND value = ?)"
-            matching = "FROM facets AS f WHERE kind = ? AND value = ?" + also * (len(facets) - 1)
-            values = [part for facet in facets for part in facet]
-            page = database.execute(
-                f"SELECT position, confidence {matching} ORDER BY confidence, position LIMIT ? OFFSET ?",
-                [*values, limit, offset],
-            ).fetchall()
-            total = sizes[facets[0]]
-            if len(facets) > 1:
-                [(total,)] = database.execute(f"SELECT count(*) {matching}", values)
-        return dict(page), total
+        with _SCHEMA.transaction(self._file) as database:
+            matching, values = _matching(database, wanted)
+            query = f"SELECT position, confidence {matching} ORDER BY confidence, position LIMIT ? OFFSET ?"
+            page = dict(database.execute(query, [*values, limit, offset]))
+            [(total,)] = database.execute(f"SELECT count(*) {matching}", values)
+        return page, total
 
-    def commonest(self, kind: Kind, limit: int) -> tuple[Tally, ...]:
-        with self._transaction() as database:
-            rows = database.execute(
-                "SELECT value, occurrences FROM tallies WHERE kind = ? AND occurrences > 0 "
-                "ORDER BY occurrences DESC, value LIMIT ?",
-                (kind, limit),
+    def commonest(self, kind: Kind, limit: int, wanted: Mapping[Kind, str]) -> tuple[Tally, ...]:
+        """Its own kind's filter is left out, so each tally is what filtering by its value would find."""
+        with _SCHEMA.transaction(self._file) as database:
+            query, values = (
+                "SELECT value, occurrences, documents FROM tallies WHERE documents AND kind = ?",
+                [],
             )
-            return tuple(Tally(value=value, count=count) for value, count in rows)
+            if others := {each: value for each, value in wanted.items() if each != kind}:
+                matching, values = _matching(database, others)
+                query = (
+                    "SELECT tallies.value, sum(facets.occurrences), count(*) "
+                    f"FROM (SELECT position {matching}) CROSS JOIN facets USING (position) "
+                    "CROSS JOIN tallies USING (kind, key) "
+                    "WHERE kind = ? GROUP BY key"
+                )
+            rows = database.execute(f"{query} ORDER BY 3 DESC, key LIMIT ?", [*values, kind, limit])
+            return tuple(Tally(value=value, count=count, documents=among) for value, count, among in rows)
 
-    def _enter(self, database: sqlite3.Connection, results: Sequence[tuple[int, Document]]) -> None:
-        """Corrections are read under the index's lock, so one saved meanwhile is not written over."""
-        corrections = Corrections(self._job.folder)
-        subjects = set(corrections.subjects())
-        for position, answer in results:
-            correction = corrections.latest(str(position)) if str(position) in subjects else None
-            document = correction.document if correction else answer
-            facets = facets_of(document, self._job.request.attribution, bool(correction and correction.edits))
+    def _enter(self, database: sqlite3.Connection, results: list[Finished]) -> None:
+        documents = corrected(self._job.folder, (each[1:] for each in results))
+        for (sequence, position, answer), document in zip(results, documents, strict=True):
+            database.execute("REPLACE INTO copies VALUES (?, ?, ?)", (position, subject_of(answer), sequence))
             database.execute("DELETE FROM facets WHERE position = ?", (position,))
-            database.executemany(
-                "INSERT INTO facets VALUES (?, ?, ?, ?, ?)", [(position, *each) for each in facets]
-            )
-
-    def _transaction(self, write: bool = False) -> AbstractContextManager[sqlite3.Connection]:
-        return _SCHEMA.transaction(self._job.folder / "index.sqlite", write=write)
+            rows = [(position, *each) for each in facets_of(document, self._job.request.attribution)]
+            database.executemany("INSERT INTO facets VALUES (?, ?, ?, ?, ?, ?)", rows)
 
 
-def _sequence(database: sqlite3.Connection) -> int:
-    [(sequence,)] = database.execute("SELECT sequence FROM progress")
-    return int(sequence)
+def _matching(database: sqlite3.Connection, wanted: Mapping[Kind, str]) -> tuple[str, list[str]]:
+    """A FROM clause with its values. The rarest leads, so that the others are checked on few documents."""
 
+    def size(facet: tuple[str, str]) -> list[tuple[int]]:
+        return database.execute("SELECT documents FROM tallies WHERE kind = ? AND key = ?", facet).fetchall()
 
-def _documents(database: sqlite3.Connection, kind: Kind, value: str) -> int:
-    row = database.execute(
-        "SELECT documents FROM tallies WHERE kind = ? AND value = ?", (kind, value)
-    ).fetchone()
-    return int(row[0]) if row else 0
+    facets = sorted(((kind, caseless(value)) for kind, value in wanted.items() or [EVERY_DOCUMENT]), key=size)
+    also = " AND EXISTS (SELECT 1 FROM facets WHERE position = f.position AND kind = ? AND key = ?)"
+    clause = "FROM facets AS f WHERE kind = ? AND key = ?" + also * (len(facets) - 1)
+    return clause, [part for facet in facets for part in facet]

@@ -14,12 +14,13 @@ from rolecast_explanation.account import Account, account_of
 from rolecast_gateway.review.amending import (
     amended,
     credited,
+    hidden_labels,
     same_labels,
     span_frames,
     stored_trace,
     with_link_steps,
 )
-from rolecast_gateway.review.corrections import Correction, Edit
+from rolecast_gateway.review.corrections import Correction, Edit, Version
 from rolecast_gateway.review.drawing import redrawn
 from rolecast_gateway.review.errors import InvalidEdit
 from rolecast_pipeline.pipeline import Pipeline, sentence_of
@@ -37,6 +38,8 @@ class Review(Frozen):
     edits: dict[int, Edit]
     saved: dict[int, Edit] | None
     """The edits of the last saved correction."""
+    version: int
+    """Of what is saved. A save or an undo names it."""
     notice: str | None
     """Why some reasons are missing."""
 
@@ -56,14 +59,15 @@ class Reviewer:
         return self._run(json.dumps(_RUN.dump_python((record, options, edits or {}))))
 
     def review(
-        self, model: Document, edits: Mapping[int, Edit], saved: Correction | None
+        self, model: Document, edits: Mapping[int, Edit], version: Version
     ) -> tuple[Review, Correction]:
         """Also returns what saving these edits would store."""
+        saved = version.correction
         edits = {at: edit for at, edit in edits.items() if edit != Edit()}
         if not all(0 <= at < len(model.sentences) for at in edits):
             raise InvalidEdit(f"An edit names a sentence past the {len(model.sentences)} that the text has.")
         unchanged = {at: saved.sentences[at] for at in edits if saved and saved.edits.get(at) == edits[at]}
-        reprojected = {at for at, edit in edits.items() if edit.projection_inputs != Edit()}
+        reprojected = {at for at, edit in edits.items() if edit.is_projected}
         if reprojected and model.method == "direct":
             raise InvalidEdit(
                 "Nothing is projected under the direct method, so only the frames can be edited."
@@ -80,21 +84,27 @@ class Reviewer:
                 "The parser now splits this text differently, so only its frames can be edited."
             )
 
-        shown, sentences = [], {}
+        shown, sentences, hidden = [], {}, {}
         for at, sentence in enumerate(model.sentences):
             trace = traces[at] if traces else None
             if trace is None or not (at in reprojected or _leads_to(trace, sentence)):
                 notice = notice or _OTHER_MODELS
                 trace = stored_trace(unchanged.get(at, sentence))
+            is_traced = traces is not None and trace is traces[at]
             if at in edits:
                 base = sentence_of(trace, model.text) if at in reprojected else sentence
                 sentences[at] = unchanged.get(at) or _edited(base, edits[at], sentence, model)
                 trace = amended(trace, span_frames(sentences[at]))
+                if saved and at in unchanged and at in saved.hidden:
+                    hidden[at] = saved.hidden[at]
+                elif is_traced and model.min_confidence:
+                    hidden[at] = hidden_labels(trace)
             shown.append(trace)
-        correction = Correction(model=model, edits=edits, sentences=sentences)
-        account = account_of(Explanation(document=correction.document, sentences=tuple(shown)))
+        correction = Correction(model=model, edits=edits, sentences=sentences, hidden=hidden)
+        account = account_of(Explanation(document=correction.over(model), sentences=tuple(shown)))
+        stored = saved.edits if saved else None
         return Review(
-            account=account, edits=edits, saved=saved.edits if saved else None, notice=notice
+            account=account, edits=edits, saved=stored, version=version.number, notice=notice
         ), correction
 
     def _traces(self, model: Document, edits: Mapping[int, Edit]) -> list[SentenceTrace] | None:

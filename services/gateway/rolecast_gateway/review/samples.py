@@ -2,9 +2,8 @@
 
 import hashlib
 import sqlite3
-from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
@@ -12,7 +11,8 @@ from rolecast_core.document import Document, Frozen, TextLang
 from rolecast_core.offsets import OffsetDocument, as_offsets
 from rolecast_core.spans import SpanFrame, locate
 from rolecast_gateway.review.drawing import Drawings, DrawnFrame, redrawn
-from rolecast_gateway.review.errors import InvalidEdit, JobUnfinished, NothingThere
+from rolecast_gateway.review.errors import InvalidEdit, JobUnfinished, NothingThere, StaleVersion
+from rolecast_gateway.review.facets import caseless
 from rolecast_gateway.review.held_out import hold_out
 from rolecast_jobs.job import Job
 from rolecast_jobs.sqlite_files import Schema
@@ -61,6 +61,14 @@ class BlindItem(Frozen):
     lang: TextLang
     sentences: tuple[BlindSentence, ...]
     finished: bool
+    version: int
+    """Of this person's labels. A change names it."""
+
+
+class _Labels(NamedTuple):
+    version: int = 0
+    frames: str = "[]"
+    finished: bool = False
 
 
 class Samples:
@@ -82,7 +90,7 @@ class Samples:
                 break
         hold_out(store, (sentence for _, document in drawn.values() for sentence in document.sentences))
         positions = _POSITIONS.dump_json([position for position, _ in drawn.values()]).decode()
-        with self._transaction(write=True) as database:
+        with _SCHEMA.transaction(self._file, write=True) as database:
             database.execute(
                 "INSERT OR IGNORE INTO samples (seed, asked, positions) VALUES (?, ?, ?)",
                 (seed, size, positions),
@@ -92,29 +100,30 @@ class Samples:
             )
         return next(sample for sample in self.all() if sample.number == number)
 
-    def all(self) -> list[Sample]:
-        with self._transaction() as database:
-            samples = database.execute(
-                "SELECT sample, seed, positions FROM samples ORDER BY sample"
+    def all(self, name: str | None = None) -> list[Sample]:
+        """With a name, `labelled` has that person alone."""
+        with _SCHEMA.transaction(self._file) as database:
+            samples = database.execute("SELECT sample, seed, positions FROM samples ORDER BY 1").fetchall()
+            rows = database.execute(
+                "SELECT sample, name, item FROM labels WHERE finished ORDER BY rowid"
             ).fetchall()
-            labelled: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-            for sample, name, item in database.execute(
-                "SELECT sample, name, item FROM labels WHERE finished"
-            ):
-                labelled[sample][name].append(item)
+        labelled: dict[int, dict[str, tuple[str, set[int]]]] = {number: {} for number, *_ in samples}
+        for sample, spelling, item in rows:
+            if name is None or caseless(spelling) == caseless(name):
+                labelled[sample].setdefault(caseless(spelling), (spelling, set()))[1].add(item)
         return [
             Sample(
                 number=number,
                 seed=seed,
                 size=len(_POSITIONS.validate_json(positions)),
-                labelled={name: tuple(items) for name, items in labelled[number].items()},
+                labelled={spelling: tuple(sorted(items)) for spelling, items in labelled[number].values()},
             )
             for number, seed, positions in samples
         ]
 
     def blind_item(self, sample: int, item: int, name: str) -> BlindItem:
         document = self.answer(sample, item)
-        own, finished = self._labels(sample, item, name)
+        own, labels = self._frames(sample, item, name)
         sentences = (
             BlindSentence(
                 words=tuple(BlindWord.model_validate(word.model_dump()) for word in sentence.words),
@@ -128,11 +137,23 @@ class Samples:
             for at, sentence in enumerate(document.sentences)
         )
         return BlindItem(
-            text=document.text, lang=document.lang, sentences=tuple(sentences), finished=finished
+            text=document.text,
+            lang=document.lang,
+            sentences=tuple(sentences),
+            finished=labels.finished,
+            version=labels.version,
         )
 
-    def label(self, sample: int, item: int, name: str, drawings: Sequence[Drawings], finished: bool) -> None:
-        """Unfinished labels are kept, and not scored."""
+    def label(
+        self,
+        sample: int,
+        item: int,
+        name: str,
+        drawings: Sequence[Drawings],
+        finished: bool,
+        base: int | None = None,
+    ) -> None:
+        """Unfinished labels are kept, and not scored. `base` is the version that the person saw."""
         document = self.answer(sample, item)
         sentences = document.sentences
         if len(drawings) != len(sentences):
@@ -143,19 +164,25 @@ class Samples:
             redrawn((), drawn, each.words, document.lang)
             for drawn, each in zip(drawings, sentences, strict=True)
         ]
-        with self._transaction(write=True) as database:
-            # A name keeps its first spelling, so that "ana" and "Ana" are not counted as two people.
-            known = database.execute(
-                "SELECT name FROM labels WHERE sample = ? AND name = ?", (sample, name)
-            ).fetchone()
-            database.execute(
-                "INSERT OR REPLACE INTO labels VALUES (?, ?, ?, ?, ?)",
-                (sample, known[0] if known else name, item, _FRAMES.dump_json(frames).decode(), finished),
+        with _SCHEMA.transaction(self._file, write=True) as database:
+            latest, stored = _labels(database, sample, item, name), _FRAMES.dump_json(frames).decode()
+            if (latest.frames, latest.finished) == (stored, finished):
+                return
+            if base not in (None, latest.version):
+                raise StaleVersion(base, latest.version)
+            names = database.execute("SELECT name FROM labels WHERE sample = ? ORDER BY rowid", (sample,))
+            spellings = [each for (each,) in names if caseless(each) == caseless(name)] or [name]
+            # The new row is written first, so that its number is past that of any row that it replaces.
+            row = (sample, spellings[0], item, stored, finished)
+            database.execute("REPLACE INTO labels VALUES (?, ?, ?, ?, ?)", row)
+            others = [(sample, each, item, spellings[0]) for each in set(spellings)]
+            database.executemany(
+                "DELETE FROM labels WHERE sample = ? AND name = ? AND item = ? AND name != ?", others
             )
 
     def answer(self, sample: int, item: int) -> Document:
         """The model's, without corrections."""
-        with self._transaction() as database:
+        with _SCHEMA.transaction(self._file) as database:
             row = database.execute("SELECT positions FROM samples WHERE sample = ?", (sample,)).fetchone()
         positions = _POSITIONS.validate_json(row[0]) if row else []
         document = self._job.result(positions[item]) if 0 <= item < len(positions) else None
@@ -165,7 +192,7 @@ class Samples:
 
     def reference(self, sample: int, item: int, name: str) -> OffsetDocument:
         """What a person made of an item that they finished."""
-        document, (own, _) = self.answer(sample, item), self._labels(sample, item, name)
+        document, (own, _) = self.answer(sample, item), self._frames(sample, item, name)
         sentences = tuple(
             each.model_copy(
                 update={"frames": tuple(locate(frame, each.words, document.text) for frame in frames)}
@@ -175,16 +202,19 @@ class Samples:
         labelled = document.model_copy(update={"sentences": sentences})
         return OffsetDocument(id=document.id, text=document.text, frames=as_offsets(labelled))
 
-    def _labels(self, sample: int, item: int, name: str) -> tuple[list[tuple[SpanFrame, ...]], bool]:
-        with self._transaction() as database:
-            row = database.execute(
-                "SELECT frames, finished FROM labels WHERE sample = ? AND name = ? AND item = ?",
-                (sample, name, item),
-            ).fetchone()
-        return (_FRAMES.validate_json(row[0]), bool(row[1])) if row else ([], False)
+    def _frames(self, sample: int, item: int, name: str) -> tuple[list[tuple[SpanFrame, ...]], _Labels]:
+        with _SCHEMA.transaction(self._file) as database:
+            labels = _labels(database, sample, item, name)
+        return _FRAMES.validate_json(labels.frames), labels
 
-    def _transaction(self, write: bool = False) -> AbstractContextManager[sqlite3.Connection]:
-        return _SCHEMA.transaction(self._file, write=write)
+
+def _labels(database: sqlite3.Connection, sample: int, item: int, name: str) -> _Labels:
+    """An earlier release may hold a text under two spellings of a name. The last one finished counts."""
+    query = "SELECT name, rowid, frames, finished FROM labels WHERE sample = ? AND item = ? ORDER BY 4, 2"
+    rows = database.execute(query, (sample, item))
+    return [_Labels(), *(_Labels(*row) for spelling, *row in rows if caseless(spelling) == caseless(name))][
+        -1
+    ]
 
 
 def _shuffled(total: int, seed: int) -> list[int]:

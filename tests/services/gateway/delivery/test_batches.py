@@ -10,10 +10,13 @@ import pytest
 
 from rolecast_claims.propositions import propositions
 from rolecast_gateway.delivery.ledger import LEDGER_SCHEMA, Ledger
+from rolecast_gateway.review.corrections import Corrections, subject_of
+from support.built import clause, correct, finished_job
 from support.destinations import SECRET, recording
 from support.processes import PATIENCE, free_port, wait_until
 
 ACCEPT = (200, {}, b"")
+CLAUSES = [clause("Léa aide Paul"), clause("Zoé aide Paul")]
 
 
 def subscriber(url, **settings):
@@ -174,6 +177,48 @@ def test_a_retried_job_delivers_its_new_results_and_a_second_notice(jobs, record
     assert [notice["failed"] for notice in notices] == [1, 0]
     assert notices[0]["id"] != notices[1]["id"]
     assert received(recorder) == expected(job)
+
+
+def held(recorder):
+    """What a subscriber has in the end, if it does as the manual says."""
+    kept = {}
+    for message in recorder.accepted:
+        if replaced := message.get("replaces"):
+            kept = {key: each for key, each in kept.items() if not key.startswith(replaced)}
+        kept = {each["key"]: each for each in message.get("propositions", ())} | kept
+    return sorted((each["id"], each["roleset"]) for each in kept.values())
+
+
+def test_a_correction_and_its_undoing_follow_each_copy_that_was_delivered(store, jobs, recorder):
+    job = finished_job(store, [*CLAUSES, CLAUSES[0]], deliver=["stance"])
+    jobs.deliver(stance=subscriber(recorder.url))
+    jobs.until(job, "done")
+    model = held(recorder)
+    correct(job, 0, "back.01")
+    jobs.until(job, "done")
+    assert held(recorder) == [("0", "back.01"), ("1", "support.01"), ("2", "back.01")]
+    Corrections(job.folder).undo(subject_of(job.result(0)))
+    jobs.until(job, "done")
+
+    assert held(recorder) == model
+    assert recorder.accepted[-1]["type"] == "job.ended"
+    assert len({each["id"] for each in recorder.accepted}) == len(recorder.accepted)
+
+
+def test_a_correction_changes_the_batches_to_come_and_not_the_one_that_is_out(store, jobs, recorder):
+    recorder.reply = lambda message: (503, {}, b"")
+    job = finished_job(store, CLAUSES, deliver=["stance"])
+    jobs.deliver(stance=subscriber(recorder.url, batch_size=1))
+    jobs.until(job, "retrying")
+    for position in (0, 1):
+        correct(job, position, "back.01")
+    recorder.reply = lambda message: ACCEPT
+    jobs.until(job, "done")
+
+    assert recorder.accepted[0] == recorder.requests[0].json
+    kinds = [each["type"] for each in recorder.accepted]
+    assert kinds == ["propositions", "document.corrected", "propositions", "job.ended"]
+    assert held(recorder) == [("0", "back.01"), ("1", "back.01")]
 
 
 def test_a_cancelled_job_delivers_what_it_has_and_says_so(jobs, recorder):

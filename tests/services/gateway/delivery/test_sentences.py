@@ -5,6 +5,7 @@ import pytest
 from rolecast_core.document import Options, Record
 from rolecast_gateway.delivery.posting import MAX_ANSWER_BYTES
 from rolecast_gateway.delivery.sentences import PROBE, answered_documents
+from rolecast_gateway.review.corrections import Correction, Corrections, Edit, subject_of
 from rolecast_jobs.job import JobRequest
 
 
@@ -37,6 +38,21 @@ def test_each_sentence_is_posted_in_english_and_its_answer_joins_the_french(jobs
     assert documents[1].sentences[1].text == "Paul aime Jeanne."
     assert [each.answer["stances"][0]["evidence"] for each in sentences_of(job)] == english
     assert (status.delivered, status.unanswered) == (6, 0)
+
+
+def test_a_corrected_translation_is_asked_about_and_no_other_sentence_again(jobs, recorder):
+    recorder.reply = echo
+    job = jobs.create("detector")
+    jobs.deliver(detector=detector(recorder.url))
+    asked = jobs.until(job, "done").delivered
+    model, english = job.result(1), "Paul is fond of Joan."
+    sentence = model.sentences[1].model_copy(update={"english": english})
+    correction = Correction(model=model, edits={1: Edit(english=english)}, sentences={1: sentence})
+    Corrections(job.folder).save(subject_of(model), correction)
+    jobs.until(job, "done")
+
+    assert [each["text"] for each in recorder.accepted[asked:]] == [english]
+    assert sentences_of(job)[2].english == sentences_of(job)[2].answer["stances"][0]["evidence"] == english
 
 
 @pytest.mark.parametrize(

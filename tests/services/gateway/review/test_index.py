@@ -1,10 +1,12 @@
+import pytest
+
 from rolecast_claims.attribution import Attribution
 from rolecast_core.document import Record
 from rolecast_gateway.review.follower import following
 from rolecast_gateway.review.found import found
 from rolecast_gateway.review.index import Index
 from rolecast_jobs.job import JobRequest
-from support.built import clause, finish, finished_job
+from support.built import clause, correct, finish, finished_job
 from support.processes import wait_until
 
 DOCUMENTS = [
@@ -28,8 +30,8 @@ def positions(index, offset=0, limit=10, **wanted):
     return list(page), total
 
 
-def counts(index, kind):
-    return [(tally.value, tally.count) for tally in index.commonest(kind, 10)]
+def counts(index, kind, **wanted):
+    return [(tally.value, tally.documents) for tally in index.commonest(kind, 10, wanted)]
 
 
 def test_results_come_least_confident_first_a_page_at_a_time(store):
@@ -52,6 +54,29 @@ def test_charts_count_entities_and_not_pronouns(store):
     index = indexed(finished_job(store, DOCUMENTS, {"who": "Zoé"}, attribution=attribution))
     assert counts(index, "ARG0") == [("Marie", 2), ("Zoé", 1)]
     assert counts(index, "divergence") == [("structural", 2)]
+
+
+def test_spellings_that_differ_in_case_are_counted_and_found_as_one(store):
+    index = indexed(finished_job(store, [clause(f"{who} soutient Paul") for who in ("Éole", "éole", "ÉOLE")]))
+    assert counts(index, "ARG0") == [("Éole", 3)]
+    assert positions(index, ARG0="éOLE", lemma="Soutient", roleset="Support.01")[1] == 3
+
+
+@pytest.mark.parametrize("wanted", [{}, {"roleset": "help.01"}, {"divergence": "structural", "ARG1": "paul"}])
+def test_each_tally_is_what_filtering_by_it_finds(store, wanted):
+    twice = DOCUMENTS[2].model_copy(update={"text": "Bis", "sentences": DOCUMENTS[2].sentences * 2})
+    index = indexed(finished_job(store, [*DOCUMENTS, twice]))
+    for kind in ("roleset", "lemma", "divergence", "ARG1"):
+        tallies = counts(index, kind, **wanted)
+        assert tallies
+        assert tallies == [(value, positions(index, **wanted | {kind: value})[1]) for value, _ in tallies]
+
+
+def test_a_correction_is_indexed_for_every_copy(store):
+    job = finished_job(store, [*DOCUMENTS, DOCUMENTS[0]])
+    indexed(job)
+    correct(job, 0, "back.01")
+    assert positions(indexed(job), state="corrected", roleset="back.01") == ([0, 5], 2)
 
 
 def test_a_retried_document_leaves_the_failures(store):

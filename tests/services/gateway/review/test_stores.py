@@ -3,21 +3,19 @@ from contextlib import closing
 
 import pytest
 
+from rolecast.training.corpora import read_offset_documents
 from rolecast_core.document import Record
-from rolecast_gateway.review.corrections import Correction, Corrections, corrected
-from rolecast_gateway.review.errors import JobUnfinished, NothingThere
-from rolecast_gateway.review.export import corrected_sentences
+from rolecast_gateway.review.corrections import Correction, Corrections, corrected, subject_of
+from rolecast_gateway.review.drawing import DrawnFrame
+from rolecast_gateway.review.errors import JobUnfinished, NothingThere, StaleVersion
+from rolecast_gateway.review.export import corrected_sentences, every_correction
 from rolecast_gateway.review.held_out import held_out
 from rolecast_gateway.review.samples import Samples
 from rolecast_jobs.errors import NewerFormat
 from rolecast_jobs.job import JobRequest
-from support.built import clause, finished_job
+from support.built import clause, correct, correction, finished_job
 
 TEXTS = [f"Marie soutient projet{at}" for at in range(30)]
-
-
-def correction(text, roleset):
-    return Correction(model=clause(text), edits={}, sentences={0: clause(text, roleset).sentences[0]})
 
 
 def rolesets(documents):
@@ -31,14 +29,118 @@ def drawn_texts(samples, sample):
 def test_corrections_are_layers_over_an_answer_that_never_changes(store):
     job = finished_job(store, [clause(text) for text in TEXTS[:2]])
     for roleset in ("help.01", "back.01"):
-        Corrections(job.folder).save("1", correction(TEXTS[1], roleset))
+        correct(job, 1, roleset)
     for expected in ("back.01", "help.01"):
         assert rolesets(corrected(job.folder, job.results())) == ["support.01", expected]
         assert rolesets([job.result(1)]) == ["support.01"]
-        Corrections(job.folder).undo("1")
+        Corrections(job.folder).undo(subject_of(job.result(1)))
     assert rolesets(corrected(job.folder, job.results())) == ["support.01"] * 2
     with pytest.raises(NothingThere):
-        Corrections(job.folder).undo("1")
+        Corrections(job.folder).undo(subject_of(job.result(1)))
+
+
+def test_a_save_or_an_undo_that_is_sent_twice_acts_once(tmp_path):
+    corrections = Corrections(tmp_path)
+    for base, roleset in enumerate(["help.01", "back.01"]):
+        for _ in range(2):
+            corrections.save("a", correction(TEXTS[0], roleset), base)
+    for _ in range(2):
+        corrections.undo("a", 2)
+    assert corrections.latest("a").number == 3
+    assert corrections.latest("a").correction == correction(TEXTS[0], "help.01")
+
+
+def test_a_change_based_on_an_old_version_is_refused_even_if_all_was_undone_since(tmp_path):
+    corrections = Corrections(tmp_path)
+    for roleset in ("help.01", "back.01"):
+        corrections.save("a", correction(TEXTS[0], roleset))
+    with pytest.raises(StaleVersion, match="at version 2"):
+        corrections.undo("a", 1)
+    for base in (2, 3):
+        corrections.undo("a", base)
+    with pytest.raises(StaleVersion):
+        corrections.save("a", correction(TEXTS[0], "aid.01"), 0)
+    assert corrections.subjects() == []
+
+
+def test_a_correction_reaches_every_copy_and_each_keeps_its_id(store):
+    job = finished_job(store, [clause(text) for text in (TEXTS[0], TEXTS[1], TEXTS[0])])
+    correct(job, 2, "back.01")
+    documents = list(corrected(job.folder, job.results()))
+    assert rolesets(documents) == ["back.01", "support.01", "back.01"]
+    assert [each.id for each in documents] == ["0", "1", "2"]
+
+
+def test_a_text_that_came_with_another_translation_is_no_copy():
+    document = clause(TEXTS[0])
+    given = [
+        document.model_copy(
+            update={"sentences": (document.sentences[0].model_copy(update={"english": each}),)}
+        )
+        for each in ("Mary backs it", "Mary supports it")
+    ]
+    assert subject_of(given[0]) != subject_of(given[1])
+
+
+def test_copies_that_format_1_corrected_apart_keep_each_ones_sentences(tmp_path):
+    model = clause(TEXTS[0]).model_copy(update={"sentences": clause(TEXTS[0]).sentences * 2})
+    with closing(sqlite3.connect(tmp_path / "corrections.sqlite")) as database, database:
+        database.execute("CREATE TABLE corrections (layer, subject, saved, correction)")
+        database.execute("PRAGMA user_version = 1")
+        for at, roleset in enumerate(["help.01", "back.01"]):
+            made = correction(TEXTS[0], roleset)
+            stored = Correction(model=model, edits={at: made.edits[0]}, sentences={at: made.sentences[0]})
+            row = (at + 1, str(at), "2026-01-01", stored.model_dump_json())
+            database.execute("INSERT INTO corrections VALUES (?, ?, ?, ?)", row)
+    [document] = corrected(tmp_path, [(0, model)])
+    assert [each.frames[0].roleset for each in document.sentences] == ["help.01", "back.01"]
+
+
+def test_the_export_has_every_correction_under_its_own_id_and_training_reads_the_newest_french(
+    store, tmp_path
+):
+    old, new, same = (finished_job(store, [clause(TEXTS[0])]) for _ in range(3))
+    for job, roleset in ((new, "help.01"), (same, "back.01"), (old, "back.01")):
+        correct(job, 0, roleset)
+    for lang in ("en", "hi-en"):
+        Corrections(store.review_folder).save(lang, correction(TEXTS[1], "aid.01", id="0", lang=lang))
+    lines = corrected_sentences(every_correction(store), set())
+    assert [(each.lang, each.frames[0].roleset, each.superseded) for each in lines] == [
+        ("fr", "help.01", True),
+        ("fr", "back.01", False),
+        ("en", "aid.01", False),
+        ("hi-en", "aid.01", False),
+    ]
+    assert len({each.id for each in lines}) == 4
+    (file := tmp_path / "export.jsonl").write_text("\n".join(each.model_dump_json() for each in lines))
+    assert read_offset_documents(file) == [lines[1]]
+
+
+def test_a_correction_whose_hidden_roles_are_unknown_is_exported_and_not_learnt(tmp_path):
+    Corrections(tmp_path).save("a", correction(TEXTS[0], "help.01", min_confidence=0.9))
+    [line] = corrected_sentences([Corrections(tmp_path)], set())
+    assert line.partial
+    assert not line.teaches_french
+
+
+@pytest.mark.parametrize("other", ["élise", "ÉLISE", "E\u0301lise"])
+def test_a_name_is_one_labeller_however_it_is_typed(store, other):
+    samples = Samples(finished_job(store, [clause(text) for text in TEXTS[:2]]))
+    samples.draw(2, 1, store)
+    for item, name in enumerate(["Élise", other]):
+        samples.label(1, item, name, [{}], finished=True)
+    assert samples.all()[0].labelled == samples.all(other)[0].labelled == {"Élise": (0, 1)}
+    assert samples.blind_item(1, 0, other).finished
+
+
+def test_a_samples_labels_are_stored_once_and_not_over_newer_ones(store):
+    samples = Samples(finished_job(store, [clause(TEXTS[0])]))
+    samples.draw(1, 1, store)
+    for base, roleset in ((0, "help.01"), (0, "help.01"), (1, "back.01")):
+        samples.label(1, 0, "A", [{1: DrawnFrame(roleset=roleset)}], False, base)
+    with pytest.raises(StaleVersion):
+        samples.label(1, 0, "A", [{}], True, 1)
+    assert samples.blind_item(1, 0, "A").sentences[0].frames[1].roleset == "back.01"
 
 
 def test_a_store_from_a_later_release_is_refused(tmp_path):
