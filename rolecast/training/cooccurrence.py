@@ -11,7 +11,7 @@ from rolecast_formats.errors import BrokenRow
 from rolecast_formats.parallel import parallel_records
 from rolecast_formats.source import look_ahead, utf8_lines
 from rolecast_parser.lemmas import lemmatize
-from rolecast_parser.tables import can_be_verb, dictionary_forms, table
+from rolecast_parser.lexicon import can_be_verb, word_classes
 from rolecast_parser.tokens import tokenize
 from rolecast_srl.senses import english_candidates
 
@@ -30,7 +30,6 @@ def verb_translations(parallel: Iterable[Path]) -> Counts:
     together = Counter(
         (source, target) for french, english in pairs for source in french for target in english
     )
-    verbs = dictionary_forms("fr", "verb")
     found: Counts = defaultdict(Counter)
     for french, english in pairs:
         scored = [
@@ -44,7 +43,11 @@ def verb_translations(parallel: Iterable[Path]) -> Counts:
             if score > 0.01 and source in free_french and target in free_english:
                 free_french.remove(source)
                 free_english.remove(target)
-                if source in verbs and english_candidates(target):
+                if (
+                    can_be_verb(source, "fr")
+                    and source == lemmatize(source, "VERB", "fr")
+                    and english_candidates(target)
+                ):
                     found[source][target] += 1
     return found
 
@@ -70,9 +73,6 @@ def _content_words(parallel: Iterable[Path]) -> Iterator[tuple[set[str], set[str
 
 def _as_verb(form: str, lang: Lang) -> str:
     """A French form that may be a noun, as "porte" may, says nothing sure about its verb."""
-    may_be_noun = (
-        form.removesuffix("s") in dictionary_forms(lang, "noun") or form in table(lang, "exc")["noun"]
-    )
-    if lang == "fr" and (may_be_noun or not can_be_verb(form, lang)):
+    if lang == "fr" and ("NOUN" in word_classes(form, lang) or not can_be_verb(form, lang)):
         return form
-    return lemmatize(form, "VERB", lang, {})
+    return lemmatize(form, "VERB", lang)

@@ -1,4 +1,4 @@
-"""Builds the lemma and roleset lexicons that ship with the weights."""
+"""Builds the roleset lexicon that ships with the weights."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,11 +9,10 @@ from rolecast.training.cooccurrence import Counts, verb_translations
 from rolecast.training.dictionary import read_dictionary
 from rolecast.training.recipe import Corpus, Recipe
 from rolecast_core.document import Lang
-from rolecast_core.languages import TARGET
 from rolecast_core.rolesets import LIGHT_VERB, rolesets
 from rolecast_formats.bilingual import read_bilingual
 from rolecast_models.folder import Lexicon, ModelFolder
-from rolecast_parser.lemmas import lemmatize, lexicon_key
+from rolecast_parser.lemmas import lemmatize
 from rolecast_srl.senses import english_candidates
 
 Weighted = dict[str, dict[str, float]]
@@ -28,18 +27,14 @@ _LEAST_WEIGHT = 0.01
 def build_lexicon(corpora: Sequence[Corpus], recipe: Recipe) -> Lexicon:
     """That of the model which the recipe starts from, extended."""
     if not recipe.start_from:
-        return _from_data(corpora, recipe, {})
+        return _from_data(corpora, recipe)
     earlier = ModelFolder.open(recipe.start_from).lexicon
-    return extended(earlier, _from_data(corpora, recipe, earlier.lemmas))
+    return extended(earlier, _from_data(corpora, recipe))
 
 
-def _from_data(corpora: Sequence[Corpus], recipe: Recipe, known: dict[Lang, dict[str, str]]) -> Lexicon:
-    """Frames must be counted under the lemmas that the parser will give, some of which are `known`."""
-    lemmas: dict[Lang, dict[str, str]] = {
-        lang: known.get(lang, {}) | _lemmas(corpora, lang) for lang in ("fr", "en")
-    }
+def _from_data(corpora: Sequence[Corpus], recipe: Recipe) -> Lexicon:
     labelled = [corpus for corpus in corpora if not corpus.is_projected]
-    english, french = (_labelled_rolesets(labelled, lang, lemmas[lang]) for lang in ("en", "fr"))
+    english, french = (_labelled_rolesets(labelled, lang) for lang in ("en", "fr"))
     senses: Weighted = defaultdict(dict, {lemma: dict(each) for lemma, each in french.items()})
     plain = [path for path in recipe.parallel if ".jsonl" not in path.name.lower()]
     projected = [path for path in dict.fromkeys((*recipe.projected, *recipe.parallel)) if path not in plain]
@@ -53,7 +48,7 @@ def _from_data(corpora: Sequence[Corpus], recipe: Recipe, known: dict[Lang, dict
             for roleset, weight in weights.items():
                 senses[verb][roleset] = round(senses[verb].get(roleset, 0) + _DICTIONARY_WEIGHT * weight, 2)
     return Lexicon(
-        lemmas=lemmas, rolesets={"fr": senses, "en": {lemma: dict(each) for lemma, each in english.items()}}
+        lemmas={}, rolesets={"fr": senses, "en": {lemma: dict(each) for lemma, each in english.items()}}
     )
 
 
@@ -64,7 +59,7 @@ def extended(earlier: Lexicon, later: Lexicon) -> Lexicon:
         return {roleset: max(one.get(roleset, 0), other.get(roleset, 0)) for roleset in one | other}
 
     return Lexicon(
-        lemmas={lang: earlier.lemmas[lang] | lemmas for lang, lemmas in later.lemmas.items()},
+        lemmas={},
         rolesets={
             lang: {
                 lemma: larger(earlier.rolesets[lang].get(lemma, {}), senses.get(lemma, {}))
@@ -94,23 +89,7 @@ def _translated_rolesets(parallel: Iterable[Path], english: Counts) -> Weighted:
     return found
 
 
-def _lemmas(corpora: Sequence[Corpus], lang: Lang) -> dict[str, str]:
-    """Only where the tables would give another lemma. An earlier corpus overrides a later one."""
-    found: dict[tuple[str, str], str] = {}
-    for corpus in reversed(corpora):
-        counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-        for sentence in corpus.sentences:
-            for word in sentence.words if sentence.lang == lang else ():
-                if word.upos and word.lemma and word.lemma != "_":
-                    form = lexicon_key(word.form.replace("’", "'"), word.upos).rpartition(" ")[0]
-                    counts[form, word.upos][word.lemma] += 1
-        found |= {key: lemmas.most_common(1)[0][0] for key, lemmas in counts.items()}
-    return {
-        lexicon_key(*key): lemma for key, lemma in sorted(found.items()) if lemma != lemmatize(*key, lang, {})
-    }
-
-
-def _labelled_rolesets(corpora: Sequence[Corpus], lang: Lang, lemmas: dict[str, str]) -> Counts:
+def _labelled_rolesets(corpora: Sequence[Corpus], lang: Lang) -> Counts:
     counts: Counts = defaultdict(Counter)
     for sentence in (
         sentence for corpus in corpora for sentence in corpus.sentences if sentence.lang == lang
@@ -119,15 +98,8 @@ def _labelled_rolesets(corpora: Sequence[Corpus], lang: Lang, lemmas: dict[str, 
             word = sentence.words[frame.predicate]
             upos = "NOUN" if any(role == LIGHT_VERB for role, _, _ in frame.arguments) else "VERB"
             if frame.roleset in rolesets() and word.norm:
-                counts[(word.lemma or _french_lemma(word.norm, upos, lemmas)).lower()][frame.roleset] += 1
+                counts[(word.lemma or lemmatize(word.norm, upos, "fr")).lower()][frame.roleset] += 1
     return counts
-
-
-def _french_lemma(form: str, upos: str, lemmas: dict[str, str]) -> str:
-    """Role corpora have no tags, and "suis" or "est" as a predicate is nearly always the copula."""
-    copula = TARGET.grammar.copula
-    is_copula = upos == "VERB" and lemmatize(form, "AUX", "fr", lemmas) == copula
-    return copula if is_copula else lemmatize(form, upos, "fr", lemmas)
 
 
 def _verbal_senses(lemma: str, english: Counts) -> dict[str, float]:

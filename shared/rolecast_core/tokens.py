@@ -1,22 +1,22 @@
 """Cuts text of any language into tokens, in one pass. A language may then cut its words further."""
 
 import html
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Literal
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, NamedTuple
 
 import regex
 
 from rolecast_core.languages import LANGUAGES
 from rolecast_core.languages.description import APOSTROPHES
 
-Kind = Literal["link", "emoji", "mention", "hashtag", "word", "other"]
+Kind = Literal["link", "emoji", "mention", "hashtag", "word", "marker", "other"]
+"""A marker is a bullet, a list's number or the call of a footnote."""
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(NamedTuple):
     form: str
-    """As written, but with HTML entities resolved."""
+    """As written, but with HTML entities resolved, and plain letters for bold or italic ones."""
     start: int
     end: int
     kind: Kind
@@ -24,15 +24,26 @@ class Token:
 
 _APOSTROPHE = f"[{APOSTROPHES}]"
 _INVISIBLE = r"[\p{Cf}\p{Variation_Selector}]"
-_LETTERS = rf"[\p{{L}}\p{{N}}][\p{{L}}\p{{N}}\p{{M}}]*(?:{_INVISIBLE}{{1,3}}[\p{{L}}\p{{N}}\p{{M}}]+)*"
+_SPACE = r"[ \u00a0\u202f\u2009]"
+_RAISED = "[⁰¹²³⁴-⁹]"
+_LETTER = r"[\p{L}\p{Nd}\p{M}₀-₉]"
+_LETTERS = rf"[\p{{L}}\p{{Nd}}]{_LETTER}*(?:{_INVISIBLE}{{1,3}}{_LETTER}+)*"
 # Names and quotations cross languages, so every language's abbreviations and elisions hold in any text.
 _WRITINGS = [language.writing for language in LANGUAGES.values()]
 _ABBREVIATIONS = "|".join(pattern for writing in _WRITINGS for pattern in writing.abbreviations)
 _ELIDED = "|".join(writing.elision.joined for writing in _WRITINGS if writing.elision)
 _LOOSELY_ELIDED = "|".join(writing.elision.loose for writing in _WRITINGS if writing.elision)
+_ENDINGS = "|".join(writing.inclusive_ending for writing in _WRITINGS if writing.inclusive_ending)
 _TOKEN = regex.compile(
     rf"""
-    (?P<link>(?i:https?://|www\.|pic\.twitter\.com/)[^\s\p{{C}}<>"«»“”]*[^\s\p{{C}}<>"«»“”.,;:!?)\]]
+    (?!\s)(?: (?P<word>(?!ht)[a-zà-öø-ÿ]++(?=[ ,]))  # The commonest case first, for speed.
+    | (?P<marker>(?<=(?:^|\n)[ \t]{{0,8}})
+          (?: [-–—*·>](?=\s+\S) | -(?=\p{{L}}) | (?:\d{{1,2}}|[IVX]{{2,4}})(?:\.|\ [-–])(?={_SPACE}+\p{{Lu}})
+            | (?:\d{{1,2}}[)°/]|[a-h]\))(?={_SPACE}+\p{{L}}))
+        | [•◦▪▫■●►▸‣⁃➢➤✓\uf0a7\uf0b7]\p{{Variation_Selector}}?
+        | {_RAISED}+ | \[(?:(?i:note|n)\ )?\d{{1,3}}(?:[,–-]\ ?\d{{1,3}})*\] | (?<=[\p{{L}}.»])\(\d{{1,2}}\)
+        | (?<=\p{{Ll}}{{3}}\.)\d{{1,2}}(?=\s+\p{{Lu}}))
+    | (?P<link>(?i:https?://|www\.|pic\.twitter\.com/)[^\s\p{{C}}<>"«»“”]*[^\s\p{{C}}<>"«»“”.,;:!?)\]]
         | (?:https?(?::/{{0,2}})?|htt?(?=…))(?!\w)…?)
     | (?P<emoji>\p{{Regional_Indicator}}{{1,2}}
         | (?![©®™‼⁉])(?=[\p{{Extended_Pictographic}}\p{{Emoji_Modifier}}])\X
@@ -40,16 +51,19 @@ _TOKEN = regex.compile(
     | (?P<mention>(?<!\w)@\w+)
     | (?P<hashtag>\#\p{{N}}*\p{{L}}\w*)
     | (?P<word>[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+
-        | \d{{1,3}}(?:[ \u00a0\u202f]\d{{3}})+(?:,\d+)?(?!\w)
+        | \d{{1,3}}(?:{_SPACE}\d{{3}})+(?:,\d+)?(?!\w)
         | \d+(?:[.,:/]\d+)+
         | (?:(?i:{_ELIDED}){_APOSTROPHE})?
-          (?: (?:\p{{L}}\.-?){{2,}} | \p{{Lu}}\.(?=\ ?\p{{Lu}}) | etc\.(?=[,)]|\ \p{{Ll}}) | {_ABBREVIATIONS})
-        | {_LETTERS}(?:(?:[-‑_·{APOSTROPHES}]|\.(?=(?:com|fr|org|net)\b)){_LETTERS})*
+          (?: \p{{L}}\.(?:-?\p{{L}}\.)+ | (?:\p{{Lu}}\p{{Ll}}?\.?-)?\p{{Lu}}\.(?=\s?\p{{Lu}}|\s[\p{{Ll}}\d])
+            | etc\.(?=[,)]|\ \p{{Ll}}) | {_ABBREVIATIONS})
+        | (?:\d*[kcdm]?m)[²³]
+        | {_LETTERS}(?:{_ENDINGS}|(?:[-‑_·{APOSTROPHES}]|\.(?=(?:com|fr|org|net|gouv|eu|info)\b)){_LETTERS})*
           (?:(?<=(?i:{_LOOSELY_ELIDED})){_APOSTROPHE})?)
-    | (?P<other>\.{{2,}} | [!?]+ | -{{2,}} | [^\s\p{{Cc}}\p{{Cf}}\p{{Z}}\p{{Variation_Selector}}]\p{{M}}*)
+    | (?P<other>\.{{2,}} | [!?]+ | -{{2,}} | [^\s\p{{Cc}}\p{{Cf}}\p{{Z}}\p{{Variation_Selector}}]\p{{M}}*))
     """,
     regex.VERBOSE,
 )
+_STYLED = regex.compile(r"[\U0001d400-\U0001d7ffℎＡ-Ｚａ-ｚ０-９]")
 _ENTITY = regex.compile(r"&(?:amp;)?((?:[a-zA-Z]{2,8}|#\d{1,7}|#x\p{AHex}{1,6});)")
 
 
@@ -69,13 +83,16 @@ def find_tokens(text: str, cut: Callable[[str], Iterable[str]] | None = None) ->
 def whole_token(written: str, start: int) -> Token:
     """A token that came ready cut."""
     form = _unescape(written)[0]
-    match = _TOKEN.fullmatch(form)
+    match = _TOKEN.fullmatch(" " * 9 + form, 9)  # No bullet: it need not start a line.
     kind = match.lastgroup if match else "word" if any(map(str.isalnum, form)) else "other"
     return Token(form, start, start + len(written), kind)  # type: ignore[arg-type]
 
 
-def _unescape(text: str) -> tuple[str, list[int]]:
-    """The text with HTML entities resolved, and where each of its positions is in the original."""
+def _unescape(text: str) -> tuple[str, Sequence[int]]:
+    """The text as tokens have it, and where each of its positions is in the original."""
+    text = _STYLED.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), text)
+    if "&" not in text:
+        return text, range(len(text) + 1)
     parts, offsets, done = [], [], 0
     for entity in _ENTITY.finditer(text):
         character = html.unescape("&" + entity[1])

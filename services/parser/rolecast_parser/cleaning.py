@@ -6,8 +6,8 @@ from itertools import dropwhile
 from rolecast_core.document import Lang
 from rolecast_core.languages import LANGUAGES
 from rolecast_core.tokens import Token
+from rolecast_parser.lexicon import can_be_verb, knows, word_classes
 from rolecast_parser.spelling import spell
-from rolecast_parser.tables import can_be_verb, dictionary_forms, known_words
 
 _NEARBY = 4
 
@@ -48,7 +48,7 @@ def _wants_subject(following: Sequence[str], lang: Lang) -> bool:
 
 
 def _is_adverb(word: str, lang: Lang) -> bool:
-    return word in dictionary_forms(lang, "adv") and not can_be_verb(word, lang)
+    return "ADV" in word_classes(word, lang) and not can_be_verb(word, lang)
 
 
 def _topic_tags(tokens: Sequence[Token], words: Sequence[str], lang: Lang) -> Iterator[int]:
@@ -78,7 +78,7 @@ def _trailing_noise(tokens: Sequence[Token], words: Sequence[str], lang: Lang) -
         last = words[start - 2]
         # People trail off with three dots too, so there it takes a link to show an export's cut.
         is_export = tokens[start - 1].form == "…" or any(token.kind == "link" for token in tokens[start:])
-        if is_export and last.islower() and last not in known_words(lang):
+        if is_export and last.islower() and not knows(last, lang):
             noise.append(start - 2)
     while 0 < start < len(tokens) and words[start] and tokens[start - 1].kind in ("word", "hashtag"):
         if not _finishes(tokens[start], tokens[start - 1], words[max(start - _NEARBY, 0) : start], lang):
@@ -94,7 +94,7 @@ def _finishes(tag: Token, previous: Token, preceding: Sequence[str], lang: Lang)
         return True
     if previous.kind == "hashtag":
         return False
-    if tag.form[1:] in known_words(lang) or (last.istitle() and tag.form[1:].istitle()):
+    if (tag.form.islower() and knows(tag.form[1:], lang)) or (last.istitle() and tag.form[1:].istitle()):
         return True
     backwards = dropwhile(lambda word: _is_adverb(word, lang), map(str.lower, reversed(preceding)))
     return can_be_verb(next(backwards, ""), lang) and next(backwards, "") not in writing.determiners

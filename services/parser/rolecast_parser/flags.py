@@ -8,7 +8,7 @@ from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from rolecast_core.document import Flag, Lang
 from rolecast_core.tokens import Token
-from rolecast_parser.tables import known_words
+from rolecast_parser.lexicon import knows
 
 _SHORTEST_CUT = 100
 """Characters. Exports cut near 140, so a shorter text that trails off was written that way."""
@@ -52,7 +52,7 @@ def _is_foreign(tokens: Sequence[Token], norms: Sequence[str], lang: Lang) -> bo
     ]
     words = words[:400]
     ordinary = [word.lower() for word in words if not word.istitle()]
-    unknown = sum(word not in known_words(lang) for word in ordinary)
+    unknown = sum(not knows(word, lang) for word in ordinary)
     if sum(map(len, ordinary)) < 8 or unknown < 0.3 * len(ordinary):
         return False
     scores = dict(_identifier().rank(" ".join(ordinary)))

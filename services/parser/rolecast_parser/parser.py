@@ -20,7 +20,7 @@ from rolecast_parser.arborescence import best_tree, find_cycle
 from rolecast_parser.cleaning import clean
 from rolecast_parser.contractions import words_of
 from rolecast_parser.flags import flags_of
-from rolecast_parser.lemmas import lemmatize
+from rolecast_parser.lemmas import BUNDLES, lemma_and_features
 from rolecast_parser.network import SyntaxHeads
 from rolecast_parser.sentences import split_sentences
 from rolecast_parser.tokens import tokenize
@@ -32,8 +32,8 @@ _LENGTH_STEP = 16
 _ARCS_AT_ONCE = 2048
 """Words."""
 
-_Tags = tuple[str, str, str]
-"""The word class, the features and the relation."""
+_Tags = tuple[str, tuple[str, ...], str]
+"""The word class, the likeliest features and the relation."""
 
 
 @dataclass(frozen=True)
@@ -91,12 +91,19 @@ class Parser:
         parsed = []
         for its_slots, reading, its_heads in zip(slots, readings, heads, strict=True):
             parts = dict(zip(reading.positions, reading.parts, strict=True))
+            own = [next(visible_tags) if slot.norm else None for slot in its_slots]
+            objects = {
+                head
+                for head, each in zip(its_heads, own, strict=True)
+                if each and each[2] in ("obj", "ccomp")
+            }
             words = (
                 self._word(
                     at + 1,
                     slot,
                     head,
-                    next(visible_tags) if slot.norm else None,
+                    own[at],
+                    at + 1 in objects,
                     bool(parts.get(at)),
                     reading.lang,
                 )
@@ -127,10 +134,11 @@ class Parser:
         relations[:, self._manifest.relations.index("root")] = -torch.inf
         columns = (
             (self._manifest.upos, self._heads.upos(words)),
-            (self._manifest.feats, self._heads.feats(words)),
             (self._manifest.relations, relations),
         )
-        upos, feats, deprels = ([names[at] for at in each.argmax(-1).tolist()] for names, each in columns)
+        upos, deprels = ([names[at] for at in each.argmax(-1).tolist()] for names, each in columns)
+        best = self._heads.feats(words).topk(min(BUNDLES, len(self._manifest.feats))).indices.tolist()
+        feats = [tuple(self._manifest.feats[at] for at in each) for each in best]
         return heads, list(zip(upos, feats, deprels, strict=True))
 
     def _arc_scores(
@@ -158,22 +166,26 @@ class Parser:
         slot: _Slot,
         head: int,
         tags: _Tags | None,
+        has_object: bool,
         contracted: bool,
         lang: Lang,
     ) -> Word:
         given = slot.given
         if tags is None:
             noise_upos, noise_deprel = _NOISE_TAGS.get(whole_token(given.form, 0).kind, ("X", "dep"))
-            tags = noise_upos, "_", noise_deprel
+            tags = noise_upos, ("_",), noise_deprel
         upos = given.upos or tags[0]
         is_name = upos == "PROPN" and given.form[0] in "@#"
         spelling = given.form if contracted or is_name or not slot.norm else slot.norm
+        lemma, feats = lemma_and_features(
+            spelling, upos, (given.feats,) if given.feats else tags[1], lang, has_object
+        )
         return Word(
             id=id_,
             form=given.form,
-            lemma=given.lemma or lemmatize(spelling, upos, lang, self._encoder.folder.lexicon.lemmas[lang]),
+            lemma=given.lemma or lemma,
             upos=upos,
-            feats=given.feats or tags[1],
+            feats=given.feats or feats,
             head=head,
             deprel=given.deprel or (tags[2] if head else "root"),
             start=given.start,

@@ -2,61 +2,91 @@
 
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 import regex
 
 from rolecast_core.document import Lang
 from rolecast_core.languages import LANGUAGES
 from rolecast_core.languages.description import APOSTROPHES
-from rolecast_core.tokens import Token
-from rolecast_parser.tables import known_words
+from rolecast_core.tokens import Kind, Token
+from rolecast_parser.lexicon import entries, knows, unaccented
 
-_PLAIN_PUNCTUATION = str.maketrans(dict.fromkeys(APOSTROPHES, "'") | {"‑": "-", "“": '"', "”": '"'})
+_LIGATURES = {each: unicodedata.normalize("NFKC", each) for each in "ﬀﬁﬂﬃﬄﬅﬆ"}
+_PLAIN = str.maketrans(dict.fromkeys(APOSTROPHES, "'") | {"‑": "-", "“": '"', "”": '"'} | _LIGATURES)
 _UNSEEN = regex.compile(r"[\p{C}\p{Variation_Selector}]")
 _NAME_PARTS = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{N}+")
+_LINE_END = regex.compile(r"(.*?)[-‐\u00ad¬]\s+(.+)", regex.DOTALL)
 _ELONGATION = regex.compile(r"(\p{Ll})\1{2,}")
 
 
 def spell(tokens: Sequence[Token], lang: Lang) -> list[str]:
-    words = _lower_shouting([_plain(token) for token in tokens], lang)
+    words = _lower_shouting([plain(token.form, token.kind, lang) for token in tokens], lang)
     spell_out = LANGUAGES[lang].writing.spell_out
     if spell_out is None:
         return words
     return [
-        spell_out(before, word, after) or _shortened(word, lang) if token.kind == "word" and word else word
+        spell_out(before, word, after) or _corrected(word, lang) if token.kind == "word" and word else word
         for token, before, word, after in zip(tokens, ["", *words], words, [*words[1:], ""], strict=False)
     ]
 
 
-def _plain(token: Token) -> str:
-    if token.kind in ("link", "emoji"):
+@lru_cache(maxsize=1 << 16)
+def plain(form: str, kind: Kind, lang: Lang) -> str:
+    if kind in ("link", "emoji", "marker"):
         return ""
-    form = unicodedata.normalize("NFC", _UNSEEN.sub("", token.form))
-    if token.kind in ("mention", "hashtag"):
+    if (halves := _LINE_END.fullmatch(form)) and halves[1]:
+        return _rejoined(plain(halves[1], kind, lang), plain(halves[2], kind, lang), lang)
+    form = unicodedata.normalize("NFC", _UNSEEN.sub("", f"-{halves[2]}" if halves else form))
+    if kind in ("mention", "hashtag"):
         parts = _NAME_PARTS.findall(form)
         # A handle reads best as a name.
-        return " ".join(part.capitalize() if token.kind == "mention" else part for part in parts)
-    return " ".join(form.translate(_PLAIN_PUNCTUATION).split())
+        return " ".join(part.capitalize() if kind == "mention" else part for part in parts)
+    form = form.translate(_PLAIN)
+    if (ending := LANGUAGES[lang].writing.inclusive_ending) and not form.isalpha():
+        form = regex.sub(f"(?:{ending})$", _masculine, form)
+    return " ".join(form.split())
+
+
+def _rejoined(first: str, second: str, lang: Lang) -> str:
+    """The hyphen at a line's end is the word's own in "porte-parole" and "Jean-Luc"."""
+    hyphenated = f"{first}-{second}"
+    if knows(hyphenated.lower(), lang) or second[:1].isupper() != first.isupper():
+        return hyphenated
+    is_compound = min(len(first), len(second)) > 3 and knows(first.lower(), lang) and knows(second, lang)
+    return hyphenated if is_compound and not knows((first + second).lower(), lang) else first + second
+
+
+def _masculine(ending: regex.Match[str]) -> str:
+    return (
+        "s" if ending[0].rstrip(")").endswith("s") and ending.string[ending.start() - 1] not in "sx" else ""
+    )
 
 
 def _lower_shouting(words: list[str], lang: Lang) -> list[str]:
     """Models take capitals for names, so ordinary words are lowered while acronyms stay."""
     lowered = []
     for position, word in enumerate(words):
+        if not word.isupper():
+            lowered.append(word)
+            continue
         neighbours = words[max(position - 1, 0) : position] + words[position + 1 : position + 2]
         in_run = any(other.isupper() and len(other) > 1 for other in neighbours)
-        if not word.isupper() or word == "I" or "." in word or not (in_run or len(word) > 3):
+        if word == "I" or "." in word or not (in_run or len(word) > 3):
             lowered.append(word)
-        elif word.lower() in known_words(lang) or word.lower() in LANGUAGES[lang].writing.clause_openers:
+        elif knows(word.lower(), lang) or word.lower() in LANGUAGES[lang].writing.clause_openers:
             lowered.append(word.lower() if position else word.capitalize())
         else:
             lowered.append(word.capitalize() if len(word) > 5 else word)
     return lowered
 
 
-def _shortened(word: str, lang: Lang) -> str:
-    """A word that was drawn out, as in "trooop"."""
+@lru_cache(maxsize=1 << 16)
+def _corrected(word: str, lang: Lang) -> str:
+    """Accents come back where they can go only one way, and "trooop" is shortened."""
     if not _ELONGATION.search(word):
-        return word
+        is_bare = len(word) > 3 and word.islower() and word == unaccented(word)
+        spellings = {entry.form for entry in entries(word, lang)} if is_bare else set()
+        return spellings.pop() if len(spellings) == 1 else word
     shortened = (_ELONGATION.sub(letters, word) for letters in (r"\1", r"\1\1"))
-    return next((short for short in shortened if short.lower() in known_words(lang)), word)
+    return next((short for short in shortened if knows(short.lower(), lang)), word)

@@ -15,6 +15,7 @@ class Dictionary:
     """The parser's word lists, lent to the rules that need them."""
 
     knows: Callable[[str], bool]
+    is_noun: Callable[[str], bool]
     can_be_verb: Callable[[str], bool]
 
 
@@ -35,12 +36,16 @@ class Writing:
     abbreviations: tuple[str, ...]
     """Patterns for the words that keep a full stop or another sign."""
     elision: Elision | None
+    inclusive_ending: str | None
+    """A pattern for the second gender's ending, as in "élu·e·s"."""
     cut: Callable[[str, Dictionary], Iterable[str]]
     """Splits a run of letters, hyphens and apostrophes into the treebank's tokens, losing no character."""
     spell_out: Callable[[str, str, str], str | None] | None
     """A chat spelling in full, given the word before, the word and the word after."""
-    regular_endings: Mapping[str, Sequence[tuple[str, str]]]
-    """By "verb", "noun" or "adj": an ending and its lemma's, for words that no table has."""
+    regular_words: Mapping[str, str]
+    """By word class, the model for words that the lexicon lacks. A hyphen ends its stem."""
+    small_lemmas: Mapping[str, str]
+    """The treebanks' lemmas of grammatical words, by "form/UPOS" or by form alone."""
 
     function_words: Words
     """No sentence ends on one."""
@@ -50,6 +55,8 @@ class Writing:
     and_words: Words
     determiners: Words
     titles: Words
+    before_letters: Words
+    """A capital after one of them is a label and no initial, as in "plan B"."""
     preverbal: Words
     """Besides adverbs, what can stand between a subject and its verb."""
     other_person_endings: tuple[str, ...]

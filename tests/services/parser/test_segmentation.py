@@ -10,7 +10,22 @@ from rolecast_parser.flags import flags_of
 from rolecast_parser.sentences import LONGEST_SENTENCE, split_sentences
 from rolecast_parser.tokens import tokenize
 
-FRAGMENTS = [*"l'’-.…#@&;:\"« \n\u200b\u0301😡", "qu", "il", "j", "Le", "http://", "amp", "RT", "10", "n't"]
+FRAGMENTS = [
+    *"l'’-.…#@&;:\"« \n\u200b\u0301😡",
+    "qu",
+    "il",
+    "j",
+    "Le",
+    "http://",
+    "amp",
+    "RT",
+    "10",
+    "n't",
+    "¹",
+    "B.",
+    "(e)",
+    "𝐚",
+]
 texts = st.text() | st.lists(st.sampled_from(FRAGMENTS)).map("".join)
 
 
@@ -18,6 +33,10 @@ def sentences(text, lang="fr"):
     tokens = tokenize(text, lang)
     ranges = split_sentences(text, tokens, clean(tokens, lang), lang)
     return [text[tokens[each[0]].start : tokens[each[-1]].end] for each in ranges]
+
+
+def nfkc(text):
+    return unicodedata.normalize("NFKC", text)
 
 
 def visible(text):
@@ -30,7 +49,8 @@ def test_tokens_slice_the_text_in_order_and_lose_nothing(text, lang):
 
     slices = [text[token.start : token.end] for token in tokens]
     assert all(
-        each and (each == token.form or "&" in each) for each, token in zip(slices, tokens, strict=True)
+        each and (nfkc(each) == nfkc(token.form) or "&" in each)
+        for each, token in zip(slices, tokens, strict=True)
     )
     assert all(one.end <= other.start for one, other in pairwise(tokens))
     assert visible("".join(sentences(text, lang))) == visible("".join(slices)) == visible(text)
@@ -75,6 +95,11 @@ def test_tokens_follow_the_treebanks(text, lang, forms):
             "Lyon vs Paris : 30 mm et 2 °C en vitamine D avant",
             "Lyon vs Paris : 30 mm et 2 ° C en vitamine D avant",
         ),
+        ("Tou.te.s les élu(e)s et acteur·rice·s, dis-le", "Tous les élus et acteurs , dis -le"),
+        ("Le porte-\nparole l'a exa-\nminé, dit-\nil", "Le porte-parole l' a examiné , dit -il"),
+        ("un gouver- nement pré- et postcolonial", "un gouvernement pré - et postcolonial"),
+        ("𝗹'𝗲́𝗰𝗼𝗹𝗲 ﬁnance² 20 m² [3]", "l' école finance 20 m²"),
+        ("les ecoles ont vote", "les écoles ont vote"),
         ("LA SNCF NOUS MENT", "La SNCF nous ment"),
         ("c trooop bien pk tu pars", "c'est trop bien pourquoi tu pars"),
     ],
@@ -91,11 +116,31 @@ def test_the_models_read_words_without_noise(text, read):
         ['"Je pars." #débat', "Il reste 😡", "On verra"],
         ["Le plan d'E. Durand plaît, etc. et il part le 3 janv. 2017.", "Il prend un vol.", "Elle reste."],
         ["Tu viens ? demande Paul.", "Le projet que défend\nMarie échoue."],
+        ["Voir l'art. R. 421-1, al. 3, et C. trav., chap. IV.", "Le juge tranche."],
+        ["Il siège à l'O.N.U.", "Elle reste à Paris."],
+        ["J. Le Goff et J.-M. Le Pen écrivent sur X.", "Paul répond."],
+        ["Il vend des pommes, des poires, etc.", "Les clients affluent."],
+        ["Il prend le RER B.", "Personne ne monte.12", "Le train part (enfin ! Bravo.) à midi."],
+        ["La loi[2] Travail passe.(3)", "Elle déplaît."],
         ["Il hésite... et il part."],
     ],
 )
 def test_sentences_end_where_a_reader_would_stop(parts):
     assert sentences(" ".join(parts)) == parts
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Nos mesures :", "• baisser les taxes", "• ouvrir des écoles"],
+        ["a) Le conseil vote", "b) le maire signe"],
+        ["Notre plan", "👉 plus de trains", "👉 moins de camions"],
+        ["Les élus de la région ont longuement écouté hier soir le président\nPaul Morel et ses adjoints."],
+        ["Budget en baisse", "Paul Morel l'a annoncé hier soir devant les élus de la région."],
+    ],
+)
+def test_lines_are_sentences_unless_they_were_wrapped(lines):
+    assert sentences("\n".join(lines)) == lines
 
 
 def test_a_very_long_sentence_is_cut_at_its_clauses():

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rolecast_core.languages.description import Dictionary, Writing
-from rolecast_core.word_sets import word_set
+from rolecast_core.word_sets import lemma_table, word_set
 
 _CLITIC = re.compile(r"(?i)(?<=\w)(?:n['’]t|['’](?:s|m|d|re|ve|ll)|(?<=^can)not|(?<=^(?:gon|wan))na)$")
 _PREFIXES = word_set("e anti co ex non pre post pro re semi vice")
@@ -12,6 +12,11 @@ _FUNCTION_WORDS = word_set(
     "the a an of to in on at for by with without from about and or that this these my your his her our their"
     " as like against"
 )
+_SMALL_LEMMAS = lemma_table(
+    be="'m/AUX m/AUX 're 's/AUX 's/VERB s/AUX", have="'ve", will="'ll wo/AUX", would="'d", can="ca/AUX",
+    I="i me", he="him", she="her", we="us 's/PRON", they="them", this="these", that="those", go="gon/VERB",
+    want="wan/VERB", to="na/PART", a="an", **{"not": "n't nt"},
+)  # fmt: skip
 
 
 def _cut(chunk: str, _: Dictionary) -> Iterator[str]:
@@ -28,18 +33,21 @@ def _cut(chunk: str, _: Dictionary) -> Iterator[str]:
 WRITING = Writing(
     abbreviations=(
         r"(?:Mr|Mrs|Ms|Dr|Prof|St|Jr|Inc|Corp|Ltd|Gov|Sen|Rep|Gen|cf|vs)\.(?!\.)",
-        r"(?:[aA]rt|vol|chap|pp?|[nN]o|Jan|Feb|Aug|Sept|Oct|Nov|Dec)\.(?=\ ?\d)",
+        r"(?:[aA]rt|vol|chap|pp?|[nN]o|Jan|Feb|Aug|Sept|Oct|Nov|Dec)\.(?=\s?\d)",
     ),
     elision=None,
+    inclusive_ending=None,
     cut=_cut,
     spell_out=None,
-    regular_endings={"verb": (("ing", ""), ("ed", ""), ("s", "")), "noun": (("s", ""),)},
+    regular_words={"VERB": "walk", "NOUN": "word"},
+    small_lemmas=_SMALL_LEMMAS,
     function_words=_FUNCTION_WORDS,
     clause_openers=_FUNCTION_WORDS | word_set("i you he she it we they yes no but thanks if when"),
     conjunctions=word_set("and but or so"),
     and_words=word_set("and"),
     determiners=word_set("the an"),
     titles=word_set("mr"),
+    before_letters=word_set("plan vitamin category group class type"),
     preverbal=frozenset(),
     other_person_endings=(),
 )

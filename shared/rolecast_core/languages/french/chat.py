@@ -13,7 +13,7 @@ _CHAT_SPELLINGS = {
     "vrmt": "vraiment", "vrm": "vraiment", "jms": "jamais", "avc": "avec", "ms": "mais", "dc": "donc",
     "gvt": "gouvernement", "pb": "problème", "auj": "aujourd'hui", "ajd": "aujourd'hui", "koi": "quoi",
     "ki": "qui", "ke": "que", "chui": "je suis", "chuis": "je suis", "jsp": "je ne sais pas", "st": "sont",
-    "etre": "être", "etait": "était", "ete": "été", "tres": "très", "meme": "même", "deja": "déjà",
+    "ete": "été", "meme": "même",
 }  # fmt: skip
 _ALSO_BEFORE_NAMES = ("vs", "st", "ms")
 _GLUED = re.compile(r"(?i)(?:j|c(?=est$|[ée]tait$)|qu(?=ils?$)|y(?=a$|avai[st]$))")
