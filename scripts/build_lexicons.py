@@ -79,7 +79,16 @@ def french(comprehensive: Path, classical: Path) -> Iterator[Lexeme]:
             yield list(conjugated(lemma, forms)), "i" * intransitive + "t" * (verb[7] != "_")
         else:
             classes = sorted({CLASSES.get(tag[3:], "X") for tag in tags if tag.startswith("po:")})
-            yield [(form, lemma, upos, agreement(its)) for form, its in forms for upos in classes], ""
+            # As in the treebanks, a feminine noun is its own lemma.
+            feminine = {form: form.removesuffix("s") for form, its in forms if "is:fem" in its[len(tags) :]}
+            yield (
+                [
+                    (form, feminine.get(form, lemma) if upos == "NOUN" else lemma, upos, agreement(its))
+                    for form, its in forms
+                    for upos in classes
+                ],
+                "",
+            )
 
 
 def agreement(tags: list[str]) -> str:

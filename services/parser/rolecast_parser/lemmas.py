@@ -12,9 +12,9 @@ BUNDLES = 4
 
 _OPEN_CLASSES = {"VERB": "VERB", "AUX": "VERB", "NOUN": "NOUN ADJ", "ADJ": "ADJ NOUN", "ADV": "ADV"}
 """Where the lexicon may have a word of each class, in order."""
-_COSTS = {"VerbForm": 6.0, "Mood": 3.0, "Tense": 3.0, "Person": 2.0, "Number": 1.5, "Gender": 3.0}
+_COSTS = {"VerbForm": 6.0, "Mood": 3.0, "Tense": 3.0, "Person": 3.0, "Number": 1.5, "Gender": 3.0}
 """Of a feature that contradicts the model. The unit is a factor of e in a lemma's frequency."""
-_RANK_COST, _ACCENT_COST, _VALENCY_COST, _OWN_ENTRY_BONUS = 2.5, 3.0, 4.0, 4.0
+_RANK_COST, _ACCENT_COST, _VALENCY_COST, _OWN_ENTRY_BONUS = 2.5, 3.0, 6.0, 4.0
 
 
 @lru_cache(maxsize=1 << 16)
@@ -45,7 +45,7 @@ def lemma_and_features(
         entry, rank = choice
         needs = "t" if has_object else "i" if has_object is False and "Fin" in entry.feats else ""
         disagreement = _disagreement(entry.feats, bundles[rank])
-        # "fois" and "communes" are seldom forms of "foi" and "commun".
+        # "fois" is seldom the plural of "foi".
         is_own = entry.upos != "VERB" and bool(entry.feats) and entry.lemma in (word, word.removesuffix("s"))
         return (
             disagreement
