@@ -12,7 +12,7 @@ x-service: &service
     options: { max-size: 20m, max-file: "5" }
 
 x-readiness: &readiness
-  test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/readyz', timeout=20)"]
+  test: [CMD, python, -c, "import urllib.request as u; u.build_opener(u.ProxyHandler({})).open('http://127.0.0.1:8000/readyz', timeout=20)"]
   interval: 10s
   timeout: 30s
   retries: 3
@@ -23,6 +23,7 @@ x-internal-environment: &internal-environment
   ROLECAST_SERVICE_SECRET: ${ROLECAST_SERVICE_SECRET:-}
   ROLECAST_MAX_PENDING_REQUESTS: ${ROLECAST_MAX_PENDING_REQUESTS:-}
   ROLECAST_STAGE_TIMEOUT_SECONDS: ${ROLECAST_STAGE_TIMEOUT_SECONDS:-}
+  ROLECAST_STAGE_HANG_SECONDS: ${ROLECAST_STAGE_HANG_SECONDS:-}
   ROLECAST_ALLOWED_HOSTS: parser translator english-srl french-srl aligner projector hindi-english
 
 x-pipeline-environment: &pipeline-environment
@@ -156,7 +157,7 @@ services:
       STANCE_DATA_DIR: /data
     volumes: ["stance:/data"]
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8100/healthz', timeout=20)"]
+      test: [CMD, python, -c, "import urllib.request as u; u.build_opener(u.ProxyHandler({})).open('http://127.0.0.1:8100/healthz', timeout=20)"]
       interval: 10s
       timeout: 30s
       start_period: 1m

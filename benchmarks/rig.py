@@ -114,7 +114,12 @@ def running(*, workers: int, delay: float | None, **variables: str) -> Iterator[
         wait_for_answer(f"{url}/readyz" if delay is None else f"{url}/healthz")
         if workers:
             wait_for_workers(redis_url, workers)
-        yield Rig(folder, stack.enter_context(httpx.Client(base_url=url, timeout=600)), gateway, started)
+        yield Rig(
+            folder,
+            stack.enter_context(httpx.Client(base_url=url, timeout=600, trust_env=False)),
+            gateway,
+            started,
+        )
 
 
 @contextmanager
@@ -142,7 +147,7 @@ def free_ports(count: int) -> list[int]:
 @_patiently
 def wait_for_answer(url: str) -> None:
     # The address is plain HTTP, and loading the certificates at each try would be most of the wait.
-    httpx.get(url, verify=False).raise_for_status()
+    httpx.get(url, verify=False, trust_env=False).raise_for_status()
 
 
 @_patiently

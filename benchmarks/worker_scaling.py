@@ -5,12 +5,12 @@ from typing import Annotated
 import typer
 from rig import running
 
-from rolecast_jobs.settings import JobSettings
+CHUNK_DOCUMENTS = 128
 
 
 def measure(workers: int, chunks: int, delay: float) -> float:
-    documents = workers * chunks * JobSettings().chunk_documents
-    with running(workers=workers, delay=delay) as rig:
+    documents = workers * chunks * CHUNK_DOCUMENTS
+    with running(workers=workers, delay=delay, ROLECAST_CHUNK_DOCUMENTS=str(CHUNK_DOCUMENTS)) as rig:
         idle = rig.gateway.cpu_seconds
         status = rig.wait(rig.submit(rig.generated_corpus(documents)))
         if status.done != documents or not status.ended:

@@ -1,8 +1,11 @@
 """Stands in for AllenNLP's semantic role predictor: change the import, and keep the code."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
+from os import PathLike
+from pathlib import PurePath
 from typing import Any
 
 from rolecast.api import stream
@@ -12,6 +15,8 @@ from rolecast_formats.allennlp import describe, language_of, prediction
 from rolecast_service.errors import error_from
 
 JsonDict = dict[str, Any]
+
+_NAMES_ROLES = re.compile(r"srl|semantic.?role", re.IGNORECASE)
 
 
 class Predictor:
@@ -29,13 +34,24 @@ class Predictor:
     @classmethod
     def from_path(
         cls,
-        *_archive: object,
+        archive_path: str | PathLike[str] = "srl",
+        predictor_name: str | None = None,
+        *_devices: object,
         lang: TextLang | None = None,
         method: Method = "projection",
         min_confidence: float = 0.0,
         **_loading: object,
     ) -> "Predictor":
-        """The archive is never opened and `cuda_device` is not read: Rolecast's settings decide both."""
+        """The archive is never opened and `cuda_device` is not read: Rolecast's settings decide both.
+
+        Its name, or `predictor_name`, must say that it labels semantic roles.
+        """
+        if not _NAMES_ROLES.search(predictor_name or "/".join(PurePath(archive_path).parts[-2:])):
+            raise BadInput(
+                f"Rolecast stands in for AllenNLP's semantic role labeller only, and "
+                f"{predictor_name or archive_path} does not look like it. "
+                'If it is, pass predictor_name="semantic_role_labeling".'
+            )
         return cls(lang=lang, method=method, min_confidence=min_confidence)
 
     def predict(self, sentence: str) -> JsonDict:
@@ -80,7 +96,10 @@ class Predictor:
 
 
 SemanticRoleLabelerPredictor = Predictor
-load_predictor = Predictor.from_path
+
+
+def load_predictor(model_id: str = "srl", *_: object, **options: Any) -> Predictor:
+    return Predictor.from_path(model_id, **options)
 
 
 def _answer(document: Document) -> JsonDict:

@@ -5,8 +5,9 @@ Everything is kept in one span group, which DocBin saves by default, and `doc._.
 
 import warnings
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
+from typing import cast
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
@@ -36,8 +37,9 @@ class SpacyFrame:
     roleset: str | None
     arguments: tuple[Span, ...]
     """Each has its role as `label_`."""
-    source: Source
-    confidence: float
+    source: Source | None
+    confidence: float | None
+    """Both are None after `Doc.from_json`, which keeps neither a span's id nor its group's attrs."""
 
 
 class RolecastComponent:
@@ -71,21 +73,24 @@ def make_component(
 
 
 def frames_of(doc: Doc) -> list[SpacyFrame]:
-    group = doc.spans.get(SPANS_KEY)
-    if not group:
-        return []
-    spans = list(group)
+    spans = list(doc.spans.get(SPANS_KEY, ()))
     starts = [at for at, span in enumerate(spans) if span.label_ == _PREDICATE]
-    return [
-        SpacyFrame(
-            predicate=spans[start],
-            light_verb=next((span for span in spans[start:end] if span.label_ == _LIGHT_VERB), None),
-            roleset=spans[start].kb_id_ or None,
-            arguments=tuple(span for span in spans[start + 1 : end] if span.label_ != _LIGHT_VERB),
-            **facts,
-        )
-        for start, end, facts in zip(starts, [*starts[1:], len(spans)], group.attrs["frames"], strict=True)
-    ]
+    frames = [_frame(*spans[start:end]) for start, end in pairwise([*starts, len(spans)])]
+    # Up to release 0.2.0, the group held each frame's source and confidence.
+    saved = doc.spans[SPANS_KEY].attrs.get("frames") if spans else None
+    return [replace(frame, **facts) for frame, facts in zip(frames, saved, strict=True)] if saved else frames
+
+
+def _frame(predicate: Span, *parts: Span) -> SpacyFrame:
+    source, _, confidence = predicate.id_.partition(" ")
+    return SpacyFrame(
+        predicate=predicate,
+        light_verb=next((span for span in parts if span.label_ == _LIGHT_VERB), None),
+        roleset=predicate.kb_id_ or None,
+        arguments=tuple(span for span in parts if span.label_ != _LIGHT_VERB),
+        source=cast(Source, source) or None,
+        confidence=float(confidence) if confidence else None,
+    )
 
 
 def _span_group(doc: Doc, document: Document) -> SpanGroup:
@@ -101,13 +106,13 @@ def _span_group(doc: Doc, document: Document) -> SpanGroup:
     spans = []
     for frame in frames:
         spans.append(span(frame.predicate, _PREDICATE, frame.roleset))
+        spans[-1].id_ = f"{frame.source} {frame.confidence}"
         if frame.light_verb:
             spans.append(span(frame.light_verb, _LIGHT_VERB, frame.roleset))
         spans.extend(span(argument, argument.role, frame.roleset) for argument in frame.arguments)
     facts = document.model_dump(
         mode="json", include={"method", "checked", "min_confidence", "models", "flags", "error"}
     )
-    facts["frames"] = [{"source": frame.source, "confidence": frame.confidence} for frame in frames]
     return SpanGroup(doc, name=SPANS_KEY, attrs=facts, spans=spans)
 
 

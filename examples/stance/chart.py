@@ -89,7 +89,7 @@ def _running(command: Sequence[str], settings: Mapping[str, str], ready_path: st
 
 def _answers(url: str) -> bool:
     try:
-        return httpx.get(url, timeout=60).is_success
+        return httpx.get(url, timeout=60, trust_env=False).is_success
     except httpx.TransportError:
         return False
 

@@ -80,7 +80,7 @@ def watching() -> Iterator[Callable[[JobStatus], None]]:
 
 
 def _notes(job: JobStatus) -> list[str]:
-    waiting = [f"Waiting: {job.waiting_for}"] if job.waiting_for else []
+    waiting = [job.waiting_for if job.has_ended else f"Waiting: {job.waiting_for}"] if job.waiting_for else []
     return waiting + [_delivery_line(delivery) for delivery in job.deliveries]
 
 

@@ -162,6 +162,15 @@ def retry(job_id: JobArgument, wait: WaitOption = False, url: UrlOption = None) 
 
 
 @app.command()
+def relabel(job_id: JobArgument, wait: WaitOption = False, url: UrlOption = None) -> None:
+    """Label a job's documents again with today's models, and print the id of the new job."""
+    with _client(url) as client:
+        job = client.relabel(job_id)
+        typer.echo(job.id)
+        _report(client, job, wait)
+
+
+@app.command()
 def cancel(job_id: JobArgument, url: UrlOption = None) -> None:
     """Stop a job. What it has finished is kept."""
     with _client(url) as client:

@@ -62,7 +62,7 @@ class Client:
         timeout: float | None = DEFAULT_TIMEOUT_SECONDS,
         transport: httpx.BaseTransport | None = None,
     ) -> None:
-        http = httpx.Client(transport=transport, **http_options(url, api_key, timeout))
+        http = httpx.Client(**http_options(url, api_key, timeout, transport, httpx.HTTPTransport))
         self._calls = Calls(Session(BlockingConnection(http), retries))
 
     label = _blocking(Calls.label)
@@ -79,6 +79,7 @@ class Client:
     answers = _iterating(Calls.answers)
     failures = _iterating(Calls.failures)
     retry = _blocking(Calls.retry)
+    relabel = _blocking(Calls.relabel)
     cancel = _blocking(Calls.cancel)
     delete = _blocking(Calls.delete)
     close = _blocking(Calls.close)

@@ -233,13 +233,16 @@ class Calls:
         """Label the failed documents again, and the rest of a cancelled job."""
         return await self._status("POST", f"{_job_path(job_id)}/retry")
 
+    async def relabel(self, job_id: str) -> JobStatus:
+        """Label the same documents with today's models. Gives a new job, which has this one's corrections."""
+        return await self._status("POST", f"{_job_path(job_id)}/relabel")
+
     async def cancel(self, job_id: str) -> JobStatus:
         """Stop a job. What it has finished is kept."""
         return await self._status("POST", f"{_job_path(job_id)}/cancel")
 
     async def delete(self, job_id: str) -> None:
         """Stop a job, and remove it with its data."""
-        await self.cancel(job_id)
         await self._session.fetch("DELETE", _job_path(job_id))
 
     async def close(self) -> None:
@@ -261,7 +264,11 @@ class Calls:
         async with self._session.stream(f"{_job_path(job_id)}/results", params=params) as response:
             state = response.headers.get("Rolecast-Job-Status")
             if not partial and state not in ("done", "failed"):
-                advice = f"Resume it (rolecast jobs retry), {_PARTIAL}" if state == "cancelled" else _ADVICE
+                advice = (
+                    f"See why (rolecast jobs status), resume it (rolecast jobs retry), {_PARTIAL}"
+                    if state == "cancelled"
+                    else _ADVICE
+                )
                 raise Unfinished(f"Job {job_id} is {state}, so some of its results are missing. {advice}")
             yield self._session.connection.pieces(response)
 
@@ -278,7 +285,7 @@ class AsyncClient(Calls):
         timeout: float | None = DEFAULT_TIMEOUT_SECONDS,
         transport: httpx.AsyncBaseTransport | None = None,
     ) -> None:
-        http = httpx.AsyncClient(transport=transport, **http_options(url, api_key, timeout))
+        http = httpx.AsyncClient(**http_options(url, api_key, timeout, transport, httpx.AsyncHTTPTransport))
         super().__init__(Session(AsyncConnection(http), retries))
 
     async def __aenter__(self) -> Self:

@@ -10,6 +10,7 @@ import httpx
 from rolecast.client.connection import Connection
 from rolecast.client.errors import Busy, ClientError, Unavailable, Unreachable, error_of
 from rolecast_core.backoff import backoff
+from rolecast_core.hosts import is_local
 
 Result = TypeVar("Result")
 
@@ -24,7 +25,13 @@ _LONGEST_BACKOFF_SECONDS = 30
 _LONGEST_RETRY_AFTER_SECONDS = 120
 
 
-def http_options(url: str | None, api_key: str | None, timeout: float | None) -> dict[str, Any]:
+def http_options(
+    url: str | None,
+    api_key: str | None,
+    timeout: float | None,
+    transport: object,
+    direct: Callable[[], object],
+) -> dict[str, Any]:
     """The arguments of an httpx client of either kind."""
     url = url or os.environ.get("ROLECAST_URL") or DEFAULT_URL
     api_key = (api_key or os.environ.get("ROLECAST_API_KEY", "")).strip()
@@ -38,6 +45,8 @@ def http_options(url: str | None, api_key: str | None, timeout: float | None) ->
         raise ClientError(f"The server's URL must look like {DEFAULT_URL}.")
     return {
         "base_url": base_url,
+        # Given a transport, httpx ignores the proxy that the environment names.
+        "transport": transport or (direct() if is_local(base_url.host) else None),
         "headers": {"Authorization": f"Bearer {api_key}"} if api_key else {},
         "timeout": httpx.Timeout(timeout, connect=min(timeout or _CONNECT_SECONDS, _CONNECT_SECONDS)),
     }

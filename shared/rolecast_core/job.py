@@ -26,6 +26,10 @@ class JobStatus(Frozen):
         description="Whether the French labeller checks the projected frames.",
     )
     min_confidence: float = 0.0
+    models: dict[str, str] = Field(default={}, description="Those of its results, once it has some.")
+    model_changed: bool = Field(
+        default=False, description="It was cancelled because other models answered. It can be relabelled."
+    )
     author_field: str | None = None
     deliver: tuple[str, ...] = Field(default=(), description="The destinations that get its results.")
     deliveries: tuple[DeliveryStatus, ...] = Field(default=(), description="How far each of them has come.")

@@ -1,16 +1,12 @@
 """Results in the shape that AllenNLP's semantic role predictor gave them."""
 
 from collections.abc import Sequence
-from functools import cache
-from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from rolecast_core.document import Document, Frame, Frozen, Lang, Sentence, TextLang, Word
+from rolecast_core.document import DEFAULT_LANG, Document, Frame, Frozen, Lang, Sentence, TextLang, Word
+from rolecast_core.languages.identifier import likeliest
 from rolecast_formats.json_lines import json_line
-
-if TYPE_CHECKING:
-    from py3langid.langid import LanguageIdentifier
 
 _VERB_TAGS = ("VERB", "AUX")
 
@@ -77,13 +73,4 @@ def describe(words: Sequence[str], tags: Sequence[str]) -> str:
 
 def language_of(sentence: str) -> Lang:
     """AllenNLP's callers name no language, so it is read from the sentence."""
-    return "en" if _identifier().classify(sentence)[0] == "en" else "fr"
-
-
-@cache
-def _identifier() -> "LanguageIdentifier":
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
-    identifier.set_languages(["fr", "en"])
-    return identifier
+    return "en" if likeliest(sentence, DEFAULT_LANG, "en") == "en" else DEFAULT_LANG

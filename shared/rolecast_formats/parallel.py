@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from rolecast_core.document import Record
 from rolecast_core.errors import EmptyText
+from rolecast_core.languages.identifier import likeliest
 from rolecast_formats.rows import broken_record
 from rolecast_formats.source import ROW_TOO_LONG, Line, first_pieces
 
@@ -112,6 +113,4 @@ def _languages(pairs: Sequence[Sequence[str]]) -> list[str]:
     columns = [" ".join(column) for column in zip(*pairs, strict=True)]
     if not columns or max(map(len, columns)) > 2 * min(map(len, columns)):
         return []
-    import py3langid  # Its model takes a moment to load, and other files need none.
-
-    return [py3langid.classify(column)[0] for column in columns]
+    return [likeliest(column) for column in columns]

@@ -10,10 +10,13 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from rolecast_core.document import Options
+from rolecast_pipeline.routes import route_of
+
 INTERRUPTIONS_BEFORE_TRIAL = 2
 INTERRUPTIONS_BEFORE_FAILURE = 4
 
-_CHUNK_CHARACTERS = 20_000
+_CHARACTERS_A_TEXT = 625
 
 
 class Chunk(NamedTuple):
@@ -26,14 +29,18 @@ class Chunk(NamedTuple):
         return self.interruptions >= INTERRUPTIONS_BEFORE_TRIAL
 
 
-def grouped(sizes: Iterable[tuple[int, int]], most: int) -> Iterator[list[int]]:
+def grouped(sizes: Iterable[tuple[int, int]], options: Options, most: int | None) -> Iterator[list[int]]:
     """Groups texts, given by number and size, into chunks that take about as long as one another."""
+    stages = route_of(options).stages
+    # Each chunk costs two writes to the disk, so a quicker route takes more texts at a time.
+    usual = 32 if "translator" in stages else 256 // len(stages)
+    most = most or usual
     group: list[int] = []
     characters = 0
     for text, size in sizes:
         group.append(text)
         characters += size
-        if len(group) == most or characters >= _CHUNK_CHARACTERS:
+        if len(group) == most or characters >= max(most, usual) * _CHARACTERS_A_TEXT:
             yield group
             group, characters = [], 0
     if group:

@@ -4,14 +4,13 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from rolecast_core.document import Document
 from rolecast_jobs.errors import JobNotFound, StoreUnavailable
 from rolecast_jobs.job import Job
-from rolecast_jobs.leases import Lease, Setback, Ticket
+from rolecast_jobs.leases import Lease, Results, Setback, Ticket
 from rolecast_jobs.settings import JobSettings
 from rolecast_jobs.store import JobStore
 
@@ -23,6 +22,7 @@ class _Held:
     until: float
     on_trial: bool
     begun: bool
+    awaited: str | None = None
 
 
 class Coordinator:
@@ -50,7 +50,10 @@ class Coordinator:
         return not self._held
 
     def waiting_for(self, job_id: str) -> str | None:
-        return self.obstacle or self._setbacks.get(job_id)
+        with self._lock:
+            awaited = [held.awaited for ticket, held in self._held.items() if ticket.job == job_id]
+        silence = f"The {awaited[0]} stage is not answering." if awaited and all(awaited) else None
+        return self.obstacle or silence or self._setbacks.get(job_id)
 
     def take_charge(self, *, holders_may_live: bool) -> None:
         """Picks up the chunks that were in hand when the last coordinator stopped, once."""
@@ -114,13 +117,13 @@ class Coordinator:
                 held.begun = True
         return ticket in self._held
 
-    def renew(self, ticket: Ticket) -> None:
+    def renew(self, ticket: Ticket, awaited: str | None = None) -> None:
         if held := self._held.get(ticket):
-            held.until = self._clock() + self._settings.lease_seconds
+            held.until, held.awaited = self._clock() + self._settings.lease_seconds, awaited
 
-    def finish(self, ticket: Ticket, documents: Sequence[Document]) -> None:
+    def finish(self, ticket: Ticket, results: Results) -> None:
         with self._answering(ticket):
-            self._store.open(ticket.job).finish(ticket.chunk, documents)
+            self._store.open(ticket.job).finish(ticket.chunk, results)
             self._setbacks.pop(ticket.job, None)
             self._forget(ticket)
 

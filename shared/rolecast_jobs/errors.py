@@ -34,6 +34,13 @@ class NewerFormat(RolecastError):
     status = 409
 
 
+class OtherRelease(RolecastError):
+    """The worker and the gateway are of different releases."""
+
+    code = "other-release"
+    status = 409
+
+
 class StoreUnavailable(RolecastError):
     """The job store cannot be used just now."""
 

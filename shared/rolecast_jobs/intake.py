@@ -19,7 +19,9 @@ from rolecast_jobs.progress import Progress
 _ENVELOPE = set(Envelope.model_fields)
 
 
-def write_job(folder: Path, records: Iterable[Record], request: JobRequest, chunk_documents: int) -> None:
+def write_job(
+    folder: Path, records: Iterable[Record], request: JobRequest, chunk_documents: int | None
+) -> None:
     digests = folder / "digests.sqlite"
     with closing(sqlite3.connect(folder / FILE_NAME)) as database:
         database.execute("ATTACH ? AS scratch", (str(digests),))
@@ -34,7 +36,10 @@ def write_job(folder: Path, records: Iterable[Record], request: JobRequest, chun
         if not total:
             raise BadInput("The file holds no document.")
         add_chunks(
-            database, grouped(database.execute("SELECT text, length(record) FROM texts"), chunk_documents)
+            database,
+            grouped(
+                database.execute("SELECT text, length(record) FROM texts"), request.options, chunk_documents
+            ),
         )
         progress = Progress(total=total, distinct=distinct, texts_left=distinct, created=time.time())
         database.execute(

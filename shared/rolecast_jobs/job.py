@@ -4,7 +4,6 @@ import json
 import sqlite3
 import threading
 import time
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -18,8 +17,9 @@ from rolecast_core.job import FailedDocument, FailureList, JobStatus
 from rolecast_jobs.chunks import INTERRUPTIONS_BEFORE_FAILURE, Chunk, add_chunks, grouped
 from rolecast_jobs.errors import JobNotFound
 from rolecast_jobs.job_schema import FILE_NAME, JOB_SCHEMA
+from rolecast_jobs.leases import Results, unpacked
 from rolecast_jobs.progress import Progress
-from rolecast_pipeline.pipeline import failed
+from rolecast_pipeline.pipeline import cited, failed
 from rolecast_pipeline.routes import route_of
 
 _PAGE = 128
@@ -61,7 +61,7 @@ class Finished(NamedTuple):
 class Job:
     """Safe to share between threads. Every method raises JobNotFound once the job is deleted."""
 
-    def __init__(self, folder: Path, chunk_documents: int) -> None:
+    def __init__(self, folder: Path, chunk_documents: int | None) -> None:
         self.id = folder.name
         self.folder = folder
         """Other parts keep their files about the job here, and those go when it does."""
@@ -100,6 +100,14 @@ class Job:
                 _, position, document = _finished(*row)
                 yield position, document
 
+    def inputs(self) -> Iterator[Record]:
+        """The records that it was made from."""
+        query = "SELECT envelope, record FROM documents CROSS JOIN texts USING (text) WHERE position >= ?"
+        start = 0
+        while rows := self._rows(f"{query} ORDER BY position LIMIT ?", start, _PAGE):
+            start += len(rows)
+            yield from (Record.model_validate(json.loads(own) | json.loads(text)) for own, text in rows)
+
     def finished_since(self, after: int, limit: int) -> list[Finished]:
         """In the order of storing. A retried document comes again, under a later sequence number."""
         rows = self._rows(f"{_FINISHED} WHERE sequence > ? ORDER BY sequence LIMIT ?", after, limit)
@@ -134,7 +142,7 @@ class Job:
                 "SELECT text, length(record) FROM outcomes CROSS JOIN texts ON text = position "
                 "WHERE failed ORDER BY position"
             ).fetchall()
-            add_chunks(database, grouped(sizes, self._chunk_documents))
+            add_chunks(database, grouped(sizes, self.request.options, self._chunk_documents))
             database.execute("UPDATE outcomes SET failed = 0 WHERE failed")
             _save(database, _progress(database).reopened(len(sizes)))
 
@@ -166,11 +174,12 @@ class Job:
                 database.execute("UPDATE chunks SET begun = 1 WHERE number = ?", (number,))
                 _save(database, _progress(database).begun(time.time()))
 
-    def finish(self, number: int, documents: Sequence[Document]) -> None:
-        """Stores a chunk's results, in the order of its records. Only the first answer counts."""
+    def finish(self, number: int, results: Results | Sequence[Document]) -> None:
+        """Only a chunk's first answer counts. One from other models than the job's stops the job."""
+        packed = results if isinstance(results, Results) else Results.of(results)
         with self._writing() as database:
             if _wanted(database, number):
-                _store(database, number, documents)
+                _store(database, number, packed)
 
     def put_back(self, number: int) -> None:
         """Returns a chunk that is not to blame for being unfinished."""
@@ -195,7 +204,9 @@ class Job:
             _store(
                 database,
                 number,
-                [failed(each, self.request.options, failure) for each in _records(database, texts)],
+                Results.of(
+                    [failed(each, self.request.options, failure) for each in _records(database, texts)]
+                ),
             )
 
     @contextmanager
@@ -234,6 +245,9 @@ class Job:
             ended=ended,
             rate=progress.rate,
             seconds_left=progress.seconds_left,
+            models=progress.models,
+            model_changed=bool(progress.other_models),
+            waiting_for=progress.change_of_model(self.id),
         )
 
 
@@ -261,26 +275,40 @@ def _records(database: sqlite3.Connection, texts: Sequence[int]) -> list[Record]
     return [Record.model_validate_json(database.execute(query, (text,)).fetchone()[0]) for text in texts]
 
 
-def _store(database: sqlite3.Connection, number: int, documents: Sequence[Document]) -> None:
-    texts = _texts(database, number)
-    if len(documents) != len(texts):
-        raise BadInput(f"The chunk has {len(texts)} documents, and {len(documents)} results came for it.")
+def _store(database: sqlite3.Connection, number: int, results: Results) -> None:
+    texts, progress = _texts(database, number), _progress(database)
+    if (count := len(results.documents)) != len(texts):
+        raise BadInput(f"The chunk has {len(texts)} documents, and {count} results came for it.")
+    models = progress.models or _stored_models(database)
+    if others := {kind: name for kind, name in results.models.items() if models.get(kind, name) != name}:
+        _save(
+            database,
+            progress.model_copy(update={"models": models, "other_models": others}).stopped(time.time()),
+        )
+        database.execute("UPDATE chunks SET begun = 0 WHERE begun")
+        return
     done = failures = 0
-    for text, document in zip(texts, documents, strict=True):
-        packed = zlib.compress(document.model_dump_json().encode())
+    for text, (packed, has_failed) in zip(texts, results.documents, strict=True):
         database.execute("INSERT OR REPLACE INTO results VALUES (?, ?)", (text, packed))
         copies = database.execute(
             "INSERT OR REPLACE INTO outcomes (position, failed) "
             "SELECT position, ? FROM documents WHERE text = ? ORDER BY position",
-            (document.error is not None, text),
+            (has_failed, text),
         ).rowcount
-        done, failures = (done, failures + copies) if document.error else (done + copies, failures)
+        done, failures = (done, failures + copies) if has_failed else (done + copies, failures)
     database.execute("DELETE FROM chunks WHERE number = ?", (number,))
-    _save(database, _progress(database).advanced(time.time(), texts=len(texts), done=done, failed=failures))
+    progress = progress.model_copy(update={"models": models | results.models})
+    _save(database, progress.advanced(time.time(), texts=len(texts), done=done, failed=failures))
+
+
+def _stored_models(database: sqlite3.Connection) -> dict[str, str]:
+    """Up to release 0.2.0, only a job's results named its models."""
+    query = "SELECT document FROM outcomes CROSS JOIN results ON text = position WHERE NOT failed LIMIT ?"
+    return cited(unpacked(packed).models for (packed,) in database.execute(query, (_PAGE,)))
 
 
 def _finished(sequence: int, position: int, envelope: str, packed: bytes) -> Finished:
-    document = Document.model_validate_json(zlib.decompress(packed))
+    document = unpacked(packed)
     return Finished(
         sequence, position, document.model_copy(update=dict(Envelope.model_validate_json(envelope)))
     )

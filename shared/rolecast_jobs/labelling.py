@@ -5,13 +5,15 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from contextvars import copy_context
 from typing import TypeVar
 
 from rolecast_core.document import Document, Record
 from rolecast_core.errors import ModelError, RolecastError, StageUnavailable
 from rolecast_jobs.errors import ResultsRefused, StoreUnavailable
-from rolecast_jobs.leases import ChunkSource, Lease, Setback, Ticket
-from rolecast_pipeline.pipeline import Pipeline
+from rolecast_jobs.leases import ChunkSource, Lease, Results, Setback, Ticket
+from rolecast_pipeline.calls import OPEN_CALLS
+from rolecast_pipeline.pipeline import Pipeline, batched
 from rolecast_pipeline.routes import PROBES
 from rolecast_service.errors import StageCrashed
 from rolecast_service.logs import request_scope
@@ -26,6 +28,9 @@ GRACE_SECONDS = 5
 
 _GLANCE_SECONDS = 0.2
 _INSIST_SECONDS = 1
+_RENEWAL_SECONDS = 4
+_SILENT_SECONDS = 15
+"""After which a job names the stage that it waits for."""
 
 
 class ChunkLabeller:
@@ -44,7 +49,10 @@ class ChunkLabeller:
             return
         if lease:
             abandoned = threading.Event()
-            work = threading.Thread(target=self._work, args=(ticket, lease, abandoned), daemon=True)
+            OPEN_CALLS.set([])
+            work = threading.Thread(
+                target=copy_context().run, args=(self._work, ticket, lease, abandoned), daemon=True
+            )
             work.start()
             with request_scope(lease.request_id):
                 if not self._attend(work, ticket, lease):
@@ -65,10 +73,11 @@ class ChunkLabeller:
                 calm = now
             elif now - calm > GRACE_SECONDS:
                 return False
-            if now - renewed > lease.seconds / 5:
+            if now - renewed > min(lease.seconds / 5, _RENEWAL_SECONDS):
                 renewed = now
+                since, stage = min([*OPEN_CALLS.get(), (now, "")])
                 with suppress(StoreUnavailable):
-                    self._source.renew(ticket)
+                    self._source.renew(ticket, stage if now - since > _SILENT_SECONDS else None)
 
     def _work(self, ticket: Ticket, lease: Lease, abandoned: threading.Event) -> None:
         with request_scope(lease.request_id), background():
@@ -88,8 +97,9 @@ class ChunkLabeller:
                 )
             _insist(lambda: self._source.release(ticket, outcome))
             return
+        results = Results.of(outcome)
         try:
-            _insist(lambda: self._source.finish(ticket, outcome))
+            _insist(lambda: self._source.finish(ticket, results))
         except ResultsRefused as error:
             # As after a crash, the chunk is split until only the documents at fault fail.
             self._answer(ticket, Setback(reason=str(error), crashed=True))
@@ -105,7 +115,11 @@ class ChunkLabeller:
                 self._check_stages(lease)
             if abandoned.is_set() or not (begun := _insist(lambda: self._source.begin(ticket))):
                 return Setback()
-            documents = self._pipeline.label(lease.records, lease.options)
+            documents = [
+                each
+                for batch in batched(lease.records)
+                for each in self._pipeline.label(batch, lease.options)
+            ]
             if any(_is_internal_fault(document) for document in documents):
                 begun = False
                 self._check_stages(lease)

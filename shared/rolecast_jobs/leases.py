@@ -1,9 +1,17 @@
 """What passes between the coordinator and whoever labels a chunk."""
 
+import zlib
 from collections.abc import Sequence
+from importlib.metadata import version
 from typing import Protocol
 
+from pydantic import ConfigDict
+
 from rolecast_core.document import Document, Frozen, Options, Record
+from rolecast_pipeline.pipeline import cited
+
+RELEASE = version("rolecast")
+"""A gateway takes only the workers of its own release, whose results it need not check."""
 
 
 class Ticket(Frozen):
@@ -24,8 +32,22 @@ class Lease(Frozen):
 
 
 class Results(Frozen):
-    documents: tuple[Document, ...]
-    """One for each record of the lease, in order."""
+    """Packed by whoever labelled them, so that the gateway stores them without reading them."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    documents: tuple[tuple[bytes, bool], ...]
+    """For each record of the lease, in order: its document, and whether it failed."""
+    models: dict[str, str]
+
+    @classmethod
+    def of(cls, documents: Sequence[Document]) -> "Results":
+        packed = ((zlib.compress(each.model_dump_json().encode(), 3), bool(each.error)) for each in documents)
+        return cls(documents=tuple(packed), models=cited(each.models for each in documents))
+
+
+def unpacked(document: bytes) -> Document:
+    return Document.model_validate_json(zlib.decompress(document))
 
 
 class Setback(Frozen):
@@ -45,9 +67,10 @@ class ChunkSource(Protocol):
     def begin(self, ticket: Ticket) -> bool:
         """Says that the documents are about to reach the stages. False if the lease has lapsed."""
 
-    def renew(self, ticket: Ticket) -> None: ...
+    def renew(self, ticket: Ticket, awaited: str | None = None) -> None:
+        """`awaited` names a stage that is slow to answer."""
 
-    def finish(self, ticket: Ticket, documents: Sequence[Document]) -> None:
+    def finish(self, ticket: Ticket, results: Results) -> None:
         """Raises ResultsRefused if the results themselves are at fault."""
 
     def release(self, ticket: Ticket, setback: Setback) -> None: ...

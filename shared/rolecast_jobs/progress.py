@@ -3,6 +3,8 @@
 import math
 from typing import Self
 
+from pydantic import Field
+
 from rolecast_core.document import Frozen
 from rolecast_core.job import JobState
 
@@ -26,6 +28,9 @@ class Progress(Frozen):
     seconds: float = 0
     recent_texts: float = 0
     recent_seconds: float = 0
+    models: dict[str, str] = Field(default_factory=dict)
+    other_models: dict[str, str] = Field(default_factory=dict)
+    """Those that answered in their place, which stopped the job."""
 
     @property
     def state(self) -> JobState:
@@ -49,6 +54,17 @@ class Progress(Frozen):
         if self.ended is not None or not self.recent_texts:
             return None
         return self.texts_left * self.recent_seconds / self.recent_texts
+
+    def change_of_model(self, job_id: str) -> str | None:
+        changes = [
+            f"its {kind} was {self.models[kind]} and is now {name}"
+            for kind, name in self.other_models.items()
+        ]
+        advice = (
+            f"Label all of it again with `rolecast jobs relabel {job_id}`, "
+            "or bring the old model back and retry."
+        )
+        return f"The job stopped so as not to mix models: {', '.join(changes)}. {advice}" if changes else None
 
     def begun(self, now: float) -> Self:
         return self.model_copy(update={"started": self.started or now, "moved": self.moved or now})
@@ -83,6 +99,7 @@ class Progress(Frozen):
                 "failed": 0,
                 "ended": None,
                 "cancelled": False,
+                "other_models": {},
                 "moved": self.moved if self.ended is None else None,
             }
         )

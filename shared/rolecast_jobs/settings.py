@@ -4,13 +4,11 @@ from pydantic import PositiveFloat, PositiveInt
 
 from rolecast_core.settings import EnvironmentSettings
 
-CHUNK_DOCUMENTS = 32
-
 
 class JobSettings(EnvironmentSettings):
     redis_url: str | None = None
     internal_url: str = "http://127.0.0.1:8001"
-    chunk_documents: PositiveInt = CHUNK_DOCUMENTS
+    chunk_documents: PositiveInt | None = None
     lease_seconds: PositiveFloat = 20
     max_active_jobs: PositiveInt = 100
 

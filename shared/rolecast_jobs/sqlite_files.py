@@ -109,6 +109,12 @@ def storage_errors() -> Iterator[None]:
         raise StoreUnavailable(f"The job store (ROLECAST_DATA_DIR) cannot be used: {error}.") from error
 
 
+def copy_database(source: Path, target: Path) -> None:
+    """Whole, even while it is being written."""
+    with closing(_connect(source, "rw")) as original, closing(_connect(target, "rwc")) as copy:
+        original.backup(copy)
+
+
 def _connect(file: Path, mode: str) -> sqlite3.Connection:
     database = sqlite3.connect(f"{file.absolute().as_uri()}?mode={mode}", _LOCK_SECONDS, uri=True)
     # Unlike a write-ahead log, a kept journal lets a file be read, and a job cancelled, on a full disk.

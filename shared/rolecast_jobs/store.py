@@ -16,8 +16,7 @@ from rolecast_core.job import JobStatus
 from rolecast_jobs.errors import JobNotFound, KeyReused, NewerFormat, StoreUnavailable, TooManyJobs
 from rolecast_jobs.intake import write_job
 from rolecast_jobs.job import Job, JobRequest
-from rolecast_jobs.settings import CHUNK_DOCUMENTS
-from rolecast_jobs.sqlite_files import storage_errors
+from rolecast_jobs.sqlite_files import copy_database, storage_errors
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +25,7 @@ _ID = re.compile("[0-9a-f]{24}")
 
 class JobStore:
     def __init__(
-        self, data_dir: Path, *, chunk_documents: int = CHUNK_DOCUMENTS, max_active_jobs: int | None = None
+        self, data_dir: Path, *, chunk_documents: int | None = None, max_active_jobs: int | None = None
     ) -> None:
         self.folder = data_dir.expanduser().absolute() / "jobs"
         self.review_folder = self.folder.with_name("review")
@@ -36,6 +35,7 @@ class JobStore:
         self._opened = time.time()
         self._jobs: dict[str, Job] = {}
         self._unreadable: set[str] = set()
+        self._deleted: set[str] = set()
         self._admitting = threading.Lock()
         with storage_errors():
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -43,7 +43,7 @@ class JobStore:
         with suppress(OSError):
             self.review_folder.mkdir(mode=0o700, exist_ok=True)
 
-    def create(self, records: Iterable[Record], request: JobRequest) -> Job:
+    def create(self, records: Iterable[Record], request: JobRequest, kept: Iterable[Path] = ()) -> Job:
         """Returns once the job is safely on disk. A repeated request gets the job that it made before."""
         if earlier := self._admit(request):
             return earlier
@@ -53,16 +53,25 @@ class JobStore:
             with storage_errors():
                 unfinished.mkdir()
                 write_job(unfinished, records, request, self._chunk_documents)
+                for file in filter(Path.exists, kept):
+                    copy_database(file, unfinished / file.name)
+                _flush(unfinished)
                 with self._admitting:
                     # Another request may have come in while the file was read.
                     if earlier := self._admit(request):
                         return earlier
                     unfinished.rename(self.folder / job_id)
-                _flush(self.folder / job_id)
                 _flush(self.folder)
         finally:
             shutil.rmtree(unfinished, ignore_errors=True)
         return self.open(job_id)
+
+    def relabel(self, job: Job, kept: Iterable[str] = ()) -> Job:
+        """A new job of the same documents, with copies of the files named. A repeat gives the same one."""
+        request = job.request.model_copy(update={"idempotency_key": f"relabel:{job.id}", "fingerprint": None})
+        relabelled = self.create(job.inputs(), request, [job.folder / name for name in kept])
+        job.cancel()
+        return relabelled
 
     def open(self, job_id: str) -> Job:
         if not _ID.fullmatch(job_id) or not (self.folder / job_id).is_dir():
@@ -92,11 +101,16 @@ class JobStore:
                     logger.warning("Job %s cannot be read. %s", name, error)
         return sorted(found, key=lambda pair: pair[1].created, reverse=True)
 
-    def delete(self, job: Job) -> None:
-        doomed = job.folder.with_suffix(".tmp")
+    def delete(self, job_id: str) -> None:
+        """Whatever state the job is in. Repeated, it does nothing."""
+        if job_id in self._deleted:
+            return
+        if not _ID.fullmatch(job_id) or not (folder := self.folder / job_id).is_dir():
+            raise JobNotFound
         with storage_errors(), suppress(FileNotFoundError):
-            job.folder.rename(doomed)
-            self._jobs.pop(job.id, None)
+            doomed = folder.rename(folder.with_suffix(".tmp"))
+            self._deleted.add(job_id)
+            self._jobs.pop(job_id, None)
             shutil.rmtree(doomed)
 
     def sweep(self) -> None:
@@ -125,8 +139,10 @@ class JobStore:
 
 
 def _flush(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+    """Windows and some network disks cannot sync a folder. The job is stored all the same."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

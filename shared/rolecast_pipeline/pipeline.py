@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -20,6 +20,7 @@ from rolecast_core.errors import BadInput, EmptyText, ModelError, RolecastError,
 from rolecast_core.spans import locate
 from rolecast_core.stages import TracedText
 from rolecast_core.trace import Explanation, SentenceTrace, repaired_links
+from rolecast_pipeline.calls import NotedStage
 from rolecast_pipeline.lanes import in_halves, overlapped
 from rolecast_pipeline.routes import PROBES, Edits, route_of
 from rolecast_pipeline.threshold import without_doubtful
@@ -38,7 +39,7 @@ class Pipeline:
 
     def __init__(self, stages: Stages, max_document_chars: int, lanes: int = 1) -> None:
         self._lanes = lanes
-        self._stages = stages
+        self._stages = Stages({name: NotedStage(name, stage) for name, stage in stages.items()})
         self._max_document_chars = max_document_chars
 
     def label(self, records: Sequence[Record], options: Options) -> list[Document]:
@@ -128,11 +129,19 @@ class Pipeline:
         document = _document(
             record,
             options,
-            models={kind: name for stage in used for kind, name in stage.models.items()},
+            models=cited(stage.models for stage in used),
             flags=text.flags,
             sentences=tuple(sentence_of(trace, record.text) for trace in traces),
         )
         return Explanation(document=document, sentences=traces)
+
+
+def cited(models: Iterable[Mapping[str, str]]) -> dict[str, str]:
+    """Where they differ, as between stages in the middle of an upgrade, every model is named."""
+    names: dict[str, dict[str, None]] = {}
+    for kind, name in (pair for each in models for pair in each.items()):
+        names.setdefault(kind, {})[name] = None
+    return {kind: " + ".join(each) for kind, each in names.items()}
 
 
 def batched(records: Iterable[Record]) -> Iterator[list[Record]]:

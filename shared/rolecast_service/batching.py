@@ -1,17 +1,23 @@
 """Batches across callers, so that neither a caller's size nor its faults fall on another."""
 
+import re
 import threading
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future
+from contextlib import contextmanager
 from typing import Any
 
+from rolecast_core.errors import RolecastError
 from rolecast_core.stages import Stage
+from rolecast_service.errors import MachineFault
 from rolecast_service.priority import is_background
 
 BATCH_WORDS = 700
 SMALL_CALL_WORDS = 128
 _CHARACTERS_PER_WORD = 5
+# The model runtimes raise no MemoryError or OSError.
+_EXHAUSTED = re.compile(r"out of memory|(fail\w*|can.?t|cannot) (to )?allocate|bad_alloc|no space left", re.I)
 
 
 class _Call:
@@ -106,3 +112,19 @@ def words_in(item: Any) -> int:
     if hasattr(item, "text"):
         return 1 + len(item.text) // _CHARACTERS_PER_WORD
     return 1 + len(item.french if hasattr(item, "french") else item.words)
+
+
+@contextmanager
+def blaming_the_machine(stage: str, batch: Sequence[Any]) -> Iterator[None]:
+    """A batch of the usual size cannot use up the memory by itself. A longer one is halved by its caller."""
+    try:
+        yield
+    except RolecastError:
+        raise
+    except OSError as error:
+        raise MachineFault(stage, f"its machine failed: {error.strerror or type(error).__name__}.") from error
+    except Exception as error:
+        is_exhausted = isinstance(error, MemoryError) or _EXHAUSTED.search(str(error))
+        if is_exhausted and sum(map(words_in, batch)) <= BATCH_WORDS:
+            raise MachineFault(stage, "its machine is out of memory or of disk space.") from error
+        raise

@@ -79,6 +79,12 @@ class StageCrashed(StageUnavailable):
     """The stage took a request, then broke off or never answered. A document in hand may be the cause."""
 
 
+class MachineFault(StageUnavailable):
+    """The stage's disk, memory or other resource gave out. No document is to blame."""
+
+    code = "machine-fault"
+
+
 def error_from(code: str, detail: str) -> RolecastError:
     """The error that a code stands for, once it has crossed a process or been stored in a document."""
     kinds = {kind.code: kind for kind in (BadInput, EmptyText, TooLarge, ModelError)}

@@ -123,7 +123,7 @@ class RemoteStage:
             case InvalidRequest.code | "not-found" | "method-not-allowed":
                 return self._stranger(problem.status)
         if problem.status in (403, 503):
-            return StageUnavailable(self._name, problem.detail)
+            return StageUnavailable(self._name, problem.detail.rpartition("stage is unavailable: ")[2])
         return error_from(problem.code, problem.detail)
 
     def _stranger(self, status: int) -> StageUnavailable:

@@ -18,6 +18,7 @@ class ServiceSettings(EnvironmentSettings):
     max_pending_requests: PositiveInt = 64
     stage_wait_seconds: NonNegativeFloat = 30
     stage_timeout_seconds: PositiveFloat = 600
+    stage_hang_seconds: PositiveFloat = 60
 
     @field_validator("api_key", "service_secret")
     @classmethod

@@ -10,7 +10,7 @@ from fastapi import FastAPI, Request
 
 from rolecast_core.errors import RolecastError
 from rolecast_core.stages import Contract, Stage
-from rolecast_service.batching import BatchingStage
+from rolecast_service.batching import BatchingStage, blaming_the_machine
 from rolecast_service.errors import Loading
 from rolecast_service.limits import Admission, takes_upload
 from rolecast_service.metrics import MeasuredStage
@@ -49,7 +49,8 @@ def create_stage_app(
         in_background = BACKGROUND_HEADER in request.headers
         with (jobs if in_background else requests).place():
             try:
-                answers = await asyncio.wrap_future(loaded().submit(batch.items, in_background))
+                with blaming_the_machine(name, batch.items):
+                    answers = await asyncio.wrap_future(loaded().submit(batch.items, in_background))
             except RolecastError:
                 raise
             except Exception as error:

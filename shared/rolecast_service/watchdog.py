@@ -22,7 +22,8 @@ class WatchedStage:
 
     def __init__(self, stage: Stage[Any, Any]) -> None:
         self._stage = stage
-        self._seconds = ServiceSettings().stage_timeout_seconds
+        settings = ServiceSettings()
+        self._seconds = min(settings.stage_hang_seconds, settings.stage_timeout_seconds)
 
     @property
     def models(self) -> Mapping[str, str]:
@@ -31,7 +32,7 @@ class WatchedStage:
     def __call__(self, batch: Sequence[Any]) -> Sequence[Any]:
         # Asking loads the models, whose download may take any time.
         _ = self.models
-        deadline = time.monotonic() + self._seconds * max(sum(map(words_in, batch)) / BATCH_WORDS, 1)
+        deadline = time.monotonic() + self._seconds * (1 + sum(map(words_in, batch)) / BATCH_WORDS)
         with _lock:
             _deadlines.append(deadline)
             _arm()

@@ -59,3 +59,15 @@ def test_the_format_has_a_line_for_each_sentence_and_for_each_failure(remote_sta
     first, second, failure = map(json.loads, rolecast.dumps(documents, "allennlp").splitlines())
     assert (list(first), second["words"]) == (["verbs", "words"], ["Nous", "partons", "."])
     assert (failure["id"], failure["error"]["code"], failure["verbs"]) == ("2", "empty-text", [])
+
+
+@pytest.mark.parametrize("load", [Predictor.from_path, load_predictor])
+@pytest.mark.parametrize("name", ["coref-spanbert-large-2021.03.10.tar.gz", "/srl/models/sst-roberta.tar.gz"])
+def test_a_model_of_another_task_is_refused(load, name):
+    with pytest.raises(rolecast.BadInput, match="semantic role labeller only"):
+        load(name)
+
+
+def test_an_archive_of_any_name_can_be_said_to_label_roles():
+    assert isinstance(Predictor.from_path("model.tar.gz", "semantic_role_labeling"), Predictor)
+    assert isinstance(Predictor.from_path(archive_path="my-srl/model.tar.gz", cuda_device=0), Predictor)

@@ -1,8 +1,9 @@
 import pytest
 import spacy
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin, Span, SpanGroup
 from spacy.vocab import Vocab
 
+from rolecast.spacy_component import frames_of
 from rolecast_pipeline.pipeline import Pipeline
 
 TEXT = "Nous soutenons votre projet."
@@ -61,3 +62,19 @@ def test_frames_survive_a_default_docbin_and_a_new_vocabulary(nlp):
 def test_a_saved_pipeline_keeps_its_method(nlp, tmp_path):
     nlp.to_disk(tmp_path)
     assert spacy.load(tmp_path)(TEXT).spans["rolecast"].attrs["method"] == "direct"
+
+
+def test_frames_survive_json_and_the_joining_of_docs(nlp):
+    doc = nlp(TEXT)
+    joined = Doc.from_docs([doc, nlp(""), nlp(TEXT)])
+    assert frames(joined) == [FRAME, FRAME]
+    assert (joined._.frames[1].predicate.start, joined._.frames[1].source) == (6, "model")
+    assert joined._.frames[1].confidence == doc._.frames[0].confidence
+    assert frames(Doc(Vocab()).from_json(doc.to_json())) == [FRAME]
+
+
+def test_a_doc_saved_by_an_earlier_release_keeps_its_confidence():
+    doc = spacy.blank("xx")(TEXT)
+    attrs = {"frames": [{"source": "projected", "confidence": 0.5}]}
+    doc.spans["rolecast"] = SpanGroup(doc, attrs=attrs, spans=[Span(doc, 1, 2, "V", kb_id="support.01")])
+    assert [(each.source, each.confidence) for each in frames_of(doc)] == [("projected", 0.5)]

@@ -3,6 +3,7 @@
 It is steered by words in the texts and by files in its folder.
 """
 
+import errno
 import os
 import signal
 import sys
@@ -31,7 +32,7 @@ class FaultyParser:
 
     @property
     def models(self):
-        return self._real.models
+        return self._real.models | ({"labeller": "upgraded"} if Path("upgraded").exists() else {})
 
     def __call__(self, batch):
         texts = "".join(f"{request.text}\n" for request in batch)
@@ -42,6 +43,8 @@ class FaultyParser:
             time.sleep(0.05)
         if FRAGILE in texts and not Path("mended").exists():
             raise ValueError("a fault caused by the test")
+        if Path("full").exists() and "projets" in texts:
+            raise OSError(errno.ENOSPC, "No space left on device")
         if POISON in texts:
             _kill_victim()
         return self._real(batch)

@@ -1,7 +1,9 @@
 """Parts die in the middle of a job, and every id still comes out once."""
 
+import os
 import resource
 import shutil
+import signal
 import subprocess
 import time
 from contextlib import suppress
@@ -124,7 +126,7 @@ def test_a_document_that_kills_every_time_fails_alone(deploy, workers, victim):
 
 
 def test_a_document_that_hangs_its_stage_every_time_fails_alone(deploy):
-    rolecast = deploy(workers=0, ROLECAST_STAGE_TIMEOUT_SECONDS=5)
+    rolecast = deploy(workers=0, ROLECAST_STAGE_HANG_SECONDS=4)
     texts = sentences(4, **{HELD: 2})
 
     def ends_under_supervision():
@@ -203,3 +205,23 @@ def test_a_second_gateway_on_the_same_folder_takes_over_from_the_first(deploy, p
     rolecast.let_go()
     rolecast.http.base_url = httpx.URL(second.url)
     rolecast.assert_whole(job, TEXTS)
+
+
+def test_a_stage_that_is_stopped_is_named_and_the_job_goes_on_with_it(deploy):
+    rolecast = deploy(workers=1)
+    os.kill(rolecast.parser.pid, signal.SIGSTOP)
+    job = rolecast.submit(texts := sentences(6))
+    rolecast.wait_for_obstacle(job, "The parser stage is not answering")
+    os.kill(rolecast.parser.pid, signal.SIGCONT)
+    rolecast.assert_whole(job, texts)
+
+
+def test_a_worker_that_the_gateway_keeps_refusing_says_why_and_exits(deploy):
+    rolecast = deploy(workers=1)
+    rolecast.workers[0].env["ROLECAST_INTERNAL_URL"] = rolecast.gateway.url
+    worker = rolecast.workers[0].restart()
+    job = rolecast.submit(texts := sentences(6))
+    assert worker.wait() == 1
+    assert "internal port" in worker.log.splitlines()[-1]
+    rolecast.start_worker()
+    rolecast.assert_whole(job, texts)

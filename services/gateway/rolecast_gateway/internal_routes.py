@@ -5,13 +5,16 @@ from typing import Annotated
 from fastapi import APIRouter, Depends
 
 from rolecast_gateway.job_dependencies import CoordinatorDep
-from rolecast_jobs.leases import Lease, Results, Setback, Ticket
+from rolecast_jobs.errors import OtherRelease
+from rolecast_jobs.leases import RELEASE, Lease, Results, Setback, Ticket
 from rolecast_service.limits import takes_upload
 
 router = APIRouter(prefix="/internal/jobs/{job}/chunks/{chunk}")
 
 
-async def _ticket(job: str, chunk: int) -> Ticket:
+async def _ticket(job: str, chunk: int, release: str = "0.2.0 or older") -> Ticket:
+    if release != RELEASE:
+        raise OtherRelease(f"The gateway is of release {RELEASE}, and the worker of {release}. Upgrade both.")
     return Ticket(job=job, chunk=chunk)
 
 
@@ -29,15 +32,15 @@ def begin(ticket: TicketDep, coordinator: CoordinatorDep) -> bool:
 
 
 @router.post("/renew")
-async def renew(ticket: TicketDep, coordinator: CoordinatorDep) -> None:
+async def renew(ticket: TicketDep, coordinator: CoordinatorDep, awaited: str | None = None) -> None:
     # Not in a thread: a lease must not lapse because the threads are all taken.
-    coordinator.renew(ticket)
+    coordinator.renew(ticket, awaited or None)
 
 
 @router.post("/finish")
 @takes_upload
 def finish(ticket: TicketDep, results: Results, coordinator: CoordinatorDep) -> None:
-    coordinator.finish(ticket, results.documents)
+    coordinator.finish(ticket, results)
 
 
 @router.post("/release")

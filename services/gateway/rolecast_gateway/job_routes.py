@@ -15,7 +15,7 @@ from rolecast_gateway.delivery.errors import NoEnglish, UnknownDestination
 from rolecast_gateway.dependencies import SettingsDep
 from rolecast_gateway.job_dependencies import CoordinatorDep, JobDep, StoreDep, run_jobs, status_of
 from rolecast_gateway.job_submission import Submission, UploadRoute, create_job
-from rolecast_gateway.review.corrections import corrected
+from rolecast_gateway.review.corrections import CORRECTIONS_FILE, corrected
 from rolecast_jobs.errors import (
     JobNotFound,
     KeyReused,
@@ -157,18 +157,30 @@ def cancel_job(job: JobDep, request: Request) -> JobStatus:
     return status_of(job, request)
 
 
+@router.post(
+    "/{job_id}/relabel",
+    status_code=202,
+    summary="Label the same documents with today's models, as a new job",
+    responses=_WRITING_ERRORS | problems(TooManyJobs),
+)
+def relabel_job(
+    job: JobDep, request: Request, response: Response, store: StoreDep, coordinator: CoordinatorDep
+) -> JobStatus:
+    """It has the options and corrections of this one, which stops. Sent again, it gets the same new job."""
+    relabelled = store.relabel(job, kept=[CORRECTIONS_FILE])
+    coordinator.changed.set()
+    response.headers["Location"] = f"{router.prefix}/{relabelled.id}"
+    return status_of(relabelled, request)
+
+
 @router.delete(
     "/{job_id}",
-    summary="Cancel a running job, or remove an ended one with its data",
-    response_model=JobStatus,
-    response_description="The job was cancelled.",
-    responses={204: {"description": "The job was removed."}} | _WRITING_ERRORS,
+    status_code=204,
+    summary="Erase a job and its data, even while it runs",
+    responses=_WRITING_ERRORS,
 )
-def delete_job(job: JobDep, request: Request, store: StoreDep) -> JobStatus | Response:
-    if not job.status().has_ended:
-        return cancel_job(job, request)
-    store.delete(job)
-    return Response(status_code=204)
+def delete_job(job_id: str, store: StoreDep) -> None:
+    store.delete(job_id)
 
 
 def _gathered(pieces: Iterable[str]) -> Iterator[str]:

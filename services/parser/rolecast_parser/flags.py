@@ -1,12 +1,11 @@
 """Notices a text that an export cut off, or that is plainly in another language."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import regex
-from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from rolecast_core.document import Flag, Lang
+from rolecast_core.languages.identifier import likelihoods
 from rolecast_core.tokens import Token
 from rolecast_parser.lexicon import knows
 
@@ -40,11 +39,6 @@ def _is_truncated(tokens: Sequence[Token], norms: Sequence[str]) -> bool:
     )
 
 
-@cache
-def _identifier() -> LanguageIdentifier:
-    return LanguageIdentifier.from_model_file(MODEL_FILE)
-
-
 def _is_foreign(tokens: Sequence[Token], norms: Sequence[str], lang: Lang) -> bool:
     """Both the dictionary and the identifier must say so, since either errs on short, noisy text."""
     words = [
@@ -55,5 +49,5 @@ def _is_foreign(tokens: Sequence[Token], norms: Sequence[str], lang: Lang) -> bo
     unknown = sum(not knows(word, lang) for word in ordinary)
     if sum(map(len, ordinary)) < 8 or unknown < 0.3 * len(ordinary):
         return False
-    scores = dict(_identifier().rank(" ".join(ordinary)))
-    return bool(max(scores.values()) - scores[lang] > _CLEAR_MARGIN)
+    scores = likelihoods(" ".join(ordinary))
+    return max(scores.values()) - scores[lang] > _CLEAR_MARGIN

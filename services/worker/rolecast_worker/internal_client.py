@@ -1,25 +1,29 @@
 """The gateway's internal routes, as a ChunkSource."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 
 import httpx
 from pydantic import TypeAdapter, ValidationError
 
-from rolecast_core.document import Document
 from rolecast_jobs.errors import ResultsRefused, StoreUnavailable
-from rolecast_jobs.leases import Lease, Results, Setback, Ticket
+from rolecast_jobs.leases import RELEASE, Lease, Results, Setback, Ticket
 from rolecast_service.settings import ServiceSettings
 from rolecast_service.wire import Problem
 
 _LEASE: TypeAdapter[Lease | None] = TypeAdapter(Lease | None)
 _QUICK_SECONDS = 3
 _SLOW_SECONDS = 30
+_MOST_REFUSALS = 10
 _FAULTS_OF_THE_BODY = (400, 413, 415, 422)
 """Any other refusal, such as that of a wrong secret, is mended without touching the results."""
 
 
 class InternalClient:
-    def __init__(self, url: str) -> None:
+    """`give_up` hears the reason once the gateway has refused many requests in a row."""
+
+    def __init__(self, url: str, give_up: Callable[[str], object]) -> None:
+        self._give_up = give_up
+        self._refusals = 0
         self._url = url.rstrip("/")
         self._service = ServiceSettings()
         # A proxy set in the environment must not see the users' text.
@@ -31,20 +35,23 @@ class InternalClient:
     def begin(self, ticket: Ticket) -> bool:
         return self._post(ticket, "begin", _SLOW_SECONDS) == b"true"
 
-    def renew(self, ticket: Ticket) -> None:
-        self._post(ticket, "renew", _QUICK_SECONDS)
+    def renew(self, ticket: Ticket, awaited: str | None = None) -> None:
+        self._post(ticket, "renew", _QUICK_SECONDS, awaited=awaited)
 
-    def finish(self, ticket: Ticket, documents: Sequence[Document]) -> None:
-        self._post(ticket, "finish", _SLOW_SECONDS, Results(documents=tuple(documents)).model_dump_json())
+    def finish(self, ticket: Ticket, results: Results) -> None:
+        self._post(ticket, "finish", _SLOW_SECONDS, results.model_dump_json())
 
     def release(self, ticket: Ticket, setback: Setback) -> None:
         self._post(ticket, "release", _QUICK_SECONDS, setback.model_dump_json())
 
-    def _post(self, ticket: Ticket, action: str, seconds: float, body: str | None = None) -> bytes:
+    def _post(
+        self, ticket: Ticket, action: str, seconds: float, body: str | None = None, **params: str | None
+    ) -> bytes:
         try:
             response = self._client.post(
                 f"{self._url}/internal/jobs/{ticket.job}/chunks/{ticket.chunk}/{action}",
                 content=body,
+                params={"release": RELEASE, **params},
                 headers={"Content-Type": "application/json"} | self._service.service_headers(),
                 timeout=httpx.Timeout(seconds, connect=_QUICK_SECONDS),
             )
@@ -55,10 +62,13 @@ class InternalClient:
             ) from error
         if action == "finish" and response.status_code in _FAULTS_OF_THE_BODY:
             raise ResultsRefused(f"The gateway refused the results. {_cause(response)}")
+        is_refusal = response.is_client_error and response.status_code not in (408, 429)
+        self._refusals = self._refusals + 1 if is_refusal else 0
         if not response.is_success:
-            raise StoreUnavailable(
-                f"ROLECAST_INTERNAL_URL answers {response.status_code}. {_cause(response)}"
-            )
+            reason = f"ROLECAST_INTERNAL_URL answers {response.status_code}. {_cause(response)}"
+            if self._refusals >= _MOST_REFUSALS:
+                self._give_up(reason)
+            raise StoreUnavailable(reason)
         return response.content
 
 

@@ -37,7 +37,13 @@ def run_worker(pipeline: Pipeline, settings: JobSettings) -> None:
     """Returns after SIGTERM or SIGINT, with the chunk in hand finished or given back."""
     queue = _queue(settings)
     stopping = threading.Event()
-    labeller = ChunkLabeller(pipeline, InternalClient(settings.internal_url), stopping)
+    refusals: list[str] = []
+
+    def give_up(reason: str) -> None:
+        refusals.append(reason)
+        stopping.set()
+
+    labeller = ChunkLabeller(pipeline, InternalClient(settings.internal_url, give_up), stopping)
 
     class ChunkJob(Job):
         def perform(self) -> None:
@@ -54,6 +60,8 @@ def run_worker(pipeline: Pipeline, settings: JobSettings) -> None:
         except RedisError as error:
             logger.warning("Redis (ROLECAST_REDIS_URL) cannot be used: %s", error)
         stopping.wait(settings.retry_seconds)
+    if refusals:
+        raise CannotWork(refusals[0])
 
 
 def check_worker(settings: JobSettings) -> None:

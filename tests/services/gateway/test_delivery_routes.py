@@ -18,7 +18,7 @@ def recorder():
 def gateway(open_gateway, recorder):
     destinations = {
         "stance": {"url": recorder.url, "secret": SECRET},
-        "detector": {"kind": "sentences", "url": recorder.url, "domain": "politics"},
+        "detector": {"kind": "sentences", "url": recorder.url, "domain": "covid"},
     }
     with open_gateway(ROLECAST_DESTINATIONS=json.dumps(destinations)) as client:
         yield client

@@ -30,7 +30,7 @@ def deployment(request, stage_env, tmp_path_factory):
 
 @pytest.fixture
 def api(deployment):
-    for name in ("open", "holding", "mended", "seen"):
+    for name in ("open", "holding", "mended", "seen", "upgraded", "full"):
         (deployment.parser.folder / name).unlink(missing_ok=True)
     yield deployment
     for job in deployment.http.get("/v1/jobs").json()["jobs"]:
@@ -157,16 +157,48 @@ def test_a_job_with_no_result_at_all_has_failed(api):
     assert api.wait(api.submit(sentences(1, **{FRAGILE: 0})))["status"] == "failed"
 
 
-def test_delete_cancels_a_running_job_and_then_removes_it(api):
+def test_cancelling_twice_keeps_the_results(api):
     job = api.submit(sentences(12, **{HELD: 4}))
     api.wait_until_held()
-    assert api.http.delete(f"/v1/jobs/{job}").json()["status"] == "cancelled"
+    assert [api.http.post(f"/v1/jobs/{job}/cancel").json()["status"] for _ in "12"] == ["cancelled"] * 2
     api.let_go()
     api.wait(api.submit(["Il part."]))
     assert len(api.results(job)) == api.status(job)["done"] == 4
-    assert api.http.delete(f"/v1/jobs/{job}").status_code == 204
+
+
+def test_delete_erases_a_running_job_and_can_be_repeated(api):
+    job = api.submit(sentences(12, **{HELD: 4}))
+    api.wait_until_held()
+    assert [api.http.delete(f"/v1/jobs/{job}").status_code for _ in "12"] == [204, 204]
     assert api.http.get(f"/v1/jobs/{job}").json()["code"] == "job-not-found"
+    assert api.http.delete(f"/v1/jobs/{'0' * 24}").status_code == 404
     assert not list(api.data_dir.rglob(f"{job}*"))
+
+
+def test_a_job_stops_when_its_model_changes_and_one_call_relabels_it(api):
+    texts = sentences(12, **{HELD: 4})
+    job = api.submit(texts)
+    api.wait_until_held()
+    (api.parser.folder / "upgraded").touch()
+    api.let_go()
+    stopped = api.wait(job)
+    assert (stopped["status"], stopped["model_changed"], stopped["done"]) == ("cancelled", True, 4)
+    assert f"rolecast jobs relabel {job}" in stopped["waiting_for"]
+    assert all(each["models"] == stopped["models"] for each in api.results(job))
+
+    relabelled = run_rolecast("jobs", "relabel", job, "--wait", "--url", api.gateway.url).stdout.strip()
+    assert api.http.post(f"/v1/jobs/{job}/relabel").json()["id"] == relabelled != job
+    results = api.assert_whole(relabelled, texts)
+    assert all("upgraded" in each["models"]["labeller"] for each in results)
+    assert [each["meta"] for each in results] == [{"row": at} for at in range(12)]
+
+
+def test_a_fault_of_a_stages_machine_pauses_the_job_and_fails_no_document(api):
+    (api.parser.folder / "full").touch()
+    job = api.submit(texts := sentences(6))
+    api.wait_for_obstacle(job, "The parser stage is unavailable: its machine failed: No space")
+    (api.parser.folder / "full").unlink()
+    api.assert_whole(job, texts)
 
 
 def test_a_cancelled_job_can_be_resumed(api):

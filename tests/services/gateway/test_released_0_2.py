@@ -82,3 +82,12 @@ def test_a_delivery_goes_on_with_the_batch_that_was_refused(opened):
     assert first["id"] == refused["id"]
     assert [each["id"] for each in first["propositions"]] == [each["id"] for each in refused["propositions"]]
     assert all(message["job"] == first["job"] for message in recorder.accepted)
+
+
+def test_relabelling_keeps_a_jobs_corrections(open_gateway, tmp_path):
+    with open_gateway(ROLECAST_DATA_DIR=shutil.copytree(RELEASED / "data", tmp_path / "data")) as gateway:
+        job = gateway.post(f"{JOBS['direct']}/relabel").headers["Location"]
+        wait_until(lambda: gateway.get(job).json()["status"] == "done")
+        first, _ = lines(gateway.get(f"{job}/results?format=jsonl").text)
+    frames = first["sentences"][0]["frames"]
+    assert ("reject.01", "corrected") in [(each["roleset"], each["source"]) for each in frames]

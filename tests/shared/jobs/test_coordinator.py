@@ -4,7 +4,7 @@ from rolecast_core.document import Document, Record
 from rolecast_jobs.coordinator import Coordinator
 from rolecast_jobs.errors import StoreUnavailable
 from rolecast_jobs.job import JobRequest
-from rolecast_jobs.leases import Setback
+from rolecast_jobs.leases import Results, Setback
 from rolecast_jobs.settings import JobSettings
 
 LEASE = JobSettings().lease_seconds
@@ -45,7 +45,9 @@ def take(coordinator):
 
 
 def finish(coordinator, ticket, texts):
-    coordinator.finish(ticket, [Document(id="1", text=text, lang="fr", method="direct") for text in texts])
+    coordinator.finish(
+        ticket, Results.of([Document(id="1", text=text, lang="fr", method="direct") for text in texts])
+    )
 
 
 def test_jobs_take_turns_and_a_new_one_goes_first(store, start, clock):
@@ -124,7 +126,7 @@ def test_a_job_whose_stage_is_down_says_so_and_holds_no_other_up(store, start):
 def test_an_answer_for_a_deleted_job_is_dropped(store, start):
     coordinator, job = start(), submit(store, "ab")
     taken = take(coordinator)
-    store.delete(job)
+    store.delete(job.id)
     finish(coordinator, *taken)
     assert coordinator.is_idle
     assert list(store.folder.iterdir()) == []

@@ -8,7 +8,7 @@ from rolecast_jobs.coordinator import Coordinator
 from rolecast_jobs.errors import ResultsRefused
 from rolecast_jobs.job import JobRequest
 from rolecast_jobs.labelling import ChunkLabeller
-from rolecast_jobs.leases import Ticket
+from rolecast_jobs.leases import Ticket, unpacked
 from rolecast_jobs.settings import JobSettings
 from rolecast_pipeline.pipeline import failed
 from rolecast_service.errors import StageBusy, StageCrashed
@@ -65,10 +65,10 @@ def test_a_stage_in_trouble_fails_no_document_however_long_it_lasts(store, pipel
 
 def test_results_that_the_gateway_refuses_fail_alone_and_the_job_ends(store, pipeline):
     class Refusing(Coordinator):
-        def finish(self, ticket, documents):
-            if any("reste" in document.text for document in documents):
+        def finish(self, ticket, results):
+            if any("reste" in unpacked(each).text for each, _ in results.documents):
                 raise ResultsRefused("They are too large.")
-            super().finish(ticket, documents)
+            super().finish(ticket, results)
 
     records = [Record(text=text) for text in ("Il part.", "Elle reste.", "Tu viens.")]
     job = store.create(records, JobRequest(options=Options(method="direct")))

@@ -1,3 +1,6 @@
+import errno
+import os
+import shutil
 import sqlite3
 import tempfile
 from contextlib import closing
@@ -132,7 +135,7 @@ def test_a_job_from_a_later_release_is_refused_and_stops_no_other(store, tmp_pat
 def test_a_deleted_job_is_gone_with_what_others_kept_in_its_folder(store):
     job = store.create(records("a"), JobRequest())
     (job.folder / "notes").touch()
-    store.delete(job)
+    store.delete(job.id)
     assert list(store.folder.iterdir()) == []
     for use in (job.status, job.cancel, job.last_sequence, lambda: store.open(job.id)):
         with pytest.raises(JobNotFound):
@@ -143,3 +146,45 @@ def test_a_deleted_job_is_gone_with_what_others_kept_in_its_folder(store):
 def test_an_id_cannot_name_another_folder(store, job_id):
     with pytest.raises(JobNotFound):
         store.open(job_id)
+
+
+def test_a_job_that_an_earlier_release_began_is_not_finished_by_another_model(tmp_path):
+    released = Path(__file__).parents[2] / "released" / "0.2.0" / "unfinished"
+    [job] = JobStore(shutil.copytree(released, tmp_path / "data")).jobs()
+    models = job.result(0).models
+
+    def finish_next(models):
+        [chunk] = job.pending(1)
+        job.finish(chunk.number, [each.model_copy(update={"models": models}) for each in answers(job, chunk)])
+        return job.status()
+
+    stopped = finish_next(models | {"labeller": "newer"})
+    assert (stopped.status, stopped.done, stopped.models) == ("cancelled", 2, models)
+    assert f"labeller was {models['labeller']} and is now newer" in stopped.waiting_for
+    job.retry()
+    resumed = finish_next(models | {"translator": "first needed now"})
+    assert (resumed.status, resumed.done, resumed.model_changed) == ("running", 4, False)
+
+
+def test_a_relabelled_job_has_the_same_records_and_the_files_that_are_kept(store):
+    given = [*records("a", "b", "a"), Record(id="x", text="a", english="A", author="anne")]
+    job = store.create(given, JobRequest(name="four"))
+    with closing(sqlite3.connect(job.folder / "notes.sqlite")) as notes:
+        notes.execute("CREATE TABLE notes AS SELECT 'kept'")
+    relabelled = store.relabel(job, kept=["notes.sqlite", "absent.sqlite"])
+    assert (list(relabelled.inputs()), relabelled.request.name) == (given, "four")
+    assert (job.status().status, relabelled.status().status) == ("cancelled", "queued")
+    with closing(sqlite3.connect(relabelled.folder / "notes.sqlite")) as notes:
+        assert notes.execute("SELECT * FROM notes").fetchall() == [("kept",)]
+
+
+def test_an_upload_is_accepted_where_a_folder_cannot_be_opened(store, monkeypatch):
+    def as_on_windows(path, *arguments, real=os.open, **options):
+        if Path(path).is_dir():
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return real(path, *arguments, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "open", as_on_windows)
+        job = store.create(records("a"), JobRequest())
+    assert store.jobs() == [job]

@@ -11,7 +11,7 @@ from rolecast_service.scaffold import equip
 
 @pytest.fixture
 def client(caplog, monkeypatch):
-    caplog.set_level("INFO", "rolecast_core")
+    caplog.set_level("INFO", "rolecast_service")
     monkeypatch.setattr(caplog.handler, "formatter", JsonFormatter("test"))
     app = equip(FastAPI())
 

@@ -7,6 +7,7 @@ from http import HTTPStatus
 import httpx
 
 from rolecast_core.backoff import seconds_asked
+from rolecast_core.hosts import is_local
 from rolecast_gateway.delivery.destinations import Endpoint
 
 MAX_ANSWER_BYTES = 1_000_000
@@ -30,7 +31,11 @@ def connect(endpoint: Endpoint) -> httpx.Client:
     headers = {"Content-Type": "application/json", "User-Agent": "rolecast"}
     if endpoint.authorization:
         headers["Authorization"] = endpoint.authorization.get_secret_value()
-    return httpx.Client(headers=headers, timeout=endpoint.timeout_seconds, follow_redirects=False)
+    # Given a transport, httpx ignores the proxy that the environment names.
+    transport = httpx.HTTPTransport() if is_local(httpx.URL(str(endpoint.url)).host) else None
+    return httpx.Client(
+        transport=transport, headers=headers, timeout=endpoint.timeout_seconds, follow_redirects=False
+    )
 
 
 def post(http: httpx.Client, url: str, body: bytes, headers: Mapping[str, str] | None = None) -> bytes | None:

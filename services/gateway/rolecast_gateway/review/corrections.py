@@ -15,6 +15,7 @@ from rolecast_gateway.review.drawing import ByPosition, DrawnFrame, Position
 from rolecast_gateway.review.errors import NothingThere, StaleVersion
 from rolecast_jobs.sqlite_files import Schema
 
+CORRECTIONS_FILE = "corrections.sqlite"
 _NEWEST = 2**62
 
 
@@ -127,7 +128,7 @@ class Corrections:
     """Those of one job, in its folder, or those of typed texts, in the review folder."""
 
     def __init__(self, folder: Path) -> None:
-        self._file = folder / "corrections.sqlite"
+        self._file = folder / CORRECTIONS_FILE
 
     def save(self, subject: str, correction: Correction, base: int | None = None) -> None:
         """`base` is the version that the person saw. What is already saved is not saved again."""

@@ -233,7 +233,7 @@ def test_a_cancelled_job_delivers_what_it_has_and_says_so(jobs, recorder):
 
 def test_a_job_deleted_during_its_delivery_leaves_nothing_behind(jobs, recorder):
     doomed = jobs.create("stance")
-    recorder.reply = lambda message: (message["job"] == doomed.id and jobs.store.delete(doomed)) or ACCEPT
+    recorder.reply = lambda message: (message["job"] == doomed.id and jobs.store.delete(doomed.id)) or ACCEPT
     jobs.deliver(stance=subscriber(recorder.url))
     wait_until(lambda: recorder.requests)
     later = jobs.create("stance")

@@ -10,7 +10,7 @@ URL = "http://127.0.0.1:8100"
 
 
 def test_destinations_come_from_json_and_from_a_variable_for_each_field(monkeypatch):
-    detector = {"kind": "sentences", "url": URL, "domain": "politics"}
+    detector = {"kind": "sentences", "url": URL, "domain": "covid"}
     monkeypatch.setenv("ROLECAST_DESTINATIONS", json.dumps({"detector": detector}))
     monkeypatch.setenv("ROLECAST_DESTINATIONS__STANCE__URL", URL)
     monkeypatch.setenv("ROLECAST_DESTINATIONS__STANCE__SECRET", f"whsec_{SECRET}")

@@ -10,7 +10,7 @@ from rolecast_jobs.job import JobRequest
 
 
 def detector(url):
-    return {"kind": "sentences", "url": url, "domain": "politics"}
+    return {"kind": "sentences", "url": url, "domain": "covid"}
 
 
 def echo(question):
@@ -29,7 +29,7 @@ def test_each_sentence_is_posted_in_english_and_its_answer_joins_the_french(jobs
     status = jobs.until(job, "done")
 
     english = [sentence.english for _, document in job.results() for sentence in document.sentences]
-    assert recorder.accepted == [{"text": text, "domain": "politics"} for text in english]
+    assert recorder.accepted == [{"text": text, "domain": "covid"} for text in english]
     assert {request.path for request in recorder.requests} == {"/stance/sentence"}
     documents = list(answered_documents(job, "detector"))
     assert [(each.id, each.text) for each in documents] == [

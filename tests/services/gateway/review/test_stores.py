@@ -173,6 +173,6 @@ def test_a_sampled_text_is_never_exported_from_anywhere_even_after_its_job_is_go
     assert len(list(corrected_sentences([typed], held_out(store)))) == 2
     job = finished_job(store, [clause(TEXTS[0])])
     Samples(job).draw(1, 1, store)
-    store.delete(job)
+    store.delete(job.id)
     [document] = corrected_sentences([typed], held_out(store))
     assert document.text == TEXTS[1]
