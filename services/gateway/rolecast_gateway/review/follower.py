@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rolecast_core.errors import RolecastError
-from rolecast_gateway.review.index import Index
+from rolecast_gateway.review.index import BROWSED, Index
 from rolecast_jobs.job import Job
 from rolecast_jobs.store import JobStore
 
@@ -25,7 +25,12 @@ def following(store: JobStore) -> Iterator[None]:
         pause = _BUSY_SECONDS
         while not stop.wait(pause):
             try:
-                behind = [job for job in store.jobs() if _advance(job)]
+                jobs = store.survey()
+                # Indexing costs as much as the quickest labelling, so it hurries only for a reader.
+                is_quiet = all(status.has_ended for _, status in jobs)
+                behind = [job for job, _ in jobs if job in BROWSED and _advance(job)]
+                if is_quiet and not behind:
+                    any(_advance(job) for job, _ in jobs)
             except RolecastError:
                 behind = []
             pause = _BUSY_SECONDS if behind else _IDLE_SECONDS

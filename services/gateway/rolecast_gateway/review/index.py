@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Mapping
 from contextlib import suppress
+from weakref import WeakSet
 
 from rolecast_core.document import Frozen
 from rolecast_gateway.review.corrections import Corrections, corrected, subject_of
@@ -37,6 +38,9 @@ _TABLES = (
 )
 _SCHEMA = Schema("This job's index", ((), _TABLES))
 _STEP = 250
+
+BROWSED: WeakSet[Job] = WeakSet()
+"""The jobs whose index someone has read since the gateway started."""
 
 
 class Tally(Frozen):
@@ -75,6 +79,7 @@ class Index:
 
     def catch_up_if_close(self) -> None:
         """A reader waits for a few results, if the disk takes them, and leaves many to the follower."""
+        BROWSED.add(self._job)
         if self.backlog() <= _STEP:
             with suppress(StoreUnavailable):
                 self.advance()
