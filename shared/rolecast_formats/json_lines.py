@@ -5,7 +5,7 @@ from typing import Any
 
 from rolecast_core.document import Document
 
-_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+_LINE_BREAKS = "\x85\u2028\u2029"
 """JSON allows these in a string, but many programs would end the line there."""
 
 
@@ -15,4 +15,7 @@ def public_document(document: Document) -> dict[str, Any]:
 
 
 def json_line(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False).translate(_LINE_BREAKS) + "\n"
+    line = json.dumps(value, ensure_ascii=False)
+    for each in _LINE_BREAKS:
+        line = line.replace(each, f"\\u{ord(each):04x}")
+    return line + "\n"

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -22,18 +23,18 @@ def following(store: JobStore) -> Iterator[None]:
     stop = threading.Event()
 
     def follow() -> None:
-        pause = _BUSY_SECONDS
+        pause, spent = _BUSY_SECONDS, time.process_time()
         while not stop.wait(pause):
+            # Indexing costs as much as the quickest labelling. Unless a reader waits, it takes spare time.
+            is_spare = time.process_time() - spent < pause / 5
             try:
-                jobs = store.survey()
-                # Indexing costs as much as the quickest labelling, so it hurries only for a reader.
-                is_quiet = all(status.has_ended for _, status in jobs)
-                behind = [job for job, _ in jobs if job in BROWSED and _advance(job)]
-                if is_quiet and not behind:
-                    any(_advance(job) for job, _ in jobs)
+                jobs = store.jobs()
+                behind = [job for job in jobs if job in BROWSED and _advance(job)]
+                if is_spare and not behind:
+                    any(map(_advance, jobs))
             except RolecastError:
                 behind = []
-            pause = _BUSY_SECONDS if behind else _IDLE_SECONDS
+            pause, spent = _BUSY_SECONDS if behind else _IDLE_SECONDS, time.process_time()
 
     thread = threading.Thread(target=follow, name="index", daemon=True)
     thread.start()
