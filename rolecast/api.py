@@ -17,10 +17,10 @@ from rolecast_core.settings import Settings
 from rolecast_core.trace import Explanation
 from rolecast_formats import bilingual, labelled
 from rolecast_formats.alias_file import Aliases, attribution_of
-from rolecast_formats.read_options import InputFormat, ReadOptions
-from rolecast_formats.reading import read_records
-from rolecast_formats.registry import FormatName, format_for, output_format
-from rolecast_formats.rows import Row, row_record
+from rolecast_formats.read_options import DateOrder, InputFormat, ReadOptions
+from rolecast_formats.reading import Corpus, read_paths
+from rolecast_formats.registry import FormatName, format_for
+from rolecast_formats.rows import mapping_record
 from rolecast_service.errors import error_from
 
 AnyPath = str | PathLike[str]
@@ -83,24 +83,37 @@ def stream(
 
 
 def read(
-    path: AnyPath,
+    path: AnyPath | Iterable[AnyPath],
     *,
     text_field: str | None = None,
     id_field: str | None = None,
+    author_field: str | None = None,
+    date_field: str | None = None,
+    date_order: DateOrder | None = None,
     encoding: str | None = None,
     input_format: InputFormat | None = None,
-) -> Iterator[Record]:
-    """Read a corpus lazily, for `stream`. A broken row is a record with an `error`."""
+) -> Corpus:
+    """Read a file, a folder or several lazily, for `stream`. A broken row is a record with an `error`.
+
+    Afterwards, the result's `summary` says what was read.
+    """
     options = ReadOptions(
-        text_field=text_field, id_field=id_field, encoding=encoding, input_format=input_format
+        text_field=text_field,
+        id_field=id_field,
+        author_field=author_field,
+        date_field=date_field,
+        date_order=date_order,
+        encoding=encoding,
+        input_format=input_format,
     )
-    return read_records(Path(path), options, max_bytes=Settings().max_upload_bytes)
+    paths = [Path(path)] if isinstance(path, str | PathLike) else list(map(Path, path))
+    return read_paths(paths, options, Settings().max_upload_bytes)
 
 
 def read_labelled(
     path: AnyPath, *, treebank: AnyPath | None = None, lang: TextLang = "fr", encoding: str | None = None
 ) -> Iterator[Document]:
-    """Read the roles of our conllu or conllup, or of Universal Propositions with its `treebank`."""
+    """Read our JSON or CoNLL-U results back, or Universal Propositions with its `treebank`."""
     return labelled.read_labelled(Path(path), Path(treebank) if treebank else None, lang, encoding)
 
 
@@ -120,7 +133,7 @@ def write(
     """Write a file that appears once it is whole. With no format, the suffix chooses."""
     pieces = _pieces(documents, format_for(format, Path(path)).name, author_field, aliases)
     with finished_file(Path(path)) as file:
-        file.writelines(piece.encode() for piece in pieces)
+        file.writelines(pieces)
 
 
 def dumps(
@@ -130,8 +143,10 @@ def dumps(
     author_field: str | None = None,
     aliases: Aliases | None = None,
 ) -> str:
-    """One document or several, in any output format."""
-    return "".join(_pieces(documents, format, author_field, aliases))
+    """One document or several, in any output format that is text."""
+    if format in ("xlsx", "parquet"):
+        raise BadInput(f"{format} is not text. Use write() to put it in a file.")
+    return b"".join(_pieces(documents, format, author_field, aliases)).decode()
 
 
 def _options(lang: TextLang, method: Method, check: bool, min_confidence: float) -> Options:
@@ -146,7 +161,7 @@ def _record(item: object, position: int) -> Record:
         return item if "id" in item.model_fields_set else item.model_copy(update={"id": str(position)})
     given = item if isinstance(item, Mapping) else {"text": item}
     fields = {str(name): None if _is_empty_cell(value) else value for name, value in given.items()}
-    return row_record(Row(f"Item {position}", fields, raw=""), str(position), ReadOptions())
+    return mapping_record(fields, position, ReadOptions())
 
 
 def _is_empty_cell(value: object) -> bool:
@@ -156,8 +171,8 @@ def _is_empty_cell(value: object) -> bool:
 
 def _pieces(
     documents: Document | Iterable[Document], name: str, author_field: str | None, aliases: Aliases | None
-) -> Iterable[str]:
-    writer = output_format(name)
+) -> Iterable[bytes]:
+    writer = format_for(name)
     attribution = attribution_of(author_field, aliases)
     if isinstance(documents, Document):
         return [writer.write_one(each, attribution) for each in attribution.checked([documents])]

@@ -13,7 +13,9 @@ from rolecast_formats.registry import format_for
 
 
 def convert(
-    file: Annotated[Path, typer.Argument(help="Our conllu or conllup, or a file of Universal Propositions.")],
+    file: Annotated[
+        Path, typer.Argument(help="Our json, jsonl, full, conllu or conllup, or Universal Propositions.")
+    ],
     treebank: Annotated[
         Path | None, typer.Option(help="The CoNLL-U file with the words, if FILE has only the roles.")
     ] = None,
@@ -24,11 +26,11 @@ def convert(
     author_field: inputs.AuthorFieldOption = None,
     aliases: inputs.AliasesOption = None,
 ) -> None:
-    """Write the roles that a CoNLL-U file already has in another format. No model runs."""
+    """Write the roles that a file already has in another format. No model runs."""
     from rolecast_formats.labelled import read_labelled
 
-    path, tally = output_path(output, file, treebank, aliases), Tally()
+    tally = Tally("Converted", path := output_path(output, file, treebank, aliases))
     attribution = attribution_of(author_field, aliases, encoding)
     documents = attribution.checked(tally.count(read_labelled(file, treebank, lang, encoding)))
     write_pieces(format_for(format_name, path).write(documents, attribution), path)
-    tally.close("Converted")
+    tally.close()

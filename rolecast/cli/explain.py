@@ -10,7 +10,7 @@ from rolecast.cli.inputs import (
     CheckOption,
     EncodingOption,
     EnglishOption,
-    FileArgument,
+    FilesArgument,
     IdFieldOption,
     InputFormatOption,
     LangOption,
@@ -31,7 +31,7 @@ _SUFFIXES: dict[str, Form] = {".html": "html", ".htm": "html", ".json": "json"}
 
 
 def explain(
-    file: FileArgument = None,
+    files: FilesArgument = None,
     text: TextOption = None,
     english: EnglishOption = None,
     lang: LangOption = "fr",
@@ -62,11 +62,11 @@ def explain(
     from rolecast_explanation.text import plain_text, text_lines
     from rolecast_pipeline.pipeline import batched
 
-    settings, path = Settings(), output_path(output, file)
+    settings, path = Settings(), output_path(output, *files or ())
     reading = ReadOptions(
         text_field=text_field, id_field=id_field, encoding=encoding, input_format=input_format
     )
-    batches = batched(input_records(file, text, english, reading, settings))
+    batches = batched(input_records(files, text, english, reading, settings))
     pipeline = build_pipeline(settings)
     options = Options(lang=lang, method=method, check=check, min_confidence=min_confidence)
     explanations = (explanation for batch in batches for explanation in pipeline.explain(batch, options))

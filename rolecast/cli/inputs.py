@@ -11,7 +11,7 @@ import typer
 from rolecast.cli.output import STANDARD_STREAM
 from rolecast_core.document import Method, Record, TextLang
 from rolecast_core.errors import BadInput, EmptyText
-from rolecast_formats.read_options import InputFormat, ReadOptions
+from rolecast_formats.read_options import DateOrder, InputFormat, ReadOptions
 from rolecast_formats.registry import FormatName
 
 if TYPE_CHECKING:
@@ -27,11 +27,11 @@ def probability(typed: str) -> float:
     raise typer.BadParameter(f"{typed} is not a number from 0 to 1, such as 0.8.")
 
 
-FileArgument = Annotated[
-    Path | None,
+FilesArgument = Annotated[
+    list[Path] | None,
     typer.Argument(
-        help="CSV, TSV, xlsx, JSON Lines, JSON, text, parallel text or CoNLL-U, gzipped or not. "
-        "- is standard input."
+        help="Tables, JSON, text, Word, PDF, subtitles, CoNLL-U, or a platform's or a newspaper's export. "
+        "Several files, a folder or a zip make one corpus. - is standard input."
     ),
 ]
 TextOption = Annotated[str | None, typer.Option("--text", help="One text, instead of a file.")]
@@ -75,6 +75,18 @@ IdFieldOption = Annotated[
         "--id-field", help="The column of the id, if its name is unusual.", rich_help_panel=_READING
     ),
 ]
+DateFieldOption = Annotated[
+    str | None,
+    typer.Option(
+        "--date-field", help="The column of the date, if its name is unusual.", rich_help_panel=_READING
+    ),
+]
+DateOrderOption = Annotated[
+    DateOrder | None,
+    typer.Option(
+        "--date-order", help="How to read 03/04/2024, if no other date tells.", rich_help_panel=_READING
+    ),
+]
 EncodingOption = Annotated[
     str | None,
     typer.Option("--encoding", help="Such as cp1252 or utf-16, if not UTF-8.", rich_help_panel=_READING),
@@ -96,7 +108,7 @@ OutputOption = Annotated[
 AuthorFieldOption = Annotated[
     str | None,
     typer.Option(
-        "--author-field", help="The column of the author, for propositions.", rich_help_panel=_WRITING
+        "--author-field", help="The column of the author, if its name is unusual.", rich_help_panel=_READING
     ),
 ]
 AliasesOption = Annotated[
@@ -108,13 +120,17 @@ AliasesOption = Annotated[
 
 
 def input_records(
-    file: Path | None, text: str | None, english: str | None, read_options: ReadOptions, settings: "Settings"
+    files: list[Path] | None,
+    text: str | None,
+    english: str | None,
+    read_options: ReadOptions,
+    settings: "Settings",
 ) -> Iterator[Record]:
     """From a file, from --text or from a pipe."""
-    from rolecast_formats.reading import read_records
+    from rolecast_formats.reading import read_paths, read_records
 
     if text is not None:
-        if file is not None:
+        if files:
             raise BadInput("Give a file or --text, not both.")
         if not text.strip():
             raise EmptyText("The text is empty.")
@@ -123,7 +139,8 @@ def input_records(
         raise BadInput(
             "--english goes with --text. In a file, put the translations in a column named english."
         )
-    if file is None and sys.stdin.isatty():
+    if not files and sys.stdin.isatty():
         raise BadInput('Give a file, or a text with --text "Nous soutenons votre projet."')
-    source = sys.stdin.buffer if file is None or file == STANDARD_STREAM else file
-    return read_records(source, read_options, max_bytes=settings.max_upload_bytes)
+    if files and files != [STANDARD_STREAM]:
+        return read_paths(files, read_options, settings.max_upload_bytes)
+    return read_records(sys.stdin.buffer, read_options, max_bytes=settings.max_upload_bytes)

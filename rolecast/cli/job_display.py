@@ -32,7 +32,7 @@ def progress_line(job: JobStatus) -> str:
 def status_lines(job: JobStatus) -> list[str]:
     how = ", ".join([job.method, *departures(job)])
     lines = [f"Job {job.id}: {job.name}, {how}, submitted {_submitted(job)}", progress_line(job)]
-    lines += _notes(job)
+    lines += [*job.read, *_notes(job)]
     if job.failed:
         lines.append(f"For the reasons: rolecast jobs failures {job.id}")
     return [printable(line) for line in lines]

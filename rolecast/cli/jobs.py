@@ -12,6 +12,8 @@ from rolecast.cli.inputs import (
     AliasesOption,
     AuthorFieldOption,
     CheckOption,
+    DateFieldOption,
+    DateOrderOption,
     EncodingOption,
     FormatOption,
     IdFieldOption,
@@ -26,6 +28,7 @@ from rolecast.cli.job_display import failure_line, status_lines, table_lines, wa
 from rolecast.cli.output import STANDARD_STREAM, output_path
 from rolecast.files import finished_file
 from rolecast_core.document import DEFAULT_LANG
+from rolecast_core.errors import BadInput
 from rolecast_core.job import JobStatus
 from rolecast_formats.json_lines import json_line
 from rolecast_formats.registry import format_for
@@ -48,13 +51,15 @@ PartialOption = Annotated[bool, typer.Option("--partial", help="Take what is fin
 
 @app.command()
 def submit(
-    file: Annotated[Path, typer.Argument(help="The corpus, or - for standard input.")],
+    files: Annotated[list[Path], typer.Argument(help="Files, a folder or a zip, or - for standard input.")],
     lang: LangOption = DEFAULT_LANG,
     method: MethodOption = "projection",
     check: CheckOption = True,
     min_confidence: MinConfidenceOption = 0.0,
     text_field: TextFieldOption = None,
     id_field: IdFieldOption = None,
+    date_field: DateFieldOption = None,
+    date_order: DateOrderOption = None,
     encoding: EncodingOption = None,
     input_format: InputFormatOption = None,
     author_field: AuthorFieldOption = None,
@@ -73,13 +78,15 @@ def submit(
     """Upload a corpus, and print the id of its job."""
     with _client(url) as client:
         job = client.submit(
-            sys.stdin.buffer if file == STANDARD_STREAM else file,
+            [sys.stdin.buffer if file == STANDARD_STREAM else file for file in files],
             lang=lang,
             method=method,
             check=check,
             min_confidence=min_confidence,
             text_field=text_field,
             id_field=id_field,
+            date_field=date_field,
+            date_order=date_order,
             encoding=encoding,
             input_format=input_format,
             author_field=author_field,
@@ -125,6 +132,8 @@ def results(
     chosen, output = format_for(format, output).name, output_path(output)
     with _client(url) as client:
         job = _wait(client, job_id) if wait else client.job(job_id)
+        if job.status == "failed" and output and output.is_file():
+            raise BadInput(f"Every document of the job failed, so {output} is left as it was.")
         _save(client.export(job_id, chosen, author_field=author_field, partial=partial), output)
     _print(status_lines(job)[1:], err=True)
 

@@ -21,6 +21,12 @@ def output_path(output: Path | None, *inputs: Path | None) -> Path | None:
         check_writable(path)
     written = [path, beside(path, ".partial"), beside(path, PROGRESS_SUFFIX)] if path else [1]
     read: list[Path | int] = [0, *(each for each in inputs if each)]
+    if path and any(
+        each and each.is_dir() and path.resolve().is_relative_to(each.resolve()) for each in inputs
+    ):
+        raise BadInput(
+            f"{path} is inside the folder that is read, so it would be read too. Choose another place."
+        )
     if _identities(written) & _identities(read):
         raise BadInput(
             f"Writing to {path or 'standard output'} would overwrite the input. Choose another file."
@@ -28,10 +34,10 @@ def output_path(output: Path | None, *inputs: Path | None) -> Path | None:
     return path
 
 
-def write_pieces(pieces: Iterable[str], path: Path | None) -> None:
+def write_pieces(pieces: Iterable[str | bytes], path: Path | None) -> None:
     with finished_file(path) if path else nullcontext(sys.stdout.buffer) as file:
         for piece in pieces:
-            file.write(piece.encode())
+            file.write(piece.encode() if isinstance(piece, str) else piece)
             if not path:
                 file.flush()
 

@@ -77,8 +77,8 @@ def filters(
         raise BadInput(f"{reference}, document {untranslated.id}: it has no `english` to project from.")
     records = (Record(id=each.id, text=each.text, english=each.english) for each in references)
     documents = build_pipeline(Settings()).stream(records, Options(check=False))
-    counts, tally = count_senses(corpora), Tally()
+    counts, tally = count_senses(corpora), Tally("Labelled")
     with progress_bar(documents, len(references), True) as labelled:
         scores = score_filters(list(zip(references, tally.count(labelled), strict=True)), counts)
-    tally.close("Labelled")
+    tally.close()
     typer.echo(json_text(scores) if as_json else filter_scores_text(scores))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TypeVar
 
 import typer
@@ -15,7 +16,8 @@ _SHOWN_FAILURES = 5
 
 
 class Tally:
-    def __init__(self) -> None:
+    def __init__(self, verb: str, output: Path | None = None) -> None:
+        self._verb, self._output = verb, output
         self.total = 0
         self._failures: Counter[str] = Counter()
         self._first_failures: list[str] = []
@@ -28,11 +30,14 @@ class Tally:
                 if len(self._first_failures) < _SHOWN_FAILURES:
                     self._first_failures.append(f"id {document.id[:60]!r}: {document.error.detail}")
             yield document
+        if self._failures.total() == self.total and self._output and self._output.is_file():
+            typer.echo(f"{self._output} is left as it was.", err=True)
+            self.close()
 
-    def close(self, verb: str) -> None:
+    def close(self) -> None:
         """Some failures are a result like any other, but a run with nothing else has failed."""
         failed = self._failures.total()
-        summary = f"{verb} {self.total - failed:,} of {self.total:,} document{'s' * (self.total != 1)}."
+        summary = f"{self._verb} {self.total - failed:,} of {self.total:,} document{'s' * (self.total != 1)}."
         if failed:
             codes = ", ".join(f"{count:,} {code}" for code, count in self._failures.most_common())
             summary += f" {failed:,} failed ({codes}){', the first of them' * (failed > _SHOWN_FAILURES)}:"

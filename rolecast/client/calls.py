@@ -7,6 +7,7 @@ import shutil
 import tempfile
 import time
 import uuid
+import zipfile
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
@@ -32,6 +33,7 @@ from rolecast_core.delivery import DELIVERY_STATE_HEADER, AnsweredDocument
 from rolecast_core.document import DEFAULT_LANG, Document, Method, TextLang
 from rolecast_core.job import FailedDocument, FailureList, JobList, JobStatus
 from rolecast_explanation.account import Account
+from rolecast_formats.archives import folder_members
 from rolecast_formats.registry import format_for
 
 Source = str | os.PathLike[str] | IO[bytes]
@@ -95,7 +97,7 @@ class Calls:
 
     async def submit(
         self,
-        file: Source,
+        file: Source | list[Source],
         *,
         lang: TextLang = DEFAULT_LANG,
         method: Method = "projection",
@@ -103,6 +105,8 @@ class Calls:
         min_confidence: float = 0.0,
         text_field: str | None = None,
         id_field: str | None = None,
+        date_field: str | None = None,
+        date_order: str | None = None,
         encoding: str | None = None,
         input_format: str | None = None,
         author_field: str | None = None,
@@ -110,10 +114,12 @@ class Calls:
         deliver: str | Sequence[str] = (),
         idempotency_key: str | None = None,
     ) -> JobStatus:
-        """Upload a corpus. Retries share one idempotency key, so they never make a second job."""
+        """Upload a file, a folder or several. Retries share one idempotency key, so they make one job."""
         fields = _options(lang, method, check, min_confidence) | given(
             text_field=text_field,
             id_field=id_field,
+            date_field=date_field,
+            date_order=date_order,
             encoding=encoding,
             input_format=input_format,
             author_field=author_field,
@@ -121,8 +127,9 @@ class Calls:
         )
         headers = {"Idempotency-Key": (idempotency_key or uuid.uuid4().hex).encode()}
         with ExitStack() as opened:
-            sources = given(file=file, aliases=aliases)
-            files = {name: opened.enter_context(_upload(source)) for name, source in sources.items()}
+            sources = [("file", each) for each in (file if isinstance(file, list) else [file])]
+            sources += given(aliases=aliases).items()
+            files = [(name, opened.enter_context(_upload(source))) for name, source in sources]
             return await self._status("POST", "/v1/jobs", data=fields, files=files, headers=headers)
 
     async def job(self, job_id: str) -> JobStatus:
@@ -315,6 +322,11 @@ def _segment(name: str) -> str:
 def _upload(source: Source) -> Iterator[tuple[str, IO[bytes]]]:
     """A name and a file that can be read again for a retry, as a pipe cannot."""
     with ExitStack() as opened:
+        if isinstance(source, str | os.PathLike) and (folder := Path(source).resolve()).is_dir():
+            packed = Path(opened.enter_context(tempfile.TemporaryDirectory()), f"{folder.name}.zip")
+            with zipfile.ZipFile(source := packed, "w", strict_timestamps=False) as archive:
+                for member in folder_members(folder):
+                    archive.write(folder / member.name, member.name)
         file = (
             opened.enter_context(Path(source).open("rb")) if isinstance(source, str | os.PathLike) else source
         )

@@ -58,7 +58,7 @@ class Attribution(Frozen):
         fields = dict(_fields(document.meta))
         wanted = (self.author_field.strip().casefold(),) if self.author_field else USUAL_AUTHOR_FIELDS
         names = (str(fields[field]).strip() for field in wanted if fields.get(field) is not None)
-        return next((self.entity(name) for name in names if name), None)
+        return next((self.entity(name) for name in names if name not in ("", "NA", "[deleted]")), None)
 
     def check(self, meta: Mapping[str, Any]) -> None:
         """A mistyped field would leave every opinion without its holder, so it is refused."""

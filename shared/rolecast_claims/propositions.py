@@ -85,6 +85,7 @@ class _Utterance:
                 text=argument.text,
                 start=argument.start,
                 end=argument.end,
+                cut_off=argument.cut_off,
                 lemma=self.reading.words[head].lemma,
                 english=english_words(argument, frame, self.reading.sentence, self.document.lang),
                 entity=self._entity(head, span_of(argument)),

@@ -17,6 +17,8 @@ class Filler(Frozen):
     entity: str | None
     """The speaker for "je", the alias table's name for any of its spellings, or another proper name."""
     pronoun: bool
+    cut_off: bool = False
+    """An export cut the text off before its end."""
 
 
 class Governor(Frozen):

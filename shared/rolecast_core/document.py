@@ -120,6 +120,8 @@ class Argument(Frozen):
     head: Head
     source: Source
     confidence: float
+    cut_off: bool = Field(default=False, exclude_if=lambda is_cut: not is_cut)
+    """It runs into the place where an export cut the text off, so its end is missing."""
     framenet: tuple[str, ...] = ()
     """The frame elements that the role is linked to, as `Frame.Element`. Its frame fills them in."""
 

@@ -19,6 +19,9 @@ class JobStatus(Frozen):
     failed: int = Field(description="Documents that have a reason instead.")
     distinct: int = Field(description="Distinct texts, each of which is labelled once.")
     name: str = Field(description="The name of the uploaded file.")
+    read: tuple[str, ...] = Field(
+        default=(), description="What was read: the shape, the fields, what was empty."
+    )
     lang: TextLang
     method: Method
     checked: bool = Field(

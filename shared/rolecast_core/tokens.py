@@ -48,7 +48,7 @@ _TOKEN = regex.compile(
     | (?P<emoji>\p{{Regional_Indicator}}{{1,2}}
         | (?![©®™‼⁉])(?=[\p{{Extended_Pictographic}}\p{{Emoji_Modifier}}])\X
         | (?<!\w)(?:[:;=]['-]?[)(DPp/]\)*|[xX]D|\^\^|<3)(?![\w/]))
-    | (?P<mention>(?<!\w)@\w+)
+    | (?P<mention>(?<=^RT\ )@[\w.@-]+(?=:) | (?<!\w)@(?:[\w-]+\.bsky\.\w+|\w+(?:@[\w-]+(?:\.[\w-]+)+)?))
     | (?P<hashtag>\#\p{{N}}*\p{{L}}\w*)
     | (?P<word>[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+
         | \d{{1,3}}(?:{_SPACE}\d{{3}})+(?:,\d+)?(?!\w)

@@ -1,10 +1,12 @@
-"""Which columns hold the text, the id and the English, whatever their letter case or spacing."""
+"""Which columns hold the text, the id, the author and the date, whatever their letter case or spacing."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import replace
 
 from rolecast_formats.errors import AmbiguousColumns
+from rolecast_formats.platforms import Paths, Shape, platform_of
 from rolecast_formats.read_options import ReadOptions
 
 # The names in one group are versions of one text, the fullest first. Two groups in one tier are rivals.
@@ -18,44 +20,74 @@ _TEXT_TIERS = (
     tuple((name,) for name in ("content", "contenu", "raw_content", "message", "body", "sentence", "phrase")),
 )
 _IDS = ("id_str", "tweet.id_str", "id", "status_id", "tweet_id", "doc_id", "identifiant")
+_AUTHORS = (
+    *("author", "auteur", "screen_name", "user.screen_name", "username", "author.username", "user.username"),
+    *("user_screen_name", "author_username", "user_handle", "author.handle", "handle", "from_user"),
+    *(
+        "author_name",
+        "author.name",
+        "authors",
+        "auteurs",
+        "autrice",
+        "pseudo",
+        "speaker",
+        "locuteur",
+        "orateur",
+    ),
+)
+_DATES = (
+    *("date", "created_at", "published_at", "published", "publication_date", "date_published", "pub_date"),
+    *("date_publication", "date_de_publication", "posted_at", "datetime", "timestamp", "created_utc"),
+    *("created_time", "created", "horodateur", "horodatage"),
+)
 _IGNORED = re.compile(r"[\s_\ufeff-]")
 _REPEAT_MARK = re.compile(r" \(\d+\)$")
 
 
-def text_columns(names: tuple[str, ...], options: ReadOptions) -> tuple[str, ...]:
-    """The columns to take a row's text from, best first."""
+def shape_of(names: tuple[str, ...], options: ReadOptions, known: Shape | None = None) -> Shape:
+    """The user's word comes first, then the platform's, then the usual names. `text` may be empty."""
+    shape = known or platform_of(names) or Shape(text=_usual_text(names)[0])
     if options.text_field is not None:
-        return (_requested(names, options.text_field, "--text-field"),)
-    for tier in _TEXT_TIERS:
-        groups = [found for group in tier if (found := _matching(names, group))]
-        rivals = [name for group in groups for name in group]
-        if len(groups) > 1 or len(set(map(_key, rivals))) < len(rivals):
-            listed = " and ".join(map(repr, rivals))
-            raise AmbiguousColumns(f"{listed} could each be the text: choose with --text-field.", names)
-        if rivals:
-            return tuple(rivals)
+        text = _named(names, options.text_field)
+        reposts = {} if set(text) & set(shape.text) else {"first_author": ()}
+        shape = replace(shape, text=text, title=(), original=(), **reposts)  # type: ignore[arg-type]
+
+    def paths(stated: str | None, own: Paths, usual: Paths) -> Paths:
+        return _named(names, stated) if stated is not None else own or tuple(_matching(names, usual))
+
+    return replace(
+        shape,
+        id=paths(options.id_field, shape.id, _IDS),
+        author=paths(options.author_field, shape.author, _AUTHORS),
+        date=paths(options.date_field, shape.date, _DATES),
+        english=tuple(_matching(names, ("english",))),
+        reposter=() if options.author_field else shape.reposter,
+    )
+
+
+def check_columns(names: tuple[str, ...], shape: Shape, options: ReadOptions) -> None:
+    stated = {"text": options.text_field, "id": options.id_field, "date": options.date_field}
+    for option, wanted in stated.items():
+        if wanted is not None and not _named(names, wanted):
+            found = "several columns" if _matching(names, (wanted,)) else "no column"
+            raise AmbiguousColumns(f"--{option}-field {wanted!r} names {found}.", names)
+    if shape.text:
+        return
+    if rivals := " and ".join(map(repr, _usual_text(names)[1])):
+        raise AmbiguousColumns(f"{rivals} could each be the text: choose with --text-field.", names)
     raise AmbiguousColumns(
         "No column has a usual name for the text: choose one with --text-field. A translation is read only "
-        "from a column named english. If there is no header, pass --input-format text where each line is a "
-        "document, or --input-format parallel where it is French, a tab and English.",
+        "from a column named english. If there is no header, add one, or pass --input-format text where each "
+        "line is a document, or --input-format parallel where it is French, a tab and English.",
         names,
     )
 
 
-def id_columns(names: tuple[str, ...], options: ReadOptions) -> tuple[str, ...]:
-    """The columns to take a row's id from, best first. There may be none."""
-    if options.id_field is not None:
-        return (_requested(names, options.id_field, "--id-field"),)
-    return tuple(_matching(names, _IDS))
-
-
-def english_columns(names: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(_matching(names, ("english",)))
-
-
 def names_text(cells: Iterable[str], options: ReadOptions) -> bool:
     usual = (name for tier in _TEXT_TIERS for group in tier for name in group)
-    return bool(_matching(tuple(cells), usual if options.text_field is None else (options.text_field,)))
+    if options.text_field is not None:
+        return bool(_matching(tuple(cells), (options.text_field,)))
+    return bool(_matching(names := tuple(cells), usual) or platform_of(names))
 
 
 def names_id(cells: Iterable[str], options: ReadOptions) -> bool:
@@ -72,18 +104,26 @@ def distinct_names(header: Iterable[str]) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _requested(names: tuple[str, ...], wanted: str, option: str) -> str:
+def _usual_text(names: tuple[str, ...]) -> tuple[Paths, Paths]:
+    """The columns to take the text from, best first; or else those that are rivals for it."""
+    for tier in _TEXT_TIERS:
+        groups = [found for group in tier if (found := _matching(names, group))]
+        if found := [name for group in groups for name in group]:
+            are_rivals = len(groups) > 1 or len(set(map(_key, found))) < len(found)
+            return ((), tuple(found)) if are_rivals else (tuple(found), ())
+    return (), ()
+
+
+def _named(names: tuple[str, ...], wanted: str) -> Paths:
     found = [wanted] if wanted in names else _matching(names, (wanted,))
-    if len(found) != 1:
-        raise AmbiguousColumns(
-            f"{option} {wanted!r} names {'several columns' if found else 'no column'}.", names
-        )
-    return found[0]
+    return tuple(found) if len(found) == 1 else ()
 
 
 def _matching(names: tuple[str, ...], wanted: Iterable[str]) -> list[str]:
-    keys = [_key(name) for name in names]
-    return [name for each in map(_key, wanted) for name, key in zip(names, keys, strict=True) if key == each]
+    by_key: dict[str, list[str]] = {}
+    for name in names:
+        by_key.setdefault(_key(name), []).append(name)
+    return [name for each in wanted for name in by_key.get(_key(each), ())]
 
 
 def _key(name: str) -> str:

@@ -36,7 +36,16 @@ from rolecast_formats.source import LONGEST_ROW, ROW_TOO_LONG, Line, first_piece
 
 _ID = re.compile(r"[0-9]{1,9}(?:[-.][0-9]{1,9})?")
 _HEAD = re.compile(r"[0-9]{1,9}|_")
-_NOT_META = (COLUMNS_COMMENT, "sent_id", "text", "text_en", "document_text", "document_conllu")
+_NOT_META = (
+    COLUMNS_COMMENT,
+    "sent_id",
+    "text",
+    "text_en",
+    "document_text",
+    "document_conllu",
+    "document_author",
+    "document_date",
+)
 
 
 @dataclass(frozen=True)
@@ -81,6 +90,7 @@ def block_records(blocks: Iterable[ReadBlock]) -> Iterator[tuple[ReadBlock, Reco
     # In a treebank that has features, "_" says that a word has none: the column is not empty.
     has_features = any(_has_features(read.block) for read in head)
     document_meta: dict[str, Any] = {}
+    known: dict[str, str | None] = {}
     for position, read in enumerate(blocks, start=1):
         if "FORM" not in read.columns:
             raise UnreadableFile(
@@ -91,8 +101,10 @@ def block_records(blocks: Iterable[ReadBlock]) -> Iterator[tuple[ReadBlock, Reco
         if any(comment_key(line).startswith("newdoc") for line in read.block.comments):
             document_meta = json_note(notes, "meta") if "rolecast" in notes else {}
             document_meta |= {"newdoc id": id_} if (id_ := _document_id(notes)) is not None else {}
+            known = {part: notes.get(f"document_{part}") for part in ("author", "date")}
         has_features = has_features or _has_features(read.block)
-        yield read, _record(read, notes.get("sent_id") or str(position), document_meta, has_features)
+        record = _record(read, notes.get("sent_id") or str(position), document_meta, has_features)
+        yield read, record.model_copy(update=known)
 
 
 def json_note(notes: dict[str, str], key: str) -> dict[str, Any]:

@@ -56,6 +56,8 @@ def sentence_blocks(document: Document, position: int) -> Iterator[tuple[Block, 
 
 def _document_comments(document: Document, written_text: str) -> list[str]:
     comments = [f"# newdoc id = {as_name(document.id)}"]
+    known = {"document_author": document.author, "document_date": document.date}
+    comments += [f"# {key} = {as_cell(value)}" for key, value in known.items() if value]
     if document.meta:
         comments.append(f"# meta = {as_json(document.model_dump(mode='json', include={'meta'})['meta'])}")
     if document.text != written_text:

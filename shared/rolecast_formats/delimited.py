@@ -1,13 +1,14 @@
 """CSV and TSV, with any usual separator. A quote that never closes fails its own line and no other."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from rolecast_formats.columns import names_text
 from rolecast_formats.errors import UnreadableFile
-from rolecast_formats.header import Cells, find_header, width_fault
+from rolecast_formats.header import Cells, find_header, headerless, width_fault
 from rolecast_formats.read_options import ReadOptions
 from rolecast_formats.source import LONGEST_ROW, ROW_TOO_LONG, Line, first_pieces
 
@@ -61,7 +62,13 @@ def find_layout(head: Sequence[Line], options: ReadOptions) -> Layout | None:
             layout.regularity,
         )
 
-    return max(layouts, key=merit, default=None)
+    best = max(layouts, key=merit, default=None)
+    if best and not best.names_text and (best.dialect.padded or best.regularity <= 0.5):
+        # The commas of bare sentences part no columns.
+        rows = list(split_rows(head, one_column := Dialect(_NO_SEPARATOR)))
+        if not re.search(r"[,;|](?! )|\t|^\d+,", rows[0].raw) and headerless(rows, options):
+            return Layout(one_column, 0, rows[0], False, 1)
+    return best
 
 
 def split_rows(lines: Iterable[Line], dialect: Dialect, header: Cells | None = None) -> Iterator[Cells]:
@@ -82,9 +89,9 @@ def split_rows(lines: Iterable[Line], dialect: Dialect, header: Cells | None = N
             feed.give_back_all_but_first()
             row = _single_line(first, dialect)
         else:
-            row = Cells(first.number, values, "".join(line.text for line in feed.taken))
+            row = Cells(first.number, values, "".join([line.text for line in feed.taken]))
         feed.end_row()
-        if row.fault or row.filled:
+        if row.fault or any(map(str.strip, row.values)):
             yield row
 
 

@@ -21,7 +21,11 @@ class UnreadableFile(BadInput):
     code = "unreadable-file"
 
 
-class EmptyFile(UnreadableFile):
+class NoText(UnreadableFile):
+    """Of a kind that we cannot read. Among several files, it fails alone."""
+
+
+class EmptyFile(NoText):
     code = "empty-file"
 
 
@@ -31,6 +35,14 @@ class CutShort(UnreadableFile):
 
 class WrongEncoding(UnreadableFile):
     code = "wrong-encoding"
+
+
+class AmbiguousDates(UnreadableFile):
+    code = "ambiguous-dates"
+
+
+class AmbiguousLines(UnreadableFile):
+    code = "ambiguous-lines"
 
 
 class AmbiguousColumns(UnreadableFile):

@@ -1,26 +1,31 @@
-"""Reads roles back, from our CoNLL-U and from the files of Universal Propositions."""
+"""Reads roles back, from our JSON and CoNLL-U and from the files of Universal Propositions."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
 from typing import Any, get_args
 
-from rolecast_core.document import Document, Flag, Record, Sentence, Source, TextLang, Word
+from pydantic import ValidationError
+
+from rolecast_core.document import CARRIED, Document, Flag, Record, Sentence, Source, TextLang, Word
 from rolecast_core.rolesets import LIGHT_VERB
 from rolecast_core.spans import Evoker, RoleSpan, SpanFrame, locate
 from rolecast_core.tree import Tree
 from rolecast_formats.conllu_blocks import EMPTY, ID, NO_SENSE, UP_COLUMNS, attributes, propbank_role
 from rolecast_formats.conllu_reader import ReadBlock, block_records, json_note, read_blocks
 from rolecast_formats.errors import BrokenRow, EmptyFile, UnreadableFile
-from rolecast_formats.source import decode, open_bytes
+from rolecast_formats.json_rows import delimited_values
+from rolecast_formats.source import LARGEST_WHOLE_FILE, Line, decode, open_bytes
 
 
 def read_labelled(
     path: Path, treebank: Path | None = None, lang: TextLang = "fr", encoding: str | None = None
 ) -> Iterator[Document]:
-    """A document for each sentence. `treebank` has the words of a file that stands off from them."""
-    with _blocks(path, encoding) as blocks:
+    """Of CoNLL-U, a document for each sentence. `treebank` has the words of a file that lacks them."""
+    with open_bytes(path) as content:
+        if content.peek().lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"{", b"[")):
+            yield from _json_documents(decode(content, encoding), path.name)
+            return
+        blocks = _blocks(decode(content, encoding), path.name)
         unsigned: dict[str, Any] = {"lang": lang, "method": "projection"}
         run = unsigned | {"checked": False}
         flags: list[str] = []
@@ -29,9 +34,7 @@ def read_labelled(
             if "rolecast" in notes:
                 run = unsigned | json_note(notes, "rolecast")
                 flags = [flag for flag in notes.get("flags", "").split() if flag in get_args(Flag)]
-            fields = (
-                run | record.model_dump(include={"id", "text", "meta", "conllu", "error"}) | {"flags": flags}
-            )
+            fields = run | record.model_dump(include={*CARRIED, "text", "error"}) | {"flags": flags}
             try:
                 sentences = [] if record.error else [_sentence(read, record)]
                 yield Document.model_validate(fields | {"sentences": sentences})
@@ -42,22 +45,43 @@ def read_labelled(
                 )
 
 
-@contextmanager
-def _blocks(path: Path, encoding: str | None) -> Iterator[Iterator[ReadBlock]]:
-    with open_bytes(path, None) as content:
-        blocks = read_blocks(decode(content, encoding))
-        if (first := next(blocks, None)) is None:
-            raise EmptyFile(f"{path.name} has no sentences.")
-        if not first.block.words:
-            raise UnreadableFile(f"{path.name} is not CoNLL-U. Line {first.line}: {first.fault}.")
-        yield chain([first], blocks)
+def _json_documents(lines: Iterator[Line], name: str) -> Iterator[Document]:
+    value = None
+    for value in delimited_values(lines, LARGEST_WHOLE_FILE):
+        try:
+            document = Document.model_validate_json(value.text)
+        except ValidationError:
+            document = None
+        if not (document and "sentences" in document.model_fields_set):
+            raise UnreadableFile(
+                f"{name}, line {value.number}: this is not a labelled document. Of our JSON formats, "
+                "json, jsonl and full are whole, and read back."
+            )
+        yield document
+    if value is None:
+        raise EmptyFile(f"{name} has no documents.")
+
+
+def _blocks(lines: Iterator[Line], name: str) -> Iterator[ReadBlock]:
+    read = None
+    for position, read in enumerate(read_blocks(lines)):
+        if not (position or read.block.words):
+            raise UnreadableFile(f"{name} is not CoNLL-U or JSON. Line {read.line}: {read.fault}.")
+        if {"predicate", "roleset"} <= read.block.notes.keys():
+            raise UnreadableFile(
+                f"{name} is conllu11, which does not read back. Use conllu, conllup or json."
+            )
+        yield read
+    if read is None:
+        raise EmptyFile(f"{name} has no sentences.")
 
 
 def _joined(
     blocks: Iterator[ReadBlock], treebank: Path, encoding: str | None
 ) -> Iterator[tuple[ReadBlock, Record]]:
     """By `sent_id`. A sentence whose words were cut otherwise would get the wrong roles, so it fails."""
-    with _blocks(treebank, encoding) as sentences:
+    with open_bytes(treebank) as content:
+        sentences = _blocks(decode(content, encoding), treebank.name)
         records = {record.id: (read.block, record) for read, record in block_records(sentences)}
     for read in blocks:
         id_ = read.block.notes.get("sent_id", "")

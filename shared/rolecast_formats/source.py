@@ -1,26 +1,35 @@
-"""From a file or a stream, gzipped or not, to numbered lines, within the limits on size."""
+"""From a file or a stream, compressed or not, to numbered lines, within the limits on size."""
 
-import gzip
 import io
 import os
-import zlib
+import re
+import shutil
+import sys
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from importlib import import_module
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, TypeVar
+from typing import IO, Any, NamedTuple, TypeVar
 
-from rolecast_core.errors import TooLarge
+from rolecast_core.errors import RolecastError, TooLarge
 from rolecast_formats.errors import CutShort, UnreadableFile, WrongEncoding
 
-Source = Path | BinaryIO
+Source = Path | IO[bytes]
 Item = TypeVar("Item")
 
 LONGEST_ROW = 4_000_000
 """Characters in one line, row or JSON value, with all its fields. It is what bounds a reader's memory."""
 ROW_TOO_LONG = f"the row is longer than the limit of {LONGEST_ROW:,} characters"
 
-_GZIP = b"\x1f\x8b"
+LARGEST_WHOLE_FILE = 200_000_000
+"""Bytes, unpacked, of a file that has to be held in memory."""
+
+_COMPRESSED = re.compile(
+    rb"(?P<gzip>\x1f\x8b)|(?P<zstd>\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)|(?P<bz2>BZh\d1AY)|(?P<lzma>\xfd7zXZ)"
+)
 _CHUNK = 1 << 16
 _HEAD_ITEMS = 200
 HEAD_CHARACTERS = 200_000
@@ -36,27 +45,70 @@ class Line(NamedTuple):
         return len(self.text) >= LONGEST_ROW
 
 
+@dataclass
+class Allowance:
+    """The bytes that a corpus may unpack to, over all its files."""
+
+    limit: int | None = None
+    spent: int = 0
+
+    def check(self, size: int) -> None:
+        if self.limit is not None and self.spent + size > self.limit:
+            raise TooLarge(
+                f"The file holds more than the limit of {self.limit:,} bytes, counted after decompression "
+                "(ROLECAST_MAX_UPLOAD_BYTES)."
+            )
+
+    def spend(self, size: int) -> None:
+        self.check(size)
+        self.spent += size
+
+
 @contextmanager
 def open_bytes(
-    source: Source, max_bytes: int | None, measure_first: bool = True
+    source: Source, allowance: Allowance | None = None, measure_first: bool = True
 ) -> Iterator[io.BufferedReader]:
     """The content, decompressed. A stream that the caller opened stays open."""
+    allowance = allowance or Allowance()
     with ExitStack() as stack:
         try:
             stream = stack.enter_context(source.open("rb")) if isinstance(source, Path) else source
         except OSError as error:
             raise UnreadableFile(f"Cannot read {source}: {error.strerror}.") from error
-        if measure_first and max_bytes is not None and stream.seekable():
-            _refuse_early(stream, max_bytes)
-        yield _decompressed(stream, max_bytes)
+        if measure_first and allowance.limit is not None and stream.seekable():
+            _refuse_early(stream, Allowance(allowance.limit, allowance.spent))
+        yield _decompressed(stream, allowance)
 
 
-def check_size(size: int, max_bytes: int | None) -> None:
-    if max_bytes is not None and size > max_bytes:
-        raise TooLarge(
-            f"The file holds more than the limit of {max_bytes:,} bytes, counted after decompression "
-            "(ROLECAST_MAX_UPLOAD_BYTES)."
-        )
+@contextmanager
+def seekable(source: Source, content: io.BufferedReader, allowance: Allowance) -> Iterator[IO[bytes]]:
+    """For the formats that are read from their end, which a pipe or a compressed file does not allow."""
+    is_plain = isinstance(source, Path) and source.is_file() and getattr(content.raw, "codec", "") is None
+    with source.open("rb") if isinstance(source, Path) and is_plain else tempfile.TemporaryFile() as file:
+        if not is_plain:
+            shutil.copyfileobj(content, file)
+            file.seek(0)
+        # What counts is what it unpacks to.
+        allowance.spent -= getattr(content.raw, "size", 0)
+        yield file
+
+
+def check_whole(size: int) -> None:
+    if size > LARGEST_WHOLE_FILE:
+        raise TooLarge(f"A file of this kind may hold at most {LARGEST_WHOLE_FILE:,} bytes. Split it.")
+
+
+@contextmanager
+def unless_damaged(kind: str) -> Iterator[None]:
+    """A library raises whatever a damaged part happens to cause."""
+    try:
+        yield
+    except (RolecastError, ImportError, MemoryError):
+        raise
+    except Exception as error:
+        raise UnreadableFile(
+            f"The file is not {kind}, or it is damaged or locked by a password ({type(error).__name__})."
+        ) from error
 
 
 def decode(content: io.BufferedReader, encoding: str | None) -> Iterator[Line]:
@@ -84,10 +136,14 @@ def decode(content: io.BufferedReader, encoding: str | None) -> Iterator[Line]:
 def utf8_lines(source: Source) -> Iterator[Line]:
     """For the commands that have no --encoding."""
     try:
-        with open_bytes(source, None) as content:
+        with open_bytes(source) as content:
             yield from decode(content, None)
     except WrongEncoding as error:
         raise WrongEncoding(f"{name_of(source)} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def suffix_of(name: str) -> str:
+    return Path(re.sub(r"\.(?:gz|zst|bz2|xz)$", "", name.lower())).suffix
 
 
 def name_of(source: Source) -> str:
@@ -114,44 +170,50 @@ def look_ahead(items: Iterable[Item], size: Callable[[Item], int]) -> tuple[list
     return head, chain(head, rest)
 
 
-def _refuse_early(stream: BinaryIO, max_bytes: int) -> None:
+def _refuse_early(stream: IO[bytes], allowance: Allowance) -> None:
     """Measuring a file is far quicker than parsing it up to the limit."""
     start = stream.tell()
-    is_gzipped = stream.read(len(_GZIP)) == _GZIP
-    check_size(stream.seek(0, os.SEEK_END) - start, max_bytes)
+    is_compressed = _COMPRESSED.match(stream.read(8))
+    allowance.check(stream.seek(0, os.SEEK_END) - start)
     stream.seek(start)
-    if is_gzipped:
-        content = _decompressed(stream, max_bytes)
+    if is_compressed:
+        content = _decompressed(stream, allowance)
         while content.read(_CHUNK):
             pass
         stream.seek(start)
 
 
-def _decompressed(stream: BinaryIO, max_bytes: int | None) -> io.BufferedReader:
-    content: io.BufferedReader = io.BufferedReader(_Metered(stream, max_bytes), _CHUNK)
-    if content.peek().startswith(_GZIP):
-        return io.BufferedReader(_Metered(gzip.GzipFile(fileobj=content), max_bytes), _CHUNK)
-    return content
+def _decompressed(stream: IO[bytes], allowance: Allowance) -> io.BufferedReader:
+    content: io.BufferedReader = io.BufferedReader(plain := _Metered(stream, allowance), _CHUNK)
+    if not (codec := (found := _COMPRESSED.match(content.peek())) and found.lastgroup):
+        return content
+    allowance.spent -= plain.size
+    plain.allowance = Allowance(allowance.limit)
+    if codec == "zstd":
+        zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
+        # Reddit's dumps need a window of 2 GB.
+        unpacked = zstd.open(content, options={zstd.DecompressionParameter.window_log_max: 31})
+    else:
+        unpacked = import_module(codec).open(content)
+    return io.BufferedReader(_Metered(unpacked, allowance, codec), _CHUNK)
 
 
 class _Metered(io.RawIOBase):
-    def __init__(self, stream: BinaryIO | gzip.GzipFile, max_bytes: int | None) -> None:
+    def __init__(self, stream: IO[bytes], allowance: Allowance, codec: str | None = None) -> None:
         # read1 gives what a pipe has so far, where read would wait for a full buffer.
         self._read: Callable[[int], bytes] = getattr(stream, "read1", stream.read)
-        self._max_bytes = max_bytes
-        self._size = 0
+        self.allowance, self.codec, self.size = allowance, codec, 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        try:
-            chunk = self._read(len(buffer))
-        except EOFError as error:
-            raise CutShort("The gzip file ends too early: it was not copied whole.") from error
-        except (gzip.BadGzipFile, zlib.error) as error:
-            raise UnreadableFile(f"The gzip file is damaged: {error}.") from error
-        self._size += len(chunk)
-        check_size(self._size, self._max_bytes)
+        with unless_damaged(f"a sound {self.codec or 'readable'} file"):
+            try:
+                chunk = self._read(len(buffer))
+            except EOFError as error:
+                raise CutShort("The compressed file ends too early: it was not copied whole.") from error
+        self.size += len(chunk)
+        self.allowance.spend(len(chunk))
         buffer[: len(chunk)] = chunk
         return len(chunk)

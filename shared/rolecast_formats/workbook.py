@@ -1,13 +1,10 @@
 """Excel workbooks. Cells become the text that a CSV of the same sheet would hold."""
 
 import datetime
-import shutil
 import sqlite3
-import tempfile
 import warnings
-import zipfile
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from typing import IO, Any
 
 from openpyxl.cell.text import Text
@@ -16,51 +13,34 @@ from openpyxl.utils.escape import unescape
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 from openpyxl.xml.functions import iterparse
 
-from rolecast_core.errors import RolecastError
 from rolecast_formats.errors import UnreadableFile
 from rolecast_formats.header import Cells
-from rolecast_formats.source import check_size
+from rolecast_formats.source import unless_damaged
 
-_MOST_ROWS = 1_048_576
+_KIND = "an xlsx workbook"
+MOST_ROWS = 1_048_576
 """Excel's own limit."""
 
 
 @contextmanager
-def open_sheets(content: IO[bytes], max_bytes: int | None) -> Iterator[dict[str, Iterator[Cells]]]:
-    """The rows of each visible sheet, by its name."""
-    with ExitStack() as stack:
-        # A zip file is read from its end, which a pipe does not allow.
-        file = stack.enter_context(tempfile.TemporaryFile())
-        shutil.copyfileobj(content, file)
-        strings = stack.enter_context(closing(sqlite3.connect("", check_same_thread=False)))
-        with _as_unreadable(), warnings.catch_warnings(action="ignore", category=UserWarning):
-            check_size(sum(part.file_size for part in zipfile.ZipFile(file).infolist()), max_bytes)
+def open_sheets(file: IO[bytes]) -> Iterator[tuple[dict[str, Iterator[Cells]], list[str]]]:
+    """The rows of each sheet by its name, and the names of the hidden ones."""
+    with closing(sqlite3.connect("", check_same_thread=False)) as strings:
+        with unless_damaged(_KIND), warnings.catch_warnings(action="ignore", category=UserWarning):
             reader = _Reader(file, strings)
             reader.read()
-        stack.callback(reader.wb.close)
-        yield {sheet.title: _rows(sheet) for sheet in reader.wb.worksheets if sheet.sheet_state == "visible"}
-
-
-@contextmanager
-def _as_unreadable() -> Iterator[None]:
-    try:
-        yield
-    except RolecastError:
-        raise
-    except Exception as error:  # openpyxl raises whatever a damaged part happens to cause.
-        raise UnreadableFile(
-            f"The file is not an xlsx workbook, or it is damaged ({type(error).__name__}). "
-            "Unpack a zip archive first, and save any other spreadsheet as xlsx or CSV."
-        ) from error
+        with closing(reader.wb) as book:
+            hidden = [sheet.title for sheet in book.worksheets if sheet.sheet_state != "visible"]
+            yield {each.title: _rows(each) for each in book.worksheets}, hidden
 
 
 def _rows(sheet: Any) -> Iterator[Cells]:
     # Some programs state a size that is too small, and openpyxl would stop there.
     sheet.reset_dimensions()
-    with _as_unreadable():
+    with unless_damaged(_KIND):
         for number, cells in enumerate(sheet.iter_rows(), start=1):
-            if number > _MOST_ROWS:
-                raise UnreadableFile(f"Sheet {sheet.title!r} has more than Excel's {_MOST_ROWS:,} rows.")
+            if number > MOST_ROWS:
+                raise UnreadableFile(f"Sheet {sheet.title!r} has more than Excel's {MOST_ROWS:,} rows.")
             values = [_shown(cell) for cell in cells]
             if any(value.strip() for value in values):
                 yield Cells(number, values, "\t".join(values))

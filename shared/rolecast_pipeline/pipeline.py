@@ -21,6 +21,7 @@ from rolecast_core.spans import locate
 from rolecast_core.stages import TracedText
 from rolecast_core.trace import Explanation, SentenceTrace, repaired_links
 from rolecast_pipeline.calls import NotedStage
+from rolecast_pipeline.cuts import marked_at_cut
 from rolecast_pipeline.lanes import in_halves, overlapped
 from rolecast_pipeline.routes import PROBES, Edits, route_of
 from rolecast_pipeline.threshold import without_doubtful
@@ -162,6 +163,8 @@ def failed(record: Record, options: Options, failure: Failure) -> Document:
 
 def _document(record: Record, options: Options, **result: Any) -> Document:
     route = route_of(options)
+    if "truncated" in result.get("flags", ()):
+        result["sentences"] = marked_at_cut(result["sentences"])
     return Document(
         **{name: getattr(record, name) for name in CARRIED},
         # A stray surrogate could not be written out in any format.

@@ -11,6 +11,7 @@ from prometheus_client import Gauge
 
 from rolecast_core.job import JobStatus
 from rolecast_gateway.delivery.status import delivery_status
+from rolecast_gateway.job_submission import what_was_read
 from rolecast_jobs.coordinator import Coordinator
 from rolecast_jobs.job import Job
 from rolecast_jobs.runner import running_jobs
@@ -68,4 +69,4 @@ def status_of(job: Job, request: Request) -> JobStatus:
     if not status.has_ended and (reason := request.app.state.coordinator.waiting_for(job.id)):
         status = status.model_copy(update={"waiting_for": reason, "rate": None, "seconds_left": None})
     deliveries = (delivery_status(job, status, name, request.app.state.delivery) for name in status.deliver)
-    return status.model_copy(update={"deliveries": tuple(deliveries)})
+    return status.model_copy(update={"deliveries": tuple(deliveries), "read": what_was_read(job).lines})

@@ -14,7 +14,7 @@ from rolecast_formats.registry import FORMATS, FormatName
 from rolecast_gateway.delivery.errors import NoEnglish, UnknownDestination
 from rolecast_gateway.dependencies import SettingsDep
 from rolecast_gateway.job_dependencies import CoordinatorDep, JobDep, StoreDep, run_jobs, status_of
-from rolecast_gateway.job_submission import Submission, UploadRoute, create_job
+from rolecast_gateway.job_submission import READ_FILE, Submission, UploadRoute, create_job, what_was_read
 from rolecast_gateway.review.corrections import CORRECTIONS_FILE, corrected
 from rolecast_jobs.errors import (
     JobNotFound,
@@ -129,7 +129,7 @@ def job_results(
         attribution = attribution.model_copy(update={"author_field": author_field})
         if first := next((document for _, document in job.results() if not document.error), None):
             attribution.check(first.meta)
-    pieces = output.write(corrected(job.folder, job.results()), attribution)
+    pieces = output.write(corrected(job.folder, job.results()), attribution, what_was_read(job).fields)
     return StreamingResponse(_gathered(pieces), media_type=output.media_type, headers=headers)
 
 
@@ -167,7 +167,7 @@ def relabel_job(
     job: JobDep, request: Request, response: Response, store: StoreDep, coordinator: CoordinatorDep
 ) -> JobStatus:
     """It has the options and corrections of this one, which stops. Sent again, it gets the same new job."""
-    relabelled = store.relabel(job, kept=[CORRECTIONS_FILE])
+    relabelled = store.relabel(job, kept=[CORRECTIONS_FILE, READ_FILE])
     coordinator.changed.set()
     response.headers["Location"] = f"{router.prefix}/{relabelled.id}"
     return status_of(relabelled, request)
@@ -183,12 +183,12 @@ def delete_job(job_id: str, store: StoreDep) -> None:
     store.delete(job_id)
 
 
-def _gathered(pieces: Iterable[str]) -> Iterator[str]:
+def _gathered(pieces: Iterable[bytes]) -> Iterator[bytes]:
     """Each piece of a stream costs a change of thread, so small ones go together."""
-    gathered = ""
+    gathered = b""
     for piece in pieces:
         gathered += piece
         if len(gathered) >= _PIECE_CHARACTERS:
             yield gathered
-            gathered = ""
+            gathered = b""
     yield gathered

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from typing import Any
 
 from fastapi import Request, Response, UploadFile
@@ -9,12 +10,11 @@ from fastapi.routing import APIRoute
 from pydantic import BaseModel, ConfigDict, Field
 
 from rolecast_claims.attribution import Attribution
-from rolecast_core.document import DEFAULT_LANG, Method, Options, Probability, TextLang
-from rolecast_core.errors import TooLarge
+from rolecast_core.document import DEFAULT_LANG, Frozen, Method, Options, Probability, TextLang
 from rolecast_core.settings import Settings
 from rolecast_formats.alias_file import read_aliases
-from rolecast_formats.read_options import InputFormat, ReadOptions
-from rolecast_formats.reading import read_records
+from rolecast_formats.read_options import DateOrder, InputFormat, ReadOptions
+from rolecast_formats.reading import Corpus
 from rolecast_gateway.text_input import CHECK, MIN_CONFIDENCE
 from rolecast_jobs.errors import StorageFull
 from rolecast_jobs.job import Job, JobRequest
@@ -23,12 +23,23 @@ from rolecast_service.errors import UnsupportedMediaType
 from rolecast_service.limits import media_type
 from rolecast_service.logs import request_id
 
+_MOST_FILES = 200
+READ_FILE = "read.json"
+
+
+class WhatWasRead(Frozen):
+    """Empty for a job that was stored without it."""
+
+    version: int = 1
+    lines: tuple[str, ...] = ()
+    fields: tuple[str, ...] | None = None
+
 
 class Submission(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    file: UploadFile = Field(
-        description="CSV, TSV, xlsx, JSON Lines, JSON, text, parallel text or CoNLL-U, also gzipped."
+    file: list[UploadFile] = Field(
+        description="The corpus, in any input format. Several files or a zip make one."
     )
     lang: TextLang = DEFAULT_LANG
     method: Method = "projection"
@@ -40,6 +51,10 @@ class Submission(BaseModel):
     id_field: str | None = Field(
         default=None, description="The column of the id. A usual one is found without it."
     )
+    date_field: str | None = Field(
+        default=None, description="The column of the date, if its name is unusual."
+    )
+    date_order: DateOrder | None = Field(default=None, description="For 03/04/2024, if no other date tells.")
     encoding: str | None = Field(default=None, description="The file's encoding, unless it is UTF-8.")
     input_format: InputFormat | None = Field(default=None, description="For a file whose name does not tell.")
     author_field: str | None = Field(default=None, description="The column that names the author.")
@@ -65,7 +80,7 @@ class UploadRoute(APIRoute):
             if media_type(request.headers) != "multipart/form-data":
                 raise UnsupportedMediaType("Send the corpus as multipart/form-data, in a part named `file`.")
             try:
-                await request.form(max_files=2, max_fields=64, max_part_size=16_384)
+                await request.form(max_files=_MOST_FILES, max_fields=64, max_part_size=16_384)
             except OSError as error:
                 raise StorageFull("uploads while they are read (TMPDIR)") from error
             return await handle(request)
@@ -74,15 +89,12 @@ class UploadRoute(APIRoute):
 
 
 def create_job(store: JobStore, form: Submission, key: str | None, settings: Settings) -> Job:
-    attribution = Attribution(author_field=form.author_field or None, aliases=_aliases(form, settings))
-    reading = ReadOptions(
-        text_field=form.text_field or None,
-        id_field=form.id_field or None,
-        encoding=form.encoding or None,
-        input_format=form.input_format,
-    )
+    table, files = form.aliases, [(each.filename or "", each.file) for each in form.file]
+    aliases = read_aliases(table.file, table.filename or "", form.encoding or None) if table else {}
+    attribution = Attribution(author_field=form.author_field or None, aliases=aliases)
+    reading = ReadOptions(**{name: getattr(form, name) or None for name in ReadOptions.model_fields})
     request = JobRequest(
-        name=form.file.filename or "",
+        name=files[0][0] + f" and {len(files) - 1:,} more" * (len(files) > 1),
         options=form.options,
         attribution=attribution,
         deliver=tuple(dict.fromkeys(filter(None, form.deliver))),
@@ -90,24 +102,27 @@ def create_job(store: JobStore, form: Submission, key: str | None, settings: Set
     )
     fingerprint = _fingerprint(form.file, reading, request) if key else None
     request = request.model_copy(update={"fingerprint": fingerprint, "request_id": request_id()})
-    records = read_records(form.file.file, reading, name=request.name, max_bytes=settings.max_upload_bytes)
-    return store.create(attribution.checked(records), request)
+    corpus = Corpus(files, reading, settings.max_upload_bytes)
+    job = store.create(attribution.checked(corpus), request)
+    # A repeated request reads nothing. And the job is whole without this.
+    if corpus.summary:
+        read = WhatWasRead(lines=tuple(corpus.summary), fields=tuple(corpus.seen.fields))
+        with suppress(OSError):
+            (job.folder / READ_FILE).write_bytes(read.model_dump_json().encode())
+    return job
 
 
-def _aliases(form: Submission, settings: Settings) -> dict[str, tuple[str, ...]]:
-    if not form.aliases:
-        return {}
-    if (form.aliases.size or 0) > settings.max_request_bytes:
-        raise TooLarge(
-            f"The alias table is over the limit of {settings.max_request_bytes:,} bytes "
-            "(ROLECAST_MAX_REQUEST_BYTES)."
-        )
-    return read_aliases(form.aliases.file, form.aliases.filename or "", form.encoding or None)
+def what_was_read(job: Job) -> WhatWasRead:
+    with suppress(OSError, ValueError):
+        return WhatWasRead.model_validate_json((job.folder / READ_FILE).read_bytes())
+    return WhatWasRead()
 
 
-def _fingerprint(upload: UploadFile, reading: ReadOptions, request: JobRequest) -> str:
-    digest = hashlib.sha256((reading.model_dump_json() + request.model_dump_json(exclude={"name"})).encode())
-    while block := upload.file.read(1 << 20):
-        digest.update(block)
-    upload.file.seek(0)
+def _fingerprint(uploads: list[UploadFile], reading: ReadOptions, request: JobRequest) -> str:
+    options = reading.model_dump_json(exclude={"author_field"}) + request.model_dump_json(exclude={"name"})
+    digest = hashlib.sha256(options.encode())
+    for upload in uploads:
+        while block := upload.file.read(1 << 20):
+            digest.update(block)
+        upload.file.seek(0)
     return digest.hexdigest()

@@ -7,7 +7,10 @@ from pydantic import Field, StrictInt
 
 from rolecast_claims.attribution import Attribution, UnknownAuthorField
 from rolecast_core.document import Record
+from rolecast_formats.dates import iso_date
+from rolecast_formats.read_options import ReadOptions
 from rolecast_formats.registry import FORMATS, FormatName
+from rolecast_formats.rows import author_name, mapping_record
 from rolecast_gateway.dependencies import LABELLING_ERRORS, PipelineDep
 from rolecast_gateway.text_input import TextInput, TextRoute, label_one
 from rolecast_service.problems import problems
@@ -22,14 +25,22 @@ class LabelInput(Attribution, TextInput):
     """A text, and what to write beside its labels."""
 
     id: str | StrictInt = Field("1", description="Comes back as a string.")
-    author: str | None = Field(None, description="Who wrote it.")
-    date: str | None = Field(None, description="When. It comes back in ISO 8601.")
+    written_by: str | None = Field(None, alias="author", description="Who wrote it.")
+    date: str | None = Field(None, description="When. It comes back in ISO 8601, or null if it is no date.")
     meta: dict[str, Any] = Field({}, description="Comes back untouched.")
 
     @property
     def record(self) -> Record:
+        found = mapping_record(
+            self.meta | {"text": "_"}, 1, ReadOptions(text_field="text", author_field=self.author_field)
+        )
         return Record(
-            **self.model_dump(include={"text", "english", "author", "date", "meta"}), id=str(self.id)
+            id=str(self.id),
+            text=self.text,
+            english=self.english,
+            author=author_name(self.written_by) or found.author,
+            date=iso_date(self.date) or found.date,
+            meta=self.meta,
         )
 
 

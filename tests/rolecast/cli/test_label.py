@@ -5,7 +5,9 @@ import pytest
 from typer.testing import CliRunner
 
 from rolecast.cli.main import app
+from rolecast_core.document import Document
 from rolecast_core.errors import BadInput, StageUnavailable
+from support.exports import EXPECTED, EXPORTS, assert_as_expected
 from support.processes import free_port, run_rolecast
 
 pytestmark = pytest.mark.usefixtures("remote_stages")
@@ -45,6 +47,44 @@ def test_a_file_is_labelled_under_a_bar_and_its_failures_are_summed_up(corpus):
     assert "3/3" in result.stderr
     assert "Labelled 2 of 3 documents. 1 failed (1 broken-row):\n  id '008': Line 3:" in result.stderr
     assert sorted(each.name for each in corpus.parent.iterdir()) == ["corpus.csv", "out.jsonl"]
+
+
+def test_a_folder_is_one_corpus_and_the_command_says_what_it_read():
+    result = rolecast("label", EXPORTS / "entretiens", "--method", "direct", "--format", "jsonl")
+    assert_as_expected("entretiens", map(Document.model_validate_json, result.stdout.splitlines()))
+    assert "Read 3 records as text, a document in each file" in result.stderr
+
+
+@pytest.mark.parametrize("name", ["bluesky-feed.json", "twarc-csv.csv"])
+def test_the_words_of_a_repost_are_its_first_authors(name):
+    result = rolecast("label", EXPORTS / name, "--method", "direct", "--format", "propositions")
+    reposted = [
+        each for each in map(json.loads, result.stdout.splitlines()) if each["id"] == EXPECTED[name][1]["id"]
+    ]
+    assert {each["speaker"] for each in reposted} in ({"velo_valbrune"}, {"velo-valbrune.bsky.example"})
+
+
+@pytest.mark.parametrize("name", ["json", "jsonl", "full"])
+def test_a_lossless_format_reads_back_whole(corpus, name):
+    rolecast(
+        "label", corpus, "--method", "direct", "--format", name, "-o", saved := corpus.with_name("saved")
+    )
+    assert rolecast("convert", saved, "--format", name).stdout == saved.read_text("utf-8")
+
+
+def test_conllu_keeps_the_author_and_the_date(tmp_path):
+    rolecast("label", EXPORTS / "4cat.csv", "--method", "direct", "-o", saved := tmp_path / "saved.conllu")
+    first, second, *_ = json.loads(rolecast("convert", saved, "--format", "json").stdout)
+    assert {(each["author"], each["date"]) for each in (first, second)} == {
+        ("lina_valbrune", "2024-03-11T09:14:05")
+    }
+
+
+def test_a_run_in_which_every_document_fails_leaves_the_output_as_it_was(tmp_path):
+    (output := tmp_path / "out.jsonl").write_text("good")
+    result = rolecast("label", "-", "--method", "direct", "-o", output, input="id,text\n1,\n")
+    assert (result.exit_code, output.read_text()) == (1, "good")
+    assert "left as it was" in result.stderr
 
 
 def test_a_gzipped_pipe_is_labelled_whatever_the_locale():

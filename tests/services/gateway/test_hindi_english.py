@@ -29,7 +29,7 @@ def job(gateway):
 
 def test_a_job_gives_every_format_as_one_text_does(gateway, job):
     written = {name: gateway.get(f"/v1/jobs/{job}/results?format={name}").text for name in FORMATS}
-    for name in written.keys() - {"json"}:
+    for name in written.keys() - {"json", "xlsx"}:
         assert written[name] == gateway.post(f"/v1/label?format={name}", json=TWEET).text
     assert roles(json.loads(written["jsonl"])) == ROLES
     assert "[ARGM-PRX: arrest]" in written["allennlp"]

@@ -8,6 +8,7 @@ import pytest
 
 from rolecast_formats.registry import FORMATS
 from support.deployment import CHUNK_DOCUMENTS, Deployment, sentences
+from support.exports import EXPECTED, EXPORTS
 from support.faulty_parser import FRAGILE, HELD
 from support.processes import Processes, run_rolecast, wait_until
 
@@ -60,9 +61,25 @@ def test_results_come_in_every_format(api):
     for name, output in FORMATS.items():
         response = api.http.get(f"/v1/jobs/{job}/results", params={"format": name})
         assert response.headers["content-type"] == output.media_type
-        assert "soutenons" in response.text, name
+        is_packed = name in ("xlsx", "parquet")
+        assert response.content.startswith((b"PK", b"PAR1")) if is_packed else "soutenons" in response.text, (
+            name
+        )
     assert "\tsoutenons\t" in api.http.get(f"/v1/jobs/{job}/results").text
     assert api.http.get(f"/v1/jobs/{job}/results?format=pdf").status_code == 422
+
+
+def test_several_files_make_one_job_that_says_what_it_read(api):
+    names = ["twarc-csv.csv", "reddit_comments.zst"]
+    files = [("file", (name, (EXPORTS / name).read_bytes())) for name in names]
+    job = api.http.post("/v1/jobs", files=files, data={"method": "direct"}).json()
+    assert "as twarc-csv" in job["read"][0]
+    assert "1 had no text" in job["read"][1]
+    api.wait(job["id"])
+    results = api.http.get(f"/v1/jobs/{job['id']}/results?format=json").json()
+    assert [(each["id"], each["author"], each["date"][:10]) for each in results if "error" not in each] == [
+        (f"{name}:{each['id']}", each["author"], each["date"]) for name in names for each in EXPECTED[name]
+    ]
 
 
 def test_the_author_field_and_the_aliases_reach_the_results(api):

@@ -26,7 +26,7 @@ def test_every_format_is_served_with_its_media_type(gateway):
     for name, output in FORMATS.items():
         answer = gateway.post("/v1/label", params={"format": name}, json=body)
         assert (answer.status_code, answer.headers["Content-Type"]) == (200, output.media_type)
-        assert "soutenons" in answer.text
+        assert answer.content.startswith((b"PK", b"PAR1")) or "soutenons" in answer.text
 
 
 def test_the_id_the_translation_and_the_meta_are_used(gateway):

@@ -1,8 +1,8 @@
 import pytest
 
-from rolecast_claims.attribution import Attribution, UnknownAuthorField
+from rolecast_claims.attribution import Attribution
 from rolecast_claims.propositions import propositions
-from rolecast_core.document import Options, Record
+from rolecast_core.document import Document, Options, Record
 
 ATTRIBUTION = Attribution(
     author_field="Compte",
@@ -80,10 +80,8 @@ def test_an_entity_is_what_the_whole_phrase_names(pipeline, subject, entity):
 
 
 def test_a_usual_author_field_is_found_even_when_nested():
-    assert Attribution().author({"user": {"Screen_Name": "senat"}}) == "senat"
-    assert Attribution().author({"author": " "}) is None
+    def author(meta):
+        return Attribution().author(Document(id="1", text="", lang="fr", method="direct", meta=meta))
 
-
-def test_a_mistyped_author_field_is_refused_with_the_fields_that_exist():
-    with pytest.raises(UnknownAuthorField, match=r"'Compte'.*date, nom"):
-        ATTRIBUTION.check({"date": "", "nom": ""})
+    assert author({"user": {"Screen_Name": "senat"}}) == "senat"
+    assert author({"author": " "}) is None

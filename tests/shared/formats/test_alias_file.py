@@ -23,11 +23,17 @@ def read(text, encoding="utf-8"):
         "name\thandle\thashtag\tparty\nLes Verts\t@EELV\t#Écolos\tleft\nSénat\t@Senat_FR\t\tleft\n",
         'entity, aliases\nLes Verts, "@EELV, #Écolos"\nSénat, @Senat_FR\n',
         "entity,aliases\nLes Verts,@EELV|#Écolos\nSénat,@Senat_FR\n",
+        "name,twitter,hashtag\nLes Verts,@EELV,#Écolos\nSénat,@Senat_FR,\n",
+        "Les Verts,@EELV,#Écolos\nalias,entity\n@Senat_FR,Sénat\n",
         "Les Verts;@EELV #Écolos\nSénat;@Senat_FR\n",
     ],
 )
 def test_every_usual_layout_gives_the_same_table(text):
     assert read(text) == TABLE
+
+
+def test_a_row_that_resembles_a_header_loses_nothing():
+    assert read("Sénat,Chambre haute\nCour,Comptes\n") == {"Sénat": ("Chambre haute",), "Cour": ("Comptes",)}
 
 
 def test_a_workbook_gives_the_same_table(tmp_path):

@@ -52,7 +52,7 @@ def test_a_corpus_reads_back_as_it_was_written_and_tells_of_its_failures(pipelin
     [
         (GOOD[:50], "cut short"),
         ("[" * 100_000, "cut short"),
-        (FORMATS["jsonl"].write_one(clause("Marie soutient Paul")), "--format bilingual"),
+        (FORMATS["jsonl"].write_one(clause("Marie soutient Paul")).decode(), "--format bilingual"),
         (changed(version=2), "newer Rolecast"),
         (changed(method="guess"), "method"),
         (changed(links=[{"english": 0, "french": 0, "score": 1}]), "a link names a word"),

@@ -57,7 +57,9 @@ def read(text):
 
 @pytest.fixture
 def relabel(pipeline):
-    return lambda text: "".join(FORMATS["conllu"].write(pipeline.label(read(text), Options(method="direct"))))
+    return lambda text: b"".join(
+        FORMATS["conllu"].write(pipeline.label(read(text), Options(method="direct")))
+    ).decode()
 
 
 @pytest.fixture
@@ -87,7 +89,7 @@ def test_a_treebank_comes_back_as_it_was_with_roles_added(relabel, ud_faults):
 @pytest.mark.parametrize(("name", "lists"), [("conllu", 1), ("conllu11", 0), ("conllup", 1)])
 def test_the_list_of_columns_is_kept_only_where_it_is_true(pipeline, name, lists):
     [document] = pipeline.label(read(TREEBANK), Options(method="direct"))
-    assert FORMATS[name].write_one(document).count("global.columns") == lists
+    assert FORMATS[name].write_one(document).decode().count("global.columns") == lists
 
 
 def test_empty_nodes_and_enhanced_dependencies_are_kept(relabel):
@@ -155,7 +157,7 @@ def test_universal_propositions_join_their_treebank(joined):
         ("ARG0", "Nous"),
         ("ARGM-GOL", "au maire"),
     ]
-    assert "rolecast" not in FORMATS["conllu"].write_one(document)
+    assert "rolecast" not in FORMATS["conllu"].write_one(document).decode()
 
 
 @pytest.mark.parametrize(

@@ -24,22 +24,22 @@ def documents(pipeline):
 
 
 def test_conllu_passes_the_validator_with_each_words_language(documents, ud_faults):
-    written = "".join(FORMATS["conllu"].write(documents))
+    written = b"".join(FORMATS["conllu"].write(documents)).decode()
     assert ud_faults(written) == ""
     assert all(each in written for each in ("Lang=hi", "Lang=en", "Roleset=_|", "ARG2-ATTR"))
 
 
 @pytest.mark.parametrize("name", ["conllu", "conllup"])
 def test_a_frame_with_no_roleset_reads_back(documents, name, tmp_path):
-    (path := tmp_path / "roles").write_text(FORMATS[name].write_one(documents[0]), "utf-8")
+    (path := tmp_path / "roles").write_text(FORMATS[name].write_one(documents[0]).decode(), "utf-8")
     [read] = read_labelled(path)
     assert (read.lang, as_offsets(read)) == ("hi-en", as_offsets(documents[0]))
     assert [frame.roleset for frame in as_offsets(read)] == [None]
 
 
 def test_its_own_conllu_can_be_labelled_again(documents, pipeline, ud_faults):
-    written = FORMATS["conllu"].write_one(documents[0])
+    written = FORMATS["conllu"].write_one(documents[0]).decode()
     [again] = pipeline.label(list(read_records(io.BytesIO(written.encode()))), HINDI)
-    rewritten = FORMATS["conllu"].write_one(again)
+    rewritten = FORMATS["conllu"].write_one(again).decode()
     assert ud_faults(rewritten) == ""
     assert (rewritten.count("Lang="), as_offsets(again)) == (written.count("Lang="), as_offsets(documents[0]))

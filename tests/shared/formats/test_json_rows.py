@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from rolecast_formats import json_rows, source
 from rolecast_formats.errors import AmbiguousColumns, UnreadableFile
+from rolecast_formats.preview import list_columns
 from rolecast_formats.read_options import ReadOptions
-from rolecast_formats.reading import list_columns, read_records
+from rolecast_formats.reading import read_records
 
 LAYOUTS = {
     "lines": lambda rows: "\r\n\r\n".join(json.dumps(row, ensure_ascii=False) for row in rows),

@@ -4,8 +4,9 @@ import io
 import pytest
 
 from rolecast_formats.errors import AmbiguousColumns
+from rolecast_formats.preview import list_columns
 from rolecast_formats.read_options import ReadOptions
-from rolecast_formats.reading import list_columns, read_records
+from rolecast_formats.reading import read_records
 
 PAIRS = [
     ('"Jamais, a répondu le ministre.', '"Never, the minister answered.'),
@@ -75,11 +76,10 @@ def test_a_line_that_is_no_pair_fails_alone_and_a_missing_translation_is_left_to
 @pytest.mark.parametrize(
     "content",
     [
-        "".join(f"{at}\t{french}\n" for at, (french, _) in enumerate(PAIRS)),
         "".join(f"{french}\t{french}\n" for french, _ in PAIRS),
         "titre\tcomment\n" + CLEAN,
     ],
-    ids=["ids", "one-language", "unknown-header"],
+    ids=["one-language", "unknown-header"],
 )
 def test_another_table_is_not_guessed_at_and_the_message_names_the_option(content):
     with pytest.raises(AmbiguousColumns, match="--input-format parallel"):

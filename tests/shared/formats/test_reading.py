@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from rolecast_core.errors import BadInput, TooLarge
 from rolecast_formats.errors import UnreadableFile
+from rolecast_formats.preview import list_columns
 from rolecast_formats.read_options import ReadOptions
-from rolecast_formats.reading import list_columns, read_records
+from rolecast_formats.reading import read_records
 from rolecast_formats.source import LONGEST_ROW
 
 WORD = "1\tOui\t_\t_\t_\t_\t_\t_\t_\t_\n\n"

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rolecast_formats.errors import AmbiguousColumns, EmptyFile, UnreadableFile, WrongEncoding
+from rolecast_formats.preview import list_columns
 from rolecast_formats.read_options import ReadOptions
-from rolecast_formats.reading import list_columns, read_records, read_rows
+from rolecast_formats.reading import read_records
 
 CLEAN = 'id,text,lieu\n007,"Oui, il a dit ""non"".\nÀ demain",Paris\n843967442128900096,Ça va ; merci,Lyon\n'
 EXPECTED = [
@@ -201,5 +202,37 @@ def test_the_listing_names_the_columns_that_reading_would_use():
     assert (columns.input_format, columns.text_field, columns.id_field) == ("csv", "text", "id")
 
 
-def test_plain_rows_need_no_header():
-    assert list(read_rows(io.BytesIO(b"a;b\n\nc;d\n"))) == [(1, ["a", "b"]), (3, ["c", "d"])]
+@pytest.mark.parametrize(
+    "row", ["{n},2024-03-1{n},lina,{text}", "{text};{n}", "lina\t{text}", "{text}", "tweet,{n},{text}"]
+)
+def test_a_table_with_no_header_keeps_its_first_row(row):
+    texts = [
+        "Les habitants défendent leur école.",
+        "Je ne crois pas cette promesse.",
+        "Il pleut sur la ville.",
+    ]
+    records = read("\n".join(row.format(n=n, text=text) for n, text in enumerate(texts)))
+    assert [each.text for each in records] == texts
+
+
+def test_bare_sentences_keep_their_commas():
+    texts = ["Hier soir, le maire a parlé.", "Ce matin, la ville dort encore."]
+    assert [each.text for each in read("\n".join(texts))] == texts
+
+
+def test_the_questions_of_a_survey_are_not_taken_for_an_answer():
+    with pytest.raises(AmbiguousColumns):
+        read("Âge,Dites ce que vous pensez du maire.\n34,Il ne tient pas ses promesses.\n")
+
+
+@pytest.mark.parametrize("flag", ["no", "FALSE", "True", "0", "yes"])
+def test_a_yes_or_no_in_the_english_column_is_no_translation(flag):
+    [record] = read(f"text,english\nLe maire dort.,{flag}\n")
+    assert (record.english, record.meta) == (None, {"english": flag})
+
+
+def test_the_author_and_the_date_are_found_or_named():
+    content = "text,Auteur,Date,député,séance\nOui,@lina,11/03/2024,Tom,2 mai 2023\n"
+    assert [(each.author, each.date) for each in read(content)] == [("lina", "2024-03-11")]
+    [record] = read(content, author_field="député", date_field="séance")
+    assert (record.author, record.date) == ("Tom", "2023-05-02")

@@ -7,7 +7,7 @@ from openpyxl import Workbook
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from rolecast_core.errors import TooLarge
-from rolecast_formats.errors import AmbiguousColumns, UnreadableFile
+from rolecast_formats.errors import AmbiguousColumns
 from rolecast_formats.reading import read_records
 
 
@@ -87,9 +87,17 @@ def test_the_limit_counts_the_unpacked_workbook():
         read(workbook(Mars=[["text"], *([str(n) + "a" * 30_000] for n in range(5))]), max_bytes=50_000)
 
 
-def test_another_kind_of_zip_file_is_refused():
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr("tweets.csv", "text\nOui\n")
-    with pytest.raises(UnreadableFile, match="not an xlsx workbook"):
-        list(read_records(io.BytesIO(file.getvalue()), name="tweets.zip"))
+@pytest.mark.parametrize(
+    ("header", "state"), [([["id", "commentaire"]], "visible"), ([], "visible"), ([["id", "text"]], "hidden")]
+)
+def test_a_long_sheet_of_texts_is_never_left_out(header, state):
+    rows = [[n, "Le maire a parlé hier."] for n in range(100)]
+    book = workbook(Essai=[["id", "text"], *rows[:2]], Tout=header + rows)
+    book["Tout"].sheet_state = state
+    assert [each.text for each in read(book)] == ["Le maire a parlé hier."] * 102
+
+
+def test_a_long_sheet_whose_text_is_in_doubt_is_refused_by_name():
+    rows = [["a", "b", "c"], *[[1, "Le maire a parlé.", "Il a eu tort."]] * 100]
+    with pytest.raises(AmbiguousColumns, match="Sheet 'Tout' has the most rows"):
+        read(workbook(Essai=[["text"], ["Un"]], Tout=rows))

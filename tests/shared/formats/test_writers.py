@@ -15,7 +15,7 @@ from rolecast_core.document import Document, Options, Record
 from rolecast_formats.errors import UnknownFormat
 from rolecast_formats.labelled import read_labelled
 from rolecast_formats.reading import read_records
-from rolecast_formats.registry import FORMATS, FormatName, format_for, output_format
+from rolecast_formats.registry import FORMATS, FormatName, format_for
 
 DIRECT = Options(method="direct")
 AWKWARD = Path(__file__).parents[2] / "cases" / "awkward.jsonl"
@@ -23,7 +23,7 @@ META = {"lieu": "Paris\n\u0303| e\u0301 \ufffd", "n": [1, None]}
 
 
 def written(name, documents):
-    return "".join(FORMATS[name].write(documents))
+    return b"".join(FORMATS[name].write(documents)).decode()
 
 
 def roles(sentence):
@@ -190,10 +190,10 @@ def test_json_is_an_array_of_the_documents_that_jsonl_has_on_its_lines(corpus):
 
 
 def test_one_text_in_json_is_an_object_without_the_working_fields(simple):
-    document = json.loads(FORMATS["json"].write_one(simple))
+    document = json.loads(FORMATS["json"].write_one(simple).decode())
     assert list(document) == [
         *("id", "text", "lang", "method", "checked", "min_confidence"),
-        *("models", "meta", "flags", "sentences"),
+        *("models", "author", "date", "meta", "flags", "sentences"),
     ]
     assert list(document["sentences"][0]) == ["start", "end", "english", "words", "frames"]
 
@@ -216,10 +216,10 @@ def test_bilingual_offsets_count_in_each_line_s_own_text(corpus):
     assert lines[2]["error"]["code"] == "empty-text"
 
 
-@pytest.mark.parametrize("name", get_args(FormatName))
-def test_every_format_writes_a_document_before_it_asks_for_the_next(name, simple):
+@pytest.mark.parametrize("name", [name for name in get_args(FormatName) if not FORMATS[name].tabulate])
+def test_every_format_of_documents_writes_a_document_before_it_asks_for_the_next(name, simple):
     documents = iter([simple, simple])
-    assert "soutenons" in next(FORMATS[name].write(documents))
+    assert b"soutenons" in next(FORMATS[name].write(documents))
     assert list(documents) == [simple]
 
 
@@ -234,4 +234,4 @@ def test_a_format_is_chosen_by_name_or_else_by_suffix():
     assert format_for(None, Path("a.out")).name == format_for(None, None).name == "conllu"
     assert format_for("bilingual", Path("a.jsonl")).name == "bilingual"
     with pytest.raises(UnknownFormat, match="conllu, conllu11"):
-        output_format("xml")
+        format_for("xml")

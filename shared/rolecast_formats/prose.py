@@ -1,0 +1,122 @@
+"""The text of Word files, PDFs, subtitles and IRaMuTeQ corpora."""
+
+import re
+import threading
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import groupby
+from typing import IO
+
+from rolecast_formats.errors import NoText
+from rolecast_formats.markup import unescaped
+from rolecast_formats.platforms import Shape
+from rolecast_formats.rows import Row, Table
+from rolecast_formats.source import Line, check_whole, look_ahead, unless_damaged
+from rolecast_formats.wrapping import is_wrapped, unwrapped
+
+STARRED_LINE = re.compile(r"\s*(?:\*{4}|\d{4})(?:\s+\*\w\S*)+\s*$")
+CUE_TIMES = re.compile(r"\s*(?:\d+:)?\d\d?:\d\d[.,]\d+ *--> *\d")
+_CUE_MARKUP = re.compile(r"</?(?:[a-zA-Z]|\d+:)[^<>]*>|\{\\[^{}]*\}")
+_VOICE = re.compile(r"<v(?:\.\S+)? ([^<>]*)>")
+_PAGE_NUMBER = re.compile(r"(?i)\W*(?:page|p\.)? ?\d{1,4}(?: ?(?:/|sur|of) ?\d+)?[ –—-]*")
+_PDFIUM = threading.Lock()
+"""It is not safe in two threads at once."""
+
+
+def word_text(file: IO[bytes]) -> str:
+    """The body's paragraphs and cells, with tracked changes accepted."""
+    import docx
+
+    with unless_damaged("a Word document"):
+        paragraphs = docx.Document(file).element.body.xpath(
+            ".//w:p[not(ancestor::*[local-name()='Fallback'])]"
+        )
+        runs = "w:r | *[not(self::w:del or self::w:moveFrom)]/w:r | w:hyperlink/w:ins/w:r | w:sdt/*/w:r"
+        texts = ("".join(run.text for run in paragraph.xpath(runs)).strip() for paragraph in paragraphs)
+        return "\n\n".join(filter(None, texts))
+
+
+def pdf_text(file: IO[bytes]) -> tuple[str, int]:
+    """Without page numbers and running heads. Also how many pages have no text."""
+    import pypdfium2
+
+    pages, size = [], 0
+    with _PDFIUM, unless_damaged("a PDF"), closing(pypdfium2.PdfDocument(file)) as document:
+        for page in document:
+            text = page.get_textpage().get_text_range()
+            page.close()
+            check_whole(size := size + len(text))
+            pages.append([line.strip() for line in text.splitlines() if line.strip()])
+    edges = Counter(key for page in pages for key in {_unnumbered(line) for line in page[:2] + page[-2:]})
+    for page in pages:
+        for edge in (0, 0, -1, -1):
+            is_running = len(page) > 1 and edges[_unnumbered(page[edge])] > max(1, len(pages) / 3)
+            if page and ((is_running and not page[edge].endswith(".")) or _PAGE_NUMBER.fullmatch(page[edge])):
+                del page[edge]
+    if not any(pages):
+        raise NoText("The file is a scanned PDF with no text. Run it through OCR first.")
+    return unwrapped([line for page in pages for line in page]), pages.count([])
+
+
+def _unnumbered(line: str) -> str:
+    return re.sub(r"\d+", "", line)
+
+
+def subtitle_text(lines: Iterable[str]) -> str:
+    """The cues run on, and each new speaker starts a paragraph."""
+    pieces: list[str] = []
+    voice, above, in_cue = None, "", False
+    for line in lines:
+        if CUE_TIMES.match(line) or not line.strip("\n") or (line.isspace() and not CUE_TIMES.match(above)):
+            if in_cue and CUE_TIMES.match(line) and above.strip().isdigit():
+                pieces.pop()  # A cue's number, with no empty line before it.
+            in_cue = bool(line.strip())
+        elif in_cue and (words := unescaped(_CUE_MARKUP.sub("", line)).strip()):
+            speaker = found[1] if (found := _VOICE.search(line)) else voice
+            is_turn = speaker != voice or words.startswith(("- ", "– ", "— "))
+            # Automatic captions show each line again above the next.
+            if not (pieces and CUE_TIMES.match(above) and pieces[-1].strip() == words):
+                pieces.append(("\n\n" if is_turn else " ") + words)
+            voice = speaker
+        above = line
+    return "".join(pieces).strip()
+
+
+def paragraphs(lines: Iterable[Line]) -> Iterator[str]:
+    for is_empty, group in groupby(lines, lambda line: not line.text.strip()):
+        if not is_empty:
+            yield " ".join(line.strip() for line in bounded(group))
+
+
+def bounded(lines: Iterable[Line]) -> Iterator[str]:
+    size = 0
+    for line in lines:
+        check_whole(size := size + len(line.text))
+        yield line.text
+
+
+def whole_text(lines: list[str]) -> str:
+    return unwrapped(lines) if is_wrapped(lines) else "".join(lines).strip()
+
+
+def iramuteq_table(lines: Iterable[Line]) -> Table:
+    head, rows = look_ahead(_starred_texts(lines), lambda row: len(row.fields["text"]))
+    names = tuple({name: None for row in head for name in row.fields})
+    return Table(names, rows, Shape("IRaMuTeQ", text=("text",)))
+
+
+def _starred_texts(lines: Iterable[Line]) -> Iterator[Row]:
+    opener = Line(1, "")
+
+    def opened_by(line: Line) -> Line:
+        nonlocal opener
+        opener = line if line.text.lstrip().startswith("****") or STARRED_LINE.match(line.text) else opener
+        return opener
+
+    for (number, stars), group in groupby(lines, opened_by):
+        body = bounded(line for line in group if not (stars and line.number == number))
+        variables = dict(each.lstrip("*").partition("_")[::2] for each in stars.split()[1:])
+        fields = {"*text" if name == "text" else name: value for name, value in variables.items()}
+        text = whole_text(["\n" if line.startswith("-*") else line for line in body])
+        yield Row(f"Line {number}", fields | {"text": text})
