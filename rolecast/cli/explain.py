@@ -22,6 +22,7 @@ from rolecast.cli.inputs import (
     input_records,
 )
 from rolecast.cli.output import output_path, write_pieces
+from rolecast.cli.tally import Tally
 from rolecast_core.document import Options
 from rolecast_core.errors import BadInput
 from rolecast_formats.read_options import ReadOptions
@@ -74,7 +75,7 @@ def explain(
     first = list(islice(explanations, 1))
     if text is not None and (failure := first[0].document.error):
         raise BadInput(failure.detail)
-    accounts = map(account_of, chain(first, explanations))
+    accounts = map(account_of, Tally("Explained", path).count(chain(first, explanations)))
 
     form = form or _SUFFIXES.get(path.suffix.lower() if path else "", "text")
     console = Console(soft_wrap=True)

@@ -9,8 +9,10 @@ from typing import TypeVar
 import typer
 
 from rolecast_core.document import Document
+from rolecast_core.trace import Explanation
 
 Item = TypeVar("Item")
+Result = TypeVar("Result", Document, Explanation)
 
 _SHOWN_FAILURES = 5
 
@@ -22,14 +24,16 @@ class Tally:
         self._failures: Counter[str] = Counter()
         self._first_failures: list[str] = []
 
-    def count(self, documents: Iterable[Document]) -> Iterator[Document]:
-        for document in documents:
+    def count(self, items: Iterable[Result]) -> Iterator[Result]:
+        """If all of them fail, it stops the command before a good file is replaced."""
+        for item in items:
+            document = item.document if isinstance(item, Explanation) else item
             self.total += 1
             if document.error:
                 self._failures[document.error.code] += 1
                 if len(self._first_failures) < _SHOWN_FAILURES:
                     self._first_failures.append(f"id {document.id[:60]!r}: {document.error.detail}")
-            yield document
+            yield item
         if self._failures.total() == self.total and self._output and self._output.is_file():
             typer.echo(f"{self._output} is left as it was.", err=True)
             self.close()

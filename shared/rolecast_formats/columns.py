@@ -4,9 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
+from typing import Any
 
 from rolecast_formats.errors import AmbiguousColumns
-from rolecast_formats.platforms import Paths, Shape, platform_of
+from rolecast_formats.platforms import PLATFORMS, Paths, Shape
 from rolecast_formats.read_options import ReadOptions
 
 # The names in one group are versions of one text, the fullest first. Two groups in one tier are rivals.
@@ -40,17 +42,18 @@ _DATES = (
     *("date_publication", "date_de_publication", "posted_at", "datetime", "timestamp", "created_utc"),
     *("created_time", "created", "horodateur", "horodatage"),
 )
+_LONGEST_NAME = 300
 _IGNORED = re.compile(r"[\s_\ufeff-]")
 _REPEAT_MARK = re.compile(r" \(\d+\)$")
 
 
 def shape_of(names: tuple[str, ...], options: ReadOptions, known: Shape | None = None) -> Shape:
     """The user's word comes first, then the platform's, then the usual names. `text` may be empty."""
-    shape = known or platform_of(names) or Shape(text=_usual_text(names)[0])
+    shape = known or _platform_of(names) or Shape(text=_usual_text(names)[0])
     if options.text_field is not None:
         text = _named(names, options.text_field)
-        reposts = {} if set(text) & set(shape.text) else {"first_author": ()}
-        shape = replace(shape, text=text, title=(), original=(), **reposts)  # type: ignore[arg-type]
+        first_author = shape.first_author if set(text) & set(shape.text) else ()
+        shape = replace(shape, text=text, title=(), original=(), first_author=first_author)
 
     def paths(stated: str | None, own: Paths, usual: Paths) -> Paths:
         return _named(names, stated) if stated is not None else own or tuple(_matching(names, usual))
@@ -87,7 +90,7 @@ def names_text(cells: Iterable[str], options: ReadOptions) -> bool:
     usual = (name for tier in _TEXT_TIERS for group in tier for name in group)
     if options.text_field is not None:
         return bool(_matching(tuple(cells), (options.text_field,)))
-    return bool(_matching(names := tuple(cells), usual) or platform_of(names))
+    return bool(_matching(names := tuple(cells), usual) or _platform_of(names))
 
 
 def names_id(cells: Iterable[str], options: ReadOptions) -> bool:
@@ -102,6 +105,20 @@ def distinct_names(header: Iterable[str]) -> tuple[str, ...]:
         seen[name] = seen.get(name, 0) + 1
         names.append(f"{name} ({seen[name]})" if name and seen[name] > 1 else name)
     return tuple(names)
+
+
+def _platform_of(names: tuple[str, ...]) -> Shape | None:
+    """With its fields as this file spells them."""
+    spellings = {_key(name): name for name in names}
+    for shape in PLATFORMS:
+        if all(any(_key(name) in spellings for name in mark.split("|")) for mark in shape.marks.split()):
+            respelt: dict[str, Any] = {
+                part: tuple(path if path in names else spellings.get(_key(path), path) for path in paths)
+                for part, paths in vars(shape).items()
+                if isinstance(paths, tuple)
+            }
+            return replace(shape, **respelt)
+    return None
 
 
 def _usual_text(names: tuple[str, ...]) -> tuple[Paths, Paths]:
@@ -127,4 +144,9 @@ def _matching(names: tuple[str, ...], wanted: Iterable[str]) -> list[str]:
 
 
 def _key(name: str) -> str:
+    return _short_key(name) if len(name) <= _LONGEST_NAME else name
+
+
+@lru_cache(maxsize=4096)
+def _short_key(name: str) -> str:
     return _IGNORED.sub("", _REPEAT_MARK.sub("", unicodedata.normalize("NFKC", name))).casefold()

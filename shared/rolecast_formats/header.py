@@ -73,8 +73,11 @@ def headerless(rows: Sequence[Cells], options: ReadOptions) -> Shape | None:
     columns = _columns(rows)
     prose = prose_columns(rows)
     figures = [name for name, cells in columns.items() if all(map(_is_figure, cells[1:] or cells[:1]))]
-    if not prose or not all(_is_figure(columns[name][0]) for name in figures):
+    alike = [name for name in figures if _is_figure(columns[name][0])]
+    # Figures under a word have a header, but one odd cell among several such columns proves nothing.
+    if not prose or len(alike) * 2 < len(figures):
         return None
+    figures = alike
     first = columns[prose[0]][0].strip()
     # A survey's questions are its header.
     is_sentence = first.endswith((".", "!", "…")) or (len(first.split()) > 6 and "?" not in first)
@@ -109,7 +112,9 @@ def _columns(rows: Sequence[Cells]) -> dict[str, list[str]]:
 
 
 def _is_figure(cell: str) -> bool:
-    return bool(_FIGURE.fullmatch(cell.strip()))
+    return bool(
+        _FIGURE.fullmatch(cell.strip()) or (len(cell) < 32 and cell[-1:].isdigit() and iso_date(cell))
+    )
 
 
 def width_fault(values: Sequence[str], header: Sequence[str]) -> str | None:

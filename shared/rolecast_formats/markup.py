@@ -10,6 +10,7 @@ _ENTITY = re.compile(r"&#?\w{1,8};")
 _MARKDOWN = re.compile(r"[*\[\\`]|~~|(?<!\w)_|^\s*[>#]|&#?\w+;", re.MULTILINE)
 _REMOVED = ("[deleted]", "[removed]", "[ Removed by Reddit ]")
 _SPACES = re.compile(r"[ \t\r\n]+")
+_GAPS = re.compile(r"( ) +|(\n\n)\n+")
 _UNSEEN = {"script", "style", "head", "noscript", "template", "svg"}
 _BLOCKS = {
     *("p", "div", "li", "dt", "dd", "td", "th", "pre", "hr", "blockquote", "section", "article", "header"),
@@ -45,8 +46,8 @@ def from_reddit(text: str) -> str:
 
 def seen_text(element: Any) -> str:
     """An empty line parts paragraphs, and a block quotation gets quotation marks: it is someone else's."""
-    text = re.sub(" *\n *", "\n", re.sub(" {2,}", " ", "".join(_pieces(element))))
-    return re.sub("\n{3,}", "\n\n", text).strip()
+    text = "\n".join(line.strip() for line in "".join(_pieces(element)).split("\n"))
+    return _GAPS.sub(r"\1\2", text).strip()
 
 
 def _pieces(root: Any) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """The exports that we know: how to recognise each, and where its fields lie."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from rolecast_formats.markup import from_html, from_reddit, unescaped
@@ -68,8 +68,9 @@ def _bluesky(at: str) -> Shape:
 
 _V2 = Shape(
     "twarc2 or Twitter API v2",
-    "id text author_id|edit_history_tweet_ids|referenced_tweets|__twarc.url",
-    text=("note_tweet.text", "text"),
+    "id text author_id|edit_history_tweet_ids "
+    "edit_history_tweet_ids|referenced_tweets|conversation_id|author.username|__twarc.url",
+    text=("note_tweet.text", "full_text", "text"),
     original=("referenced_tweets.retweeted",),
     seen=unescaped,
 )
@@ -141,7 +142,7 @@ PLATFORMS = (
     ),
     Shape(
         "Mastodon archive",
-        "actor type published",
+        "actor published object|object.content|object.id",
         text=("object.content",),
         id=("object.id",),
         author=("actor",),
@@ -152,10 +153,3 @@ PLATFORMS = (
     _REDDIT,
     Shape("YouTube Data Tools", "text authorName publishedAt", text=("text",), seen=from_html),
 )
-
-
-def platform_of(names: Collection[str]) -> Shape | None:
-    for shape in PLATFORMS:
-        if all(any(name in names for name in mark.split("|")) for mark in shape.marks.split()):
-            return shape
-    return None

@@ -14,7 +14,7 @@ from rolecast_formats.registry import FORMATS, FormatName
 from rolecast_gateway.delivery.errors import NoEnglish, UnknownDestination
 from rolecast_gateway.dependencies import SettingsDep
 from rolecast_gateway.job_dependencies import CoordinatorDep, JobDep, StoreDep, run_jobs, status_of
-from rolecast_gateway.job_submission import READ_FILE, Submission, UploadRoute, create_job, what_was_read
+from rolecast_gateway.job_submission import Submission, UploadRoute, create_job, what_was_read
 from rolecast_gateway.review.corrections import CORRECTIONS_FILE, corrected
 from rolecast_jobs.errors import (
     JobNotFound,
@@ -167,7 +167,8 @@ def relabel_job(
     job: JobDep, request: Request, response: Response, store: StoreDep, coordinator: CoordinatorDep
 ) -> JobStatus:
     """It has the options and corrections of this one, which stops. Sent again, it gets the same new job."""
-    relabelled = store.relabel(job, kept=[CORRECTIONS_FILE, READ_FILE])
+    relabelled = store.relabel(job, kept=[CORRECTIONS_FILE])
+    what_was_read(job).save(relabelled)
     coordinator.changed.set()
     response.headers["Location"] = f"{router.prefix}/{relabelled.id}"
     return status_of(relabelled, request)

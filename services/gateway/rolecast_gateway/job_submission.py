@@ -24,7 +24,7 @@ from rolecast_service.limits import media_type
 from rolecast_service.logs import request_id
 
 _MOST_FILES = 200
-READ_FILE = "read.json"
+_READ_FILE = "read.json"
 
 
 class WhatWasRead(Frozen):
@@ -33,6 +33,10 @@ class WhatWasRead(Frozen):
     version: int = 1
     lines: tuple[str, ...] = ()
     fields: tuple[str, ...] | None = None
+
+    def save(self, job: Job) -> None:
+        with suppress(OSError):  # The job is whole without it.
+            (job.folder / _READ_FILE).write_bytes(self.model_dump_json().encode())
 
 
 class Submission(BaseModel):
@@ -104,17 +108,14 @@ def create_job(store: JobStore, form: Submission, key: str | None, settings: Set
     request = request.model_copy(update={"fingerprint": fingerprint, "request_id": request_id()})
     corpus = Corpus(files, reading, settings.max_upload_bytes)
     job = store.create(attribution.checked(corpus), request)
-    # A repeated request reads nothing. And the job is whole without this.
-    if corpus.summary:
-        read = WhatWasRead(lines=tuple(corpus.summary), fields=tuple(corpus.seen.fields))
-        with suppress(OSError):
-            (job.folder / READ_FILE).write_bytes(read.model_dump_json().encode())
+    if corpus.summary:  # A repeated request reads nothing.
+        WhatWasRead(lines=tuple(corpus.summary), fields=tuple(corpus.seen.fields)).save(job)
     return job
 
 
 def what_was_read(job: Job) -> WhatWasRead:
     with suppress(OSError, ValueError):
-        return WhatWasRead.model_validate_json((job.folder / READ_FILE).read_bytes())
+        return WhatWasRead.model_validate_json((job.folder / _READ_FILE).read_bytes())
     return WhatWasRead()
 
 

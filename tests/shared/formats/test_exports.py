@@ -98,6 +98,11 @@ def test_the_raw_text_stays_in_meta_and_a_named_field_wins():
     assert read('text\n"R&amp;D <b>"', "a.csv")[0].text == "R&amp;D <b>"
 
 
+def test_a_platform_is_known_whatever_the_case_of_its_header():
+    header, rows = sample("youtube-comments.csv").split(b"\n", 1)
+    assert_as_expected("youtube-comments.csv", read(header.upper() + b"\n" + rows))
+
+
 def test_markdown_is_taken_off_and_a_quotation_is_marked():
     body = "&gt; Il **ment**.\n\nNon, [voyez](https://a.example) &amp; lisez."
     [record] = read(json.dumps({"body": body, "created_utc": "1710148445", "author": "[deleted]"}))
