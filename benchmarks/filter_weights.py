@@ -11,11 +11,11 @@ from pathlib import Path
 
 from sklearn.linear_model import LogisticRegression
 
-from rolecast.corpora.parallelism.arrivals import Arrival, arrival_of, arrivals
+from rolecast.corpora.labelled_texts import read_offset_documents
 from rolecast.corpora.parallelism.evidence import CLUES, evidence
+from rolecast.corpora.parallelism.landings import Landing, landing_of, landings
 from rolecast.corpora.parallelism.sense_counts import SenseCounts
 from rolecast.evaluation.roles import pair_frames
-from rolecast.training.corpora import read_offset_documents
 from rolecast_core.offsets import OffsetDocument
 from rolecast_core.spans import locate, positioned
 from rolecast_core.stages import ProjectRequest
@@ -25,7 +25,7 @@ from rolecast_projector.projector import project
 SMALL_CORPUS = 200
 
 
-def outcomes(pair: SentencePair, reference: OffsetDocument) -> Iterator[tuple[Arrival, bool]]:
+def outcomes(pair: SentencePair, reference: OffsetDocument) -> Iterator[tuple[Landing, bool]]:
     """Projects again with no check, and says whether each frame is right."""
     french, english = pair.french, pair.english
     assert french is not None and english is not None
@@ -40,10 +40,10 @@ def outcomes(pair: SentencePair, reference: OffsetDocument) -> Iterator[tuple[Ar
     frames = [
         locate(each.frame, french.words, french.text) for each in project(request).predicates if each.frame
     ]
-    arrived = list(arrivals(pair))
+    landed = list(landings(pair))
     for expected, got in pair_frames(reference.frames, frames):
-        if got and (arrival := arrival_of(positioned(got).evoker, pair, arrived)):
-            yield arrival, expected is not None and expected.roleset == got.roleset
+        if got and (landing := landing_of(positioned(got).evoker, pair, landed)):
+            yield landing, expected is not None and expected.roleset == got.roleset
 
 
 def main(frames: Path, *corpora: Path) -> None:
@@ -59,9 +59,9 @@ def main(frames: Path, *corpora: Path) -> None:
         part = labelled[start : start + SMALL_CORPUS]
         few = SenseCounts(pair for pair, _ in part)
         for pair, reference in part:
-            for arrival, is_right in outcomes(pair, reference):
+            for landing, is_right in outcomes(pair, reference):
                 for counts in (everything, few):
-                    clues = evidence(arrival, pair, counts, SenseCounts([pair]))
+                    clues = evidence(landing, pair, counts, SenseCounts([pair]))
                     rows.append([clues[name] for name in CLUES])
                     answers.append(is_right)
     model = LogisticRegression(max_iter=1000).fit(rows, answers)

@@ -16,7 +16,7 @@ from rolecast_pipeline.table import STAGES
 from rolecast_pipeline.tracing import Stages
 
 if TYPE_CHECKING:
-    from rolecast_models.shared import SharedEncoder
+    from rolecast_models.model import Model
 
 Wrapper = Callable[[str, Stage[Any, Any]], Stage[Any, Any]]
 """Puts something around each stage, such as a queue."""
@@ -59,16 +59,17 @@ def load_stage(name: str, settings: Settings) -> Stage[Any, Any]:
 def _load_stage(name: str, settings: Settings) -> Stage[Any, Any]:
     row = STAGES[name]
     given = {"settings": settings, "lang": row.lang}
-    arguments = [_shared_encoder(settings) if each == "encoder" else given[each] for each in row.built_from]
+    arguments = [_base_model(settings) if each == "model" else given[each] for each in row.built_from]
     stage: Stage[Any, Any] = resolve_name(row.built_by)(*arguments)
     return stage
 
 
 @cache
-def _shared_encoder(settings: Settings) -> "SharedEncoder":
-    from rolecast_models.shared import SharedEncoder
+def _base_model(settings: Settings) -> "Model":
+    from rolecast_models.folder import ModelFolder
+    from rolecast_models.model import Model
 
-    return SharedEncoder(settings)
+    return Model(ModelFolder.open(settings.model_dir), settings)
 
 
 class _Lazy:

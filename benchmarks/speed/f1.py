@@ -1,8 +1,8 @@
 """Scores on the references, with the default settings and with plain float32."""
 
 from rolecast.assembly import build_pipeline
+from rolecast.corpora.labelled_texts import read_offset_documents
 from rolecast.evaluation.roles import score_document
-from rolecast.training.corpora import read_offset_documents
 from rolecast_core.document import Method, Options, Record
 from rolecast_core.offsets import OffsetDocument
 from rolecast_core.settings import Settings

@@ -9,8 +9,8 @@ import typer
 
 from rolecast.cli.filter_corpus import filter_corpus
 from rolecast.cli.output import output_path
+from rolecast.corpora.splitting import SHARES, assign_parts, family
 from rolecast.files import finished_file
-from rolecast.training.splitting import SHARES, assign_parts, family
 from rolecast_core.errors import BadInput
 from rolecast_formats.bilingual import FailedLine, read_bilingual
 

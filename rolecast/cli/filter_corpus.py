@@ -86,11 +86,11 @@ class _Summary:
     def add(self, verdicts: Iterable[Verdict]) -> None:
         self._pairs += 1
         for verdict in verdicts:
-            self._projected += verdict.arrival is not None
-            self._unjudged += verdict.arrival is None
-            if verdict.arrival and verdict.objection:
+            self._projected += verdict.landing is not None
+            self._unjudged += verdict.landing is None
+            if verdict.landing and verdict.objection:
                 self._objections[verdict.objection] += 1
-                self._dropped[f"{verdict.arrival.roleset} on {verdict.arrival.lemma}"] += 1
+                self._dropped[f"{verdict.landing.roleset} on {verdict.landing.lemma}"] += 1
 
     def text(self, frame_filter: FrameFilter) -> str:
         dropped = self._objections.total()

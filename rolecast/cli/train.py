@@ -4,10 +4,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from rolecast.cli.train_hindi import train_hindi_english
+from rolecast.cli.train_progress import shown_steps
 from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
 
@@ -39,7 +38,21 @@ def train(
         list[Path] | None, _files("For the roleset lexicon: French, a tab, English; or a bilingual .jsonl.")
     ] = None,
     dictionary: Annotated[
-        list[Path] | None, _files("For the roleset lexicon: a verb, a bar, its rolesets.")
+        list[Path] | None, _files("For the roleset lexicon: a word or expression, a bar, its rolesets.")
+    ] = None,
+    frame_files: Annotated[
+        Path | None, typer.Option(exists=True, help="An archive of PropBank frame files, for their examples.")
+    ] = None,
+    deep: Annotated[list[Path] | None, _files("Deep-Sequoia, for names, subjects and objects.")] = None,
+    coreference: Annotated[list[Path] | None, _files("CoNLL-U with a last column of chains.")] = None,
+    texts: Annotated[
+        Path | None, typer.Option(exists=True, help="The folder of the texts that --french gives by id.")
+    ] = None,
+    distil: Annotated[list[Path] | None, _files("Unlabelled French, to make a `fast` model on.")] = None,
+    layers: Annotated[int | None, typer.Option(min=1, help="Of a new or a distilled model.")] = None,
+    width: Annotated[int, typer.Option(min=32, help="Of a distilled model.")] = 256,
+    minutes: Annotated[
+        float | None, typer.Option(min=0, help="Finish within this, with fewer epochs.")
     ] = None,
     start_from: Annotated[
         Path | None,
@@ -67,18 +80,24 @@ def train(
         return
     if data:
         raise BadInput("--data is for --lang hi-en. For French, give --projected or --french.")
+    from rolecast.training.loop import CHECKPOINT
     from rolecast.training.recipe import Recipe
-    from rolecast.training.trainer import CHECKPOINT
-    from rolecast_models.folder import SHIPPED, WEIGHTS, ModelFolder
+    from rolecast_models.folder import MANIFEST, SHIPPED, ModelFolder
 
     is_resumed = (output / CHECKPOINT).exists()
-    if (output / WEIGHTS).exists() and not is_resumed:
+    if (output / MANIFEST).exists() and not is_resumed:
         raise BadInput(f"{output} already holds a finished model. Choose another --output.")
     if bool(english) != bool(treebank):
         raise BadInput("Give --english and --treebank together to train every stage, or neither.")
-    for path in projected or ():
-        if not path.is_file():
-            raise BadInput(f"{path} is read twice, so it must be a file and not a pipe.")
+    if (frame_files or deep or coreference) and not english:
+        raise BadInput(
+            "--frame-files, --deep and --coreference train every stage: add --english and --treebank."
+        )
+    if distil and any((english, projected, parallel, dictionary)):
+        raise BadInput(
+            "--distil takes no labelled data, but for --french to calibrate on. Train first, then distil."
+        )
+    corrections = corrections and not distil
     settings = Settings()
     start_from = start_from or (None if english else settings.model_dir or SHIPPED)
     start = ModelFolder.open(start_from).manifest if start_from else None
@@ -94,11 +113,19 @@ def train(
         corrections=saved if corrections and saved.exists() else None,
         parallel=tuple(parallel or ()),
         dictionaries=tuple(dictionary or ()),
+        frame_files=frame_files,
+        deep=tuple(deep or ()),
+        coreference=tuple(coreference or ()),
+        texts=texts,
+        distil=tuple(distil or ()),
+        layers=layers,
+        width=width,
+        minutes=minutes,
         start_from=start_from,
-        epochs=(_JOINT_EPOCHS if english else _FRENCH_EPOCHS) if epochs is None else epochs,
+        epochs=(_JOINT_EPOCHS if english or distil else _FRENCH_EPOCHS) if epochs is None else epochs,
         seed=seed,
     )
-    if recipe.epochs and not (english or french or projected or recipe.corrections):
+    if recipe.epochs and not (english or french or projected or distil or recipe.corrections):
         raise BadInput(
             "There is nothing to train on. Give --projected or --french, "
             f"or save corrections in {settings.data_dir}."
@@ -114,16 +141,15 @@ def train(
         if not (output / CHECKPOINT).exists():
             saved.unlink(missing_ok=True)
     _calibrate(output, recipe, settings)
-    typer.echo(f"Done. Use it with ROLECAST_MODEL_DIR={output}", err=True)
+    typer.echo(f"Done. Use it with ROLECAST_{'FAST_' * bool(distil)}MODEL_DIR={output}", err=True)
 
 
 def _calibrate(output: Path, recipe: "Recipe", settings: Settings) -> None:
+    from rolecast.corpora.labelled_texts import read_offset_documents
     from rolecast.training.calibrating import calibrate
-    from rolecast.training.corpora import read_offset_documents
 
-    calibrate(
-        output, [each for path in recipe.french for each in read_offset_documents(path, "dev")], settings
-    )
+    dev = [each for path in recipe.french for each in read_offset_documents(path, "dev", recipe.texts)]
+    calibrate(output, dev, settings)
 
 
 def _save_corrections(data_dir: Path, path: Path) -> None:
@@ -145,16 +171,17 @@ def _save_corrections(data_dir: Path, path: Path) -> None:
 
 
 def _fit(recipe: "Recipe", output: Path, checkpoint_seconds: float) -> None:
-    from rolecast.training.recipe import read_corpora
+    from rolecast.training.distillation import distil
+    from rolecast.training.loop import Run
+    from rolecast.training.mixture import read_corpora
     from rolecast.training.trainer import fit
+    from rolecast_formats.reading import read_records
 
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True)) as progress:
-        task = progress.add_task("Reading the data", total=None)
-
-        def show(done: int, total: int, losses: dict[str, float]) -> None:
-            progress.update(
-                task, description=f"Training, loss {sum(losses.values()):5.2f}", completed=done, total=total
+    with shown_steps() as on_step:
+        run = Run(recipe, output, on_step, checkpoint_seconds)
+        if recipe.distil:
+            distil(
+                run, [[each.text for each in read_records(path) if not each.error] for path in recipe.distil]
             )
-
-        fit(recipe, read_corpora(recipe), output, show, checkpoint_seconds)
+        else:
+            fit(run, read_corpora(recipe))

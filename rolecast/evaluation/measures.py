@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.progress import track
 
 from rolecast.assembly import build_pipeline, build_stages
+from rolecast.corpora.treebanks import read_treebank
 from rolecast.evaluation.alignment import alignment_scores, read_aligned_pairs
 from rolecast.evaluation.bootstrap import Scores, scores
 from rolecast.evaluation.counts import Counts
@@ -17,7 +18,6 @@ from rolecast.evaluation.paper import READINGS, Reading, score_pair
 from rolecast.evaluation.references import read_reference
 from rolecast.evaluation.roles import score_document, score_fillers
 from rolecast.evaluation.treebanks import as_offset_document, score_spans, score_syntax, words_only
-from rolecast.training.corpora import read_treebank
 from rolecast_core.document import Lang, Options, Record
 from rolecast_core.errors import BadInput
 from rolecast_core.offsets import OffsetDocument

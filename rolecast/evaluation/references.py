@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from rolecast.training.corpora import Split, read_offset_documents
+from rolecast.corpora.labelled_texts import Split, read_offset_documents
 from rolecast_core.document import Document, Sentence
 from rolecast_core.errors import BadInput
 from rolecast_core.offsets import OffsetDocument, as_offsets

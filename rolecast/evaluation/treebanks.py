@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from rolecast.corpora.gold import GoldSentence
 from rolecast.evaluation.counts import Counts
-from rolecast.training.corpora import GoldSentence
 from rolecast_core.document import GivenWord, Word
 from rolecast_core.offsets import OffsetArgument, OffsetDocument, OffsetFrame
 from rolecast_core.spans import SpanFrame

@@ -1,129 +1,124 @@
-"""Each head's loss on a batch, summed over its labels."""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
+"""Each head's loss on a labelled batch, summed over its labels."""
 
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
-from torch.nn.utils.rnn import pad_sequence
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, nll_loss
 
-from rolecast.training.corpora import GoldFrame, GoldSentence
-from rolecast_core.rolesets import lemma_of
-from rolecast_models.folder import Manifest
-from rolecast_models.subwords import Pieces
-from rolecast_models.words import Reading
-from rolecast_parser.contractions import depends_on_context
-from rolecast_parser.network import SyntaxHeads
-from rolecast_srl.network import RoleHeads
-from rolecast_srl.senses import english_candidates
+from rolecast.training.batches import NUMBERED
+from rolecast.training.discourse_targets import UNLABELLED
+from rolecast_core.rolesets import NUMBERED_ROLES, base_role, rolesets
+from rolecast_models.folder import Calibration
+from rolecast_models.networks.discourse import DiscourseHeads
+from rolecast_models.networks.layers import IMPOSSIBLE, take
+from rolecast_models.networks.roles import RoleHeads
+from rolecast_models.networks.syntax import SyntaxHeads
+from rolecast_models.networks.whole import Network
 
-_UNLABELLED = -100
+Tensors = dict[str, Tensor]
+
+_WEIGHTS = {"upos": 0.3, "feats": 0.3, "contracted": 2.0, "arcs": 0.7, "relations": 0.7, "predicates": 1.5}
+_WEIGHTS |= {"rolesets": 1.0, "roles": 0.8, "names": 1.5, "standings": 1.5, "negative": 2.0}
+_WEIGHTS |= {"holders": 1.5, "referents": 1.5}
 _RANDOM_ROLESETS = 192
+_BESIDE_A_VERB = 0.05
+"""The weight of the holder of a word that is no verb."""
 
 
-@dataclass(frozen=True)
-class Example:
-    sentence: GoldSentence
-    reading: Reading
-    pieces: Pieces
-    size: int
+def encode(network: Network, batch: dict[str, Tensors]) -> tuple[Tensor, ...]:
+    device = batch["encoder"]["0"].device.type
+    with torch.autocast(device, torch.bfloat16, enabled=device == "cuda"):
+        layers: tuple[Tensor, ...] = network.encoder(*batch["encoder"].values())
+    return layers
 
 
-def syntax_losses(
-    syntax: SyntaxHeads, manifest: Manifest, tokens: Tensor, batch: Sequence[Example]
-) -> dict[str, Tensor]:
-    readings = [example.reading for example in batch]
-    gold = [[example.sentence.words[at] for at in example.reading.positions] for example in batch]
+def labelled_losses(network: Network, batch: dict[str, Tensors]) -> Tensors:
+    """Each task's, for a token of the batch."""
+    tokens = torch.dropout(encode(network, batch)[0], 0.1, True)
+    losses: Tensors = {}
+    if "syntax" in batch:
+        losses |= _syntax(network.syntax, tokens, batch["syntax"])
+    if "roles" in batch:
+        losses |= _roles(network.role_heads(network.manifest.languages[0]), network, tokens, batch["roles"])
+    if "discourse" in batch:
+        losses |= _discourse(network.discourse, tokens, batch["discourse"])
+    return {task: loss * (_WEIGHTS[task] / len(tokens)) for task, loss in losses.items()}
 
-    def classes(column: str, names: Sequence[str]) -> Tensor:
-        index = {name: at for at, name in enumerate(names)}
-        return _padded(
-            tokens, [[index.get(getattr(word, column), _UNLABELLED) for word in row] for row in gold]
-        )
 
-    head_rows, split_rows = [], []
-    for reading, row in zip(readings, gold, strict=True):
-        ids = {None: _UNLABELLED, 0: 0} | {at + 1: id_ for id_, at in enumerate(reading.positions, 1)}
-        head_rows.append([ids.get(word.head, _UNLABELLED) for word in row])
-        firsts = [part for part in reading.parts if part < 2]
-        split_rows.append(
-            [
-                part if depends_on_context(token) else _UNLABELLED
-                for token, part in zip(reading.tokens, firsts, strict=True)
-            ]
-        )
-    heads, splits = _padded(tokens, head_rows), _padded(tokens, split_rows)
-    lengths = torch.tensor([len(row) for row in gold], device=tokens.device)
-    words = syntax.words(tokens, readings)
-    dependents, governors = syntax.ends(words)
-    contracted = syntax.contracted(syntax.words.standardise(tokens[:, : splits.shape[1]]))
-    relations = syntax.relations(dependents, governors, heads.clamp(min=0))
+def _syntax(heads: SyntaxHeads, tokens: Tensor, gold: Tensors) -> Tensors:
+    upos, feats, arcs, *ends = heads.analyse(tokens, gold["words"], gold["slots"], gold["mask"])
     return {
-        "upos": _summed(syntax.upos(words), classes("upos", manifest.upos)),
-        "feats": _summed(syntax.feats(words), classes("feats", manifest.feats)),
-        "contracted": _summed_binary(contracted, splits),
-        "arcs": _summed(syntax.arcs(dependents, governors, lengths), heads),
-        "relations": _summed(relations, classes("deprel", manifest.relations)),
+        "upos": _summed(upos, gold["upos"]),
+        "feats": _summed(feats, gold["feats"]),
+        "contracted": _summed_binary(
+            heads.contractions(take(tokens, gold["words"][0]))[0], gold["contracted"]
+        ),
+        "arcs": _summed(take(arcs.flatten(0, 1), gold["places"]), gold["heads"]),
+        "relations": _summed(heads.relations(*ends, gold["head_rows"])[0], gold["deprel"]),
     }
 
 
-def role_losses(
-    roles: RoleHeads, manifest: Manifest, tokens: Tensor, batch: Sequence[Example]
-) -> dict[str, Tensor]:
-    words = roles.words(tokens, [example.reading for example in batch])
-    index = roles.rolesets.index
-    marks, frames, tags = [], [], []
-    for row, example in enumerate(batch):
-        positions = example.reading.positions
-        gold = [frame for frame in example.sentence.frames or () if frame.predicate in positions]
-        known = dict.fromkeys(example.sentence.unknown, _UNLABELLED) | {frame.predicate: 1 for frame in gold}
-        marks.append([known.get(at, 0) for at in positions])
-        for frame in gold:
-            if frame.roleset in index:
-                frames.append((row, positions.index(frame.predicate), index[frame.roleset]))
-                tags.append(_tags(frame, positions, manifest.roles))
-    losses = {"predicates": _summed_binary(roles.is_predicate(words), _padded(tokens, marks))}
-    if not frames:
+def _roles(heads: RoleHeads, network: Network, tokens: Tensor, gold: Tensors) -> Tensors:
+    log_odds, queries, rows, as_word = heads.predicates(tokens, gold["words"])
+    losses = {"predicates": _summed_binary(log_odds, gold["marks"])}
+    if not len(gold["frames"]):
         return losses
-
-    rows, predicates, rolesets = torch.tensor(frames, device=tokens.device).T
-    lemmas = {lemma_of(roles.rolesets.ids[at]).partition("_")[0] for _, _, at in frames}
-    rivals = [index[rival] for lemma in sorted(lemmas) for rival in english_candidates(lemma)]
-    others = torch.cat(
-        [torch.tensor(rivals, dtype=torch.long), torch.randint(len(index), (_RANDOM_ROLESETS,))]
+    sentences, places, answers, is_predicate = gold["frames"].T
+    slots, lengths = gold["slots"][sentences], gold["mask"].sum(1)[sentences]
+    predicates = slots[:, 0] + places
+    others = torch.randint(len(rolesets()), (_RANDOM_ROLESETS,), device=tokens.device)
+    wanted = torch.cat([gold["choices"].flatten(), gold["rivals"], others])
+    candidates, inverse = torch.unique(wanted, return_inverse=True)
+    vectors, choices = heads.rolesets(candidates), inverse[: gold["choices"].numel()].view_as(gold["choices"])
+    scores = take(queries, predicates) @ vectors.T
+    losses["rolesets"] = _summed(scores, choices[:, 0].where(answers != UNLABELLED, UNLABELLED))
+    best = weighed_senses(scores.gather(1, choices), gold["counts"], Calibration()).argmax(1, keepdim=True)
+    evokers = torch.cat([take(rows, predicates), take(vectors, choices.gather(1, best)[:, 0])], dim=1)
+    [tags] = heads.arguments(as_word, slots, lengths, places, evokers)
+    exact = gold["tags"].where(gold["tags"] != NUMBERED, UNLABELLED)
+    is_numbered = [
+        False,
+        *(base_role(role) in NUMBERED_ROLES for role in network.manifest.roles for _ in "BI"),
+    ]
+    numbered = tags[..., torch.tensor(is_numbered).nonzero()[:, 0]].logsumexp(-1) * (gold["tags"] == NUMBERED)
+    # A verb that the scheme may not take for a predicate teaches only where the model does.
+    counts = (is_predicate == 1) | (log_odds[predicates] > 0)
+    loss = (
+        nll_loss(tags.flatten(0, 1), exact.flatten(), reduction="sum")
+        - 0.3 * (numbered.sum(1) * counts).sum()
     )
-    candidates, answers = torch.unique(torch.cat([rolesets, others.to(tokens.device)]), return_inverse=True)
-    senses = roles.roleset_scores(words[rows, predicates], candidates)
-    lengths = torch.tensor([len(row) for row in marks], device=tokens.device)
-    gold_tags = _padded(tokens, tags)
-    scores = roles.tag_scores(words[:, : gold_tags.shape[1]], lengths, rows, predicates, rolesets)
-    return losses | {
-        "rolesets": _summed(senses, answers[: len(frames)]),
-        "roles": _summed(scores, gold_tags),
+    return losses | {"roles": loss}
+
+
+def weighed_senses(scores: Tensor, counts: Tensor, weights: Calibration) -> Tensor:
+    """The choices' scores as serving weighs them."""
+    return (weights.sense * scores + weights.count * (counts.abs() + 0.02).log()).masked_fill(
+        counts < 0, IMPOSSIBLE
+    )
+
+
+def _discourse(heads: DiscourseHeads, tokens: Tensor, gold: Tensors) -> Tensors:
+    inputs = (gold[name] for name in ("words", "marks", "slots", "mask", "places"))
+    names, standings, negative, holders, referents = heads.read(tokens, *inputs)
+    return {
+        "names": _summed(names, gold["names"]),
+        "standings": _summed(standings, gold["standings"]),
+        "negative": _summed_binary(negative, gold["negative"]),
+        "holders": (
+            _any_of(holders, gold["holders"]) * gold["is_verb"].float().clamp(min=_BESIDE_A_VERB)
+        ).sum(),
+        "referents": _any_of(referents, gold["referents"]).sum(),
     }
 
 
-def _tags(frame: GoldFrame, positions: Sequence[int], roles: Sequence[str]) -> list[int]:
-    """0 outside any argument; then a beginning and an inside tag for each role."""
-    tags = [_UNLABELLED if position in frame.unknown else 0 for position in positions]
-    for role, start, end in frame.arguments:
-        inside = [at for at, position in enumerate(positions) if start <= position < end]
-        for at in inside:
-            known = role in roles
-            tags[at] = 2 * roles.index(role) + 1 + (at > inside[0]) if known else _UNLABELLED
-    return tags
-
-
-def _padded(beside: Tensor, rows: Sequence[Sequence[int]]) -> Tensor:
-    tensors = [torch.tensor(row) for row in rows]
-    return pad_sequence(tensors, batch_first=True, padding_value=_UNLABELLED).to(beside.device)
+def _any_of(log_probabilities: Tensor, right: Tensor) -> Tensor:
+    return -log_probabilities.masked_fill(~right, IMPOSSIBLE).logsumexp(1) * right.any(1)
 
 
 def _summed(scores: Tensor, gold: Tensor) -> Tensor:
-    return cross_entropy(scores.flatten(0, -2), gold.flatten(), ignore_index=_UNLABELLED, reduction="sum")
+    return cross_entropy(scores, gold, ignore_index=UNLABELLED, reduction="sum")
 
 
 def _summed_binary(scores: Tensor, gold: Tensor) -> Tensor:
-    labelled = gold != _UNLABELLED
-    return binary_cross_entropy_with_logits(scores[..., 0][labelled], gold[labelled].float(), reduction="sum")
+    return binary_cross_entropy_with_logits(
+        scores, gold.clamp(min=0).float(), (gold >= 0).float(), reduction="sum"
+    )

@@ -14,7 +14,7 @@ TextLang = Literal["fr", "en", "hi-en"]
 """What a document can be in."""
 DEFAULT_LANG: Final = "fr"
 """Of a request that names none."""
-Method = Literal["projection", "fcfa", "direct"]
+Method = Literal["projection", "fcfa", "direct", "fast"]
 Source = Literal["projected", "repaired", "model", "corrected"]
 Divergence = Literal["categorial", "light-verb", "structural"]
 Flag = Literal["truncated", "other-language"]

@@ -1,8 +1,10 @@
 """Frames by character offsets alone: the form of role corpora, references and exported corrections."""
 
+from typing import Literal
+
 from pydantic import Field
 
-from rolecast_core.document import Document, Frozen, TextLang
+from rolecast_core.document import Document, EntityType, Frozen, Polarity, Status, Tense, TextLang
 
 Offsets = tuple[int, int]
 
@@ -10,7 +12,24 @@ Offsets = tuple[int, int]
 class OffsetArgument(Frozen):
     role: str
     span: Offsets
-    head: Offsets
+    head: Offsets = Field(default_factory=lambda fields: fields.get("span"))
+    """The whole span, where it is not given."""
+
+
+class OffsetClaim(Frozen):
+    holder: Offsets | Literal["author", "unnamed"] = "author"
+    """A word that mentions the holder, where there is one."""
+    status: Status | None = None
+    polarity: Polarity = "positive"
+    tense: Tense | None = None
+
+
+class OffsetEntity(Frozen):
+    type: EntityType | Literal["author"] | None = None
+    names: tuple[Offsets, ...] = ()
+    pronouns: tuple[Offsets, ...] = ()
+    descriptions: tuple[Offsets, ...] = ()
+    """Each one's head noun."""
 
 
 class OffsetFrame(Frozen):
@@ -18,6 +37,7 @@ class OffsetFrame(Frozen):
     light_verb: Offsets | None = None
     roleset: str | None = None
     arguments: tuple[OffsetArgument, ...]
+    claim: OffsetClaim | None = Field(default=None, exclude_if=lambda claim: claim is None)
 
 
 class OffsetDocument(Frozen):
@@ -27,6 +47,9 @@ class OffsetDocument(Frozen):
     text: str
     english: str | None = None
     frames: tuple[OffsetFrame, ...]
+    other_frames: tuple[OffsetFrame, ...] | None = Field(default=None, exclude_if=lambda each: each is None)
+    """On nouns and adjectives. None where they were not labelled, and likewise for `entities`."""
+    entities: tuple[OffsetEntity, ...] | None = Field(default=None, exclude_if=lambda each: each is None)
     lang: TextLang = Field(default="fr", exclude_if=lambda lang: lang == "fr")
     superseded: bool = Field(default=False, exclude_if=lambda superseded: not superseded)
     """A later line corrects the same sentence otherwise."""

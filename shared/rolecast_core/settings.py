@@ -23,6 +23,7 @@ class Settings(EnvironmentSettings):
     cache_dir: Path = Field(default_factory=lambda: user_cache_path("rolecast"))
 
     model_dir: Path | None = None
+    fast_model_dir: Path | None = None
     hindi_model_dir: Path | None = None
     encoder: str | None = None
     translator: str | None = None

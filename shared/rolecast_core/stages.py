@@ -6,7 +6,18 @@ from typing import Literal, Protocol, TypeVar
 
 from pydantic import ConfigDict, Field
 
-from rolecast_core.document import DEFAULT_LANG, Flag, Frozen, GivenWord, Lang, Link, TextLang, Word
+from rolecast_core.document import (
+    DEFAULT_LANG,
+    Claim,
+    Flag,
+    Frozen,
+    GivenWord,
+    Lang,
+    Link,
+    Mention,
+    TextLang,
+    Word,
+)
 from rolecast_core.spans import Evoker, SpanFrame
 from rolecast_core.trace import LinkStep, PredicateTrace, SentenceTrace
 
@@ -42,6 +53,8 @@ class Encoding(Frozen):
     model: str
     """A stage with other weights, or at another precision, encodes the sentence itself."""
     vectors: bytes = Field(repr=False)
+    inner: bytes = Field(default=b"", repr=False)
+    """Those of an inner layer, which only the aligner reads."""
 
 
 class ParseRequest(Frozen):
@@ -51,6 +64,8 @@ class ParseRequest(Frozen):
     one_sentence: bool = False
     """For a translation: it is not split, and gets no flags."""
     with_encodings: bool = False
+    to_align: bool = False
+    """Whether the encodings are for the aligner too."""
 
 
 class Parse(Frozen):
@@ -58,6 +73,9 @@ class Parse(Frozen):
     flags: tuple[Flag, ...] = ()
     encodings: tuple[Encoding, ...] = ()
     """One for each sentence, if they were asked for."""
+    mentions: tuple[Mention, ...] = ()
+    claims: tuple[tuple[Claim, ...], ...] = ()
+    """Each sentence's, if the model has learnt them."""
 
 
 class TranslationRequest(Frozen):
@@ -143,3 +161,4 @@ class TracedText(Frozen):
 
     sentences: tuple[SentenceTrace, ...]
     flags: tuple[Flag, ...] = ()
+    mentions: tuple[Mention, ...] = ()

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import reduce
 from typing import Literal
 
-from rolecast_core.document import Document, Frozen, Link, Word
+from rolecast_core.document import Claim, Document, Frozen, Link, Word
 from rolecast_core.spans import Evoker, RoleSpan, SpanFrame
 
 TranslationFault = Literal["empty", "loop", "cut-off"]
@@ -97,7 +97,7 @@ def supplied(frame: SpanFrame, reason: str) -> PredicateTrace:
     for argument in frame.arguments:
         why = f"The labeller gives {argument.role} a probability of {argument.confidence:.2f}."
         steps.append(Step(stage="model", rule="labeller", reason=why, added=argument))
-    return PredicateTrace(steps=tuple(steps), frame=replay(steps))
+    return PredicateTrace(steps=tuple(steps), frame=frame)
 
 
 class SentenceTrace(Frozen):
@@ -108,6 +108,7 @@ class SentenceTrace(Frozen):
     """As the aligner or the user gave them, before `link_steps`."""
     link_steps: tuple[LinkStep, ...] = ()
     predicates: tuple[PredicateTrace, ...] = ()
+    claims: tuple[Claim, ...] = ()
 
     @property
     def frames(self) -> list[SpanFrame]:

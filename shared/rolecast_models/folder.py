@@ -4,14 +4,15 @@ import gzip
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from rolecast_core.document import Frozen, Lang
 from rolecast_core.errors import ModelError
 
-FORMAT_VERSION = 2
-"""Version 1 lacks only `french_roles` and `calibration`, so it opens as it is."""
+FORMAT_VERSION = 3
+"""The manifest's defaults describe the networks of versions 1 and 2, which lack the later fields."""
 SHIPPED = Path(__file__).parent / "weights"
+SHIPPED_FAST = SHIPPED / "fast"
 MANIFEST, WEIGHTS, LEXICON = "model.json", "weights.safetensors", "lexicon.json.gz"
 
 
@@ -25,6 +26,30 @@ class Calibration(Frozen):
     role: float = 1.0
     predicate: float = 0.0
     bias: float = 0.0
+    sense: float = 1 / 3
+    count: float = 1.5
+    """In the choice of a roleset, the weights of the head's score and of the log of the lexicon's count."""
+
+
+class Body(Frozen):
+    """An encoder's shape, besides its depth and width."""
+
+    vocabulary: int
+    places: int = 512
+    heads: int
+    inner: int
+    epsilon: float = 1e-5
+    reach: int = 0
+    """How many pieces away attention still has a learnt preference by distance."""
+
+
+class Sizes(Frozen):
+    """Of the heads' hidden layers."""
+
+    arc: int = 256
+    relation: int = 192
+    pair: int = 256
+    memory: int = 160
 
 
 class Manifest(_Versioned):
@@ -36,8 +61,18 @@ class Manifest(_Versioned):
     """Of the encoder's weights, which the adapters only make sense on."""
     width: int = 0
     layers: int = 9
+    inner_layer: int | None = 6
+    """The aligner reads it beside the last."""
     frozen_layers: int = 3
     rank: int = 32
+    body: Body | None = None
+    """Set for a distilled model, whose folder holds its own encoder, as graphs."""
+    sizes: Sizes = Sizes()
+    languages: tuple[str, ...] = ("fr", "en")
+    lead_in: bool = True
+    """Whether the encoder was trained with a few words before a short sentence, to tell its language by."""
+    discourse: tuple[str, ...] = ()
+    """The languages in which it has learnt names and claims."""
     upos: tuple[str, ...]
     feats: tuple[str, ...]
     relations: tuple[str, ...]
@@ -49,16 +84,20 @@ class Manifest(_Versioned):
     calibration: Calibration = Calibration()
     """Of French arguments' `confidence`."""
 
-    def roles_prefix(self, lang: Lang) -> str:
+    def roles_prefix(self, lang: str) -> str:
         """What the names of a language's role weights start with."""
         return "french_roles" if self.french_roles and lang == "fr" else "roles"
 
+    @property
+    def role_prefixes(self) -> set[str]:
+        return {self.roles_prefix(lang) for lang in self.languages}
+
 
 class Lexicon(Frozen):
-    lemmas: dict[Lang, dict[str, str]]
-    """From "form UPOS" to the lemma."""
+    lemmas: dict[Lang, dict[str, str]] = Field(default_factory=dict)
+    """From "form UPOS" to the lemma, where the model overrules the language's lexicon."""
     rolesets: dict[Lang, dict[str, dict[str, float]]]
-    """From a lemma to how often it evokes each roleset."""
+    """From a lemma, or an expression such as "se rendre compte", to how often it evokes each one."""
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,48 @@
 """What the settings mean on this machine."""
 
 import gc
+import logging
 import math
 import os
+import shutil
 from contextlib import suppress
+from functools import cache
+from importlib.metadata import distributions
 from pathlib import Path
 
+from rolecast_core.errors import ModelError
 from rolecast_core.settings import Settings
 
+logger = logging.getLogger(__name__)
+
 _CONTAINER_QUOTA = Path("/sys/fs/cgroup/cpu.max")
+
+
+def choose_device(settings: Settings) -> str:
+    """ "cuda" or "cpu". Importing torch takes seconds, so it is asked only where there is a driver."""
+    has_cuda_build = any("+cpu" not in each.version for each in distributions(name="torch"))
+    if settings.device == "cpu" or (settings.device == "auto" and not has_cuda_build):
+        return "cpu"
+    if (fault := _gpu_fault()) and settings.device == "cuda":
+        raise ModelError(f"ROLECAST_DEVICE is cuda, but {fault}.")
+    return "cpu" if fault else "cuda"
+
+
+@cache
+def _gpu_fault() -> str | None:
+    if not (shutil.which("nvidia-smi") or Path("/dev/nvidiactl").exists()):
+        logger.info("Running on the CPU: there is no NVIDIA driver.")
+        return "there is no NVIDIA driver"
+    import torch
+
+    try:
+        # `is_available` is also true of a card that this build has no kernels for.
+        torch.ones(1, device="cuda").add(1).item()
+    except (RuntimeError, AssertionError) as error:
+        fault = f"torch cannot use a GPU ({str(error).splitlines()[0]})"
+        logger.warning("Running on the CPU: %s.", fault)
+        return fault
+    return None
 
 
 def thread_count(settings: Settings) -> int:

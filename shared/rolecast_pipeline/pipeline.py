@@ -132,6 +132,10 @@ class Pipeline:
             options,
             models=cited(stage.models for stage in used),
             flags=text.flags,
+            mentions=tuple(
+                each.model_copy(update={"entity": record.author}) if each.is_author else each
+                for each in text.mentions
+            ),
             sentences=tuple(sentence_of(trace, record.text) for trace in traces),
         )
         return Explanation(document=document, sentences=traces)
@@ -192,5 +196,6 @@ def sentence_of(trace: SentenceTrace, text: str) -> Sentence:
         english=english,
         words=trace.words,
         frames=tuple(locate(frame, trace.words, text) for frame in trace.frames),
+        claims=trace.claims,
         english_side=side,
     )

@@ -17,6 +17,7 @@ _BATCH_SENTENCES = 128
 
 Edits = Mapping[int, SentenceEdit]
 """By the sentence's position in its document."""
+Trace = Callable[[Stages, Sequence[Record], Edits], Sequence[TracedText]]
 
 
 class Probe(NamedTuple):
@@ -41,7 +42,7 @@ class Route:
     method: Method
     """What its results say, whichever was asked for."""
     stages: tuple[str, ...]
-    trace: Callable[[Stages, Sequence[Record], Edits], Sequence[TracedText]]
+    trace: Trace
     checked: bool = False
 
     def __post_init__(self) -> None:
@@ -63,21 +64,21 @@ def route_of(options: Options) -> Route:
     if lang != "en" and (method == "projection" or method == "fcfa"):
         return _by_projection(lang, method, check=options.check and method == "projection")
     [labeller] = (row.name for row in STAGES.values() if row.lang == lang and row.request is LabelRequest)
-    return _by_labeller(lang, labeller)
+    return Route("direct", ("parser", labeller), by_labeller(lang, labeller))
 
 
-def _by_labeller(lang: Lang, labeller: str) -> Route:
+def by_labeller(lang: Lang, labeller: str) -> Trace:
     def trace(stages: Stages, records: Sequence[Record], edits: Edits) -> list[TracedText]:
         parses = _parse(stages, records, lang)
         sentences = [sentence for parse in parses for sentence in sentences_in(parse, lang)]
         return _regrouped(parses, sentences, lambda batch: label_directly(stages[labeller], batch))
 
-    return Route("direct", ("parser", labeller), trace)
+    return trace
 
 
 def _by_projection(lang: Lang, method: Literal["projection", "fcfa"], check: bool) -> Route:
     def trace(stages: Stages, records: Sequence[Record], edits: Edits) -> list[TracedText]:
-        parses = _parse(stages, records, lang)
+        parses = _parse(stages, records, lang, to_align=True)
         sentences = []
         for record, parse in zip(records, parses, strict=True):
             given = _given_english(stages, record, parse)
@@ -103,9 +104,12 @@ CORE_STAGES = route_of(Options()).stages
 """Those of the default method. A server loads them at its start, and any other when a text first needs it."""
 
 
-def _parse(stages: Stages, records: Sequence[Record], lang: Lang) -> Sequence[Parse]:
+def _parse(stages: Stages, records: Sequence[Record], lang: Lang, to_align: bool = False) -> Sequence[Parse]:
     return stages.parser(
-        [ParseRequest(text=each.text, lang=lang, words=each.words, with_encodings=True) for each in records]
+        [
+            ParseRequest(text=each.text, lang=lang, words=each.words, with_encodings=True, to_align=to_align)
+            for each in records
+        ]
     )
 
 
@@ -117,7 +121,9 @@ def _regrouped(
     starts = range(0, len(sentences), _BATCH_SENTENCES)
     traces = (each for start in starts for each in trace(sentences[start : start + _BATCH_SENTENCES]))
     return [
-        TracedText(sentences=tuple(islice(traces, len(parse.sentences))), flags=parse.flags)
+        TracedText(
+            sentences=tuple(islice(traces, len(parse.sentences))), flags=parse.flags, mentions=parse.mentions
+        )
         for parse in parses
     ]
 

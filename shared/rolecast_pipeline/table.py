@@ -16,8 +16,8 @@ class StageRow(stages.Contract):
     gives: set[Layer]
     built_by: str
     """`module:callable`. It is imported only by a process that runs the stage."""
-    built_from: tuple[Literal["settings", "encoder", "lang"], ...] = ("settings",)
-    """The callable's arguments. A process has one encoder, which its stages share."""
+    built_from: tuple[Literal["settings", "model", "lang"], ...] = ("settings",)
+    """The callable's arguments. A process has one base model, which its stages share."""
     lang: TextLang | None = None
     """Set if it reads one language only."""
     method: Method | None = None
@@ -27,7 +27,7 @@ class StageRow(stages.Contract):
 _ROWS = (
     StageRow(
         "parser", stages.ParseRequest, stages.Parse, {"text"}, {"words"},
-        "rolecast_parser.parser:Parser", ("encoder",),
+        "rolecast_parser.parser:Parser", ("model",),
     ),
     StageRow(
         "translator", stages.TranslationRequest, Translation, {"words"}, {"english"},
@@ -35,19 +35,23 @@ _ROWS = (
     ),
     StageRow(
         "english-srl", stages.LabelRequest, stages.Labelling, {"words"}, {"english frames"},
-        "rolecast_srl.labeller:Labeller", ("encoder", "lang"), lang="en",
+        "rolecast_srl.labeller:Labeller", ("model", "lang"), lang="en",
     ),
     StageRow(
         "french-srl", stages.LabelRequest, stages.Labelling, {"words"}, {"frames"},
-        "rolecast_srl.labeller:Labeller", ("encoder", "lang"), lang="fr",
+        "rolecast_srl.labeller:Labeller", ("model", "lang"), lang="fr",
     ),
     StageRow(
         "aligner", stages.AlignRequest, stages.Alignment, {"words", "english"}, {"links"},
-        "rolecast_aligner.aligner:Aligner", ("encoder",),
+        "rolecast_aligner.aligner:Aligner", ("model",),
     ),
     StageRow(
         "projector", stages.ProjectRequest, stages.Projection, {"english frames", "links"}, {"frames"},
         "rolecast_projector.projector:Projector", (),
+    ),
+    StageRow(
+        "fast", stages.TextRequest, stages.TracedText, {"text"}, {"words", "frames"},
+        "rolecast.one_stage:fast", lang="fr", method="fast",
     ),
     StageRow(
         "hindi-english", stages.TextRequest, stages.TracedText, {"text"}, {"words", "frames"},

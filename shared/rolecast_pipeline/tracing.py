@@ -1,11 +1,11 @@
 """Takes a batch of parsed sentences through the stages that label them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any, Literal
 
-from rolecast_core.document import Lang, Link, Word
+from rolecast_core.document import Claim, Lang, Link, Word
 from rolecast_core.errors import BadInput
 from rolecast_core.spans import Evoker
 from rolecast_core.stages import (
@@ -25,6 +25,7 @@ from rolecast_core.trace import SentenceEdit, SentenceTrace, Translation, suppli
 from rolecast_pipeline.pairing import clean_text
 
 _FAULTS = {"empty": "is empty", "loop": "repeats itself", "cut-off": "is cut off"}
+_NO_EDIT = SentenceEdit()
 
 
 class Stages(dict[str, Stage[Any, Any]]):
@@ -42,14 +43,19 @@ class Parsed:
     lang: Lang
     words: tuple[Word, ...]
     encoding: Encoding | None = None
-    edit: SentenceEdit = field(default_factory=SentenceEdit)
+    claims: tuple[Claim, ...] = ()
+    edit: SentenceEdit = _NO_EDIT
 
     def to_label(self, proposals: tuple[Evoker, ...] | None = None) -> LabelRequest:
-        return LabelRequest(words=self.words, encoding=self.encoding, proposals=proposals)
+        encoding = self.encoding
+        if encoding and encoding.inner:
+            encoding = Encoding(model=encoding.model, vectors=encoding.vectors)
+        return LabelRequest(words=self.words, encoding=encoding, proposals=proposals)
 
 
 def sentences_in(parse: Parse, lang: Lang) -> list[Parsed]:
-    return [Parsed(lang, *each) for each in zip_longest(parse.sentences, parse.encodings)]
+    columns = zip_longest(parse.sentences, parse.encodings, parse.claims)
+    return [Parsed(lang, words, encoding, claims or ()) for words, encoding, claims in columns]
 
 
 def label_directly(
@@ -57,7 +63,7 @@ def label_directly(
 ) -> list[SentenceTrace]:
     labellings = labeller([sentence.to_label() for sentence in sentences])
     return [
-        _unprojected(sentence.words, labelling, None)
+        _unprojected(sentence, labelling, None)
         for sentence, labelling in zip(sentences, labellings, strict=True)
     ]
 
@@ -79,18 +85,18 @@ def project(
         else [Labelling(frames=())] * len(faulty)
     )
     for at, labelling in zip(faulty, labellings, strict=True):
-        traces[at] = _unprojected(sentences[at].words, labelling, translations[at])
+        traces[at] = _unprojected(sentences[at], labelling, translations[at])
     return [traces[at] for at in range(len(sentences))]
 
 
-def _unprojected(
-    words: tuple[Word, ...], labelling: Labelling, translation: Translation | None
-) -> SentenceTrace:
+def _unprojected(sentence: Parsed, labelling: Labelling, translation: Translation | None) -> SentenceTrace:
     reason = "The labeller reads this word as a predicate."
     if translation and translation.fault:
         reason = f"The translation {_FAULTS[translation.fault]}, so the French labeller supplies the frame."
     predicates = tuple(supplied(frame, reason) for frame in labelling.frames)
-    return SentenceTrace(words=words, translation=translation, predicates=predicates)
+    return SentenceTrace(
+        words=sentence.words, translation=translation, predicates=predicates, claims=sentence.claims
+    )
 
 
 def _translate(stages: Stages, sentences: Sequence[Parsed]) -> list[Translation]:
@@ -117,7 +123,7 @@ def _project(
         return []
     parses = stages.parser(
         [
-            ParseRequest(text=each.text, lang="en", one_sentence=True, with_encodings=True)
+            ParseRequest(text=each.text, lang="en", one_sentence=True, with_encodings=True, to_align=True)
             for each in translations
         ]
     )
@@ -161,8 +167,11 @@ def _project(
             links=request.links,
             link_steps=projection.link_steps,
             predicates=projection.predicates,
+            claims=sentence.claims,
         )
-        for request, translation, projection in zip(requests, translations, projections, strict=True)
+        for sentence, request, translation, projection in zip(
+            sentences, requests, translations, projections, strict=True
+        )
     ]
 
 

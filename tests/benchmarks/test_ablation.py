@@ -2,7 +2,7 @@ import pytest
 from ablation import labelled, prepare, rule_rows
 
 from rolecast.assembly import build_stages
-from rolecast.training.typed_frames import parse_typed_line
+from rolecast.corpora.typed_frames import parse_typed_line
 from rolecast_core.document import Options, Record
 from rolecast_core.offsets import as_offsets
 from rolecast_projector.rules import RULES

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from rolecast.corpora.parallelism.arrivals import arrivals
+from rolecast.corpora.parallelism.landings import landings
 from rolecast_core.document import Word
 from rolecast_core.rolesets import is_auxiliary
 from rolecast_core.spans import RoleSpan, SpanFrame, locate
@@ -84,7 +84,7 @@ def find_counterparts(pair: SentencePair) -> Iterator[Counterparts]:
     assert pair.english is not None and pair.french is not None
     english, french = _readings(pair.english), _readings(pair.french)
     scores = {(link.english, link.french): link.score for link in pair.links}
-    scores |= {(each.english.evoker.predicate, each.position): each.score for each in arrivals(pair)}
+    scores |= {(each.english.evoker.predicate, each.position): each.score for each in landings(pair)}
 
     def score(source: Reading, target: Reading) -> float:
         origin, evoker = source.frame.evoker.predicate, target.frame.evoker

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from math import exp, log
 from typing import NamedTuple
 
-from rolecast.corpora.parallelism.arrivals import Arrival
+from rolecast.corpora.parallelism.landings import Landing
 from rolecast.corpora.parallelism.sense_counts import SenseCounts, construction
 from rolecast_core.rolesets import lemma_of
 from rolecast_core.tree import Tree
@@ -35,11 +35,11 @@ CLUES = {
 }
 
 
-def evidence(arrival: Arrival, pair: SentencePair, counts: SenseCounts, own: SenseCounts) -> dict[str, float]:
+def evidence(landing: Landing, pair: SentencePair, counts: SenseCounts, own: SenseCounts) -> dict[str, float]:
     """`own` is the pair's part of the counts. It is taken out, so that a frame never vouches for itself."""
     assert pair.french is not None and pair.english is not None
-    roleset, built = arrival.roleset, construction(arrival, Tree(pair.french.words))
-    at_lemma = counts.chosen.get(arrival.lemma, Counter()) - own.chosen.get(arrival.lemma, Counter())
+    roleset, built = landing.roleset, construction(landing, Tree(pair.french.words))
+    at_lemma = counts.chosen.get(landing.lemma, Counter()) - own.chosen.get(landing.lemma, Counter())
     alike = counts.by_construction.get(built, Counter()) - own.by_construction.get(built, Counter())
     rival = max((count for name, count in alike.items() if name != roleset), default=0)
     votes = at_lemma[roleset]
@@ -48,10 +48,10 @@ def evidence(arrival: Arrival, pair: SentencePair, counts: SenseCounts, own: Sen
         "share_at_lemma": _log_ratio(votes, at_lemma.total()),
         "share_of_roleset": _log_ratio(votes, counts.by_roleset[roleset] - own.by_roleset[roleset]),
         "lead_in_construction": _log_ratio(alike[roleset], rival),
-        "link": arrival.score - 1,
-        "link_alone": (arrival.score - 1) / (1 + log(at_lemma.total() + 1)),
-        "cognate": _likeness(arrival.lemma, lemma_of(roleset)),
-        "no_verb": pair.english.words[arrival.english.evoker.predicate].upos not in ("VERB", "AUX"),
+        "link": landing.score - 1,
+        "link_alone": (landing.score - 1) / (1 + log(at_lemma.total() + 1)),
+        "cognate": _likeness(landing.lemma, lemma_of(roleset)),
+        "no_verb": pair.english.words[landing.english.evoker.predicate].upos not in ("VERB", "AUX"),
         "phrasal": "_" in roleset,
     }
 

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
-from rolecast.corpora.parallelism.arrivals import Arrival, arrival_of, arrivals
 from rolecast.corpora.parallelism.evidence import chief_doubt, evidence, probability
+from rolecast.corpora.parallelism.landings import Landing, landing_of, landings
 from rolecast.corpora.parallelism.sense_counts import SenseCounts
 from rolecast_core.document import Frame
 from rolecast_core.spans import positioned
@@ -19,7 +19,7 @@ DEFAULT_THRESHOLD = 0.5
 @dataclass(frozen=True)
 class Verdict:
     frame: Frame
-    arrival: Arrival | None = None
+    landing: Landing | None = None
     """None for a frame that was not projected. No filter judges it."""
     objection: str | None = None
     """None for a frame that is kept."""
@@ -37,22 +37,22 @@ class FrameFilter:
 
     def judge(self, pair: SentencePair) -> list[Verdict]:
         """A verdict for each French frame, in order."""
-        arrived = list(arrivals(pair))
+        landed = list(landings(pair))
         own = SenseCounts([pair] if self.counted_itself and self.name == "occurrence" else [])
         return [
-            self._verdict(frame, arrival, pair, own)
-            if (arrival := arrival_of(positioned(frame).evoker, pair, arrived))
+            self._verdict(frame, landing, pair, own)
+            if (landing := landing_of(positioned(frame).evoker, pair, landed))
             else Verdict(frame)
             for frame in (pair.french.frames if pair.french else ())
         ]
 
-    def _verdict(self, frame: Frame, arrival: Arrival, pair: SentencePair, own: SenseCounts) -> Verdict:
+    def _verdict(self, frame: Frame, landing: Landing, pair: SentencePair, own: SenseCounts) -> Verdict:
         if self.name != "occurrence":
             table = self.counts.chosen if self.name == "best-frame" else self.counts.possible
-            return Verdict(frame, arrival, _unless_predominant(arrival.roleset, table.get(arrival.lemma)))
-        clues = evidence(arrival, pair, self.counts, own)
+            return Verdict(frame, landing, _unless_predominant(landing.roleset, table.get(landing.lemma)))
+        clues = evidence(landing, pair, self.counts, own)
         chance = probability(clues)
-        return Verdict(frame, arrival, chief_doubt(clues) if chance < self.threshold else None, chance)
+        return Verdict(frame, landing, chief_doubt(clues) if chance < self.threshold else None, chance)
 
 
 def with_kept_frames(pair: SentencePair, verdicts: list[Verdict]) -> SentencePair:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
 
-from rolecast.corpora.parallelism.arrivals import Arrival, arrivals
+from rolecast.corpora.parallelism.landings import Landing, landings
 from rolecast_core.rolesets import lemma_of, rolesets
 from rolecast_core.tree import Tree
 from rolecast_formats.bilingual import SentencePair, Side
@@ -30,32 +30,32 @@ class SenseCounts:
             return
         self.pairs += 1
         tree = Tree(pair.french.words)
-        for arrival in arrivals(pair):
-            self.chosen.setdefault(arrival.lemma, Counter())[arrival.roleset] += 1
-            self.possible.setdefault(arrival.lemma, Counter()).update(_evocable(arrival, pair.english))
-            self.by_construction.setdefault(construction(arrival, tree), Counter())[arrival.roleset] += 1
-            self.by_roleset[arrival.roleset] += 1
+        for landing in landings(pair):
+            self.chosen.setdefault(landing.lemma, Counter())[landing.roleset] += 1
+            self.possible.setdefault(landing.lemma, Counter()).update(_evocable(landing, pair.english))
+            self.by_construction.setdefault(construction(landing, tree), Counter())[landing.roleset] += 1
+            self.by_roleset[landing.roleset] += 1
 
 
-def construction(arrival: Arrival, tree: Tree) -> Construction:
+def construction(landing: Landing, tree: Tree) -> Construction:
     """What tells "il s'agit de" from "il agit", and "tenir à" from "tenir"."""
-    verb = arrival.position
-    if arrival.light_verb is not None:
-        return arrival.lemma, tree.words[arrival.light_verb].lemma
+    verb = landing.position
+    if landing.light_verb is not None:
+        return landing.lemma, tree.words[landing.light_verb].lemma
     marks = {tree.relation(child) for child in tree.children(verb, "obj", "ccomp", "xcomp")}
     for child in tree.children(verb, "obl:arg"):
         marks.update(tree.words[marker].lemma for marker in tree.children(child, "case"))
     for child in tree.children(verb, "expl"):
         marks.add("reflexive" if tree.words[child].deprel in ("expl:pv", "expl:pass") else "expletive")
-    return arrival.lemma, *sorted(marks)
+    return landing.lemma, *sorted(marks)
 
 
-def _evocable(arrival: Arrival, english: Side) -> set[str]:
+def _evocable(landing: Landing, english: Side) -> set[str]:
     """A phrasal verb is a lemma of its own: "give" cannot evoke give_up.07."""
-    evoked = _by_alias()[english.words[arrival.english.evoker.predicate].lemma.lower()]
-    if arrival.roleset not in evoked:
-        evoked = _by_alias()[lemma_of(arrival.roleset)]
-    return {arrival.roleset, *evoked}
+    evoked = _by_alias()[english.words[landing.english.evoker.predicate].lemma.lower()]
+    if landing.roleset not in evoked:
+        evoked = _by_alias()[lemma_of(landing.roleset)]
+    return {landing.roleset, *evoked}
 
 
 @cache

@@ -3,38 +3,41 @@
 from collections.abc import Sequence
 
 import numpy as np
-from torch import Tensor
-from torch.nn.functional import normalize
 
 from rolecast_aligner.matching import chosen_pairs, link_scores
 from rolecast_core.document import Link, Rival
-from rolecast_core.stages import Alignment, AlignRequest
-from rolecast_models.shared import SharedEncoder
-from rolecast_models.words import Reading, tamed
+from rolecast_core.stages import Alignment, AlignRequest, Encoding
+from rolecast_models.feeds import Array, VisibleWords
+from rolecast_models.model import Model
 
 
 class Aligner:
-    def __init__(self, encoder: SharedEncoder) -> None:
-        self.models = {"aligner": encoder.models["encoder"]}
-        self._encoder = encoder
+    def __init__(self, model: Model) -> None:
+        self.models, self._model = {"aligner": model.models["encoder"]}, model
 
     def __call__(self, batch: Sequence[AlignRequest]) -> list[Alignment]:
-        pairs = [(Reading.of(request.english, "en"), Reading.of(request.french, "fr")) for request in batch]
+        pairs = [
+            (VisibleWords.of(each.english, "en"), VisibleWords.of(each.french, each.lang)) for each in batch
+        ]
         known = [each for request in batch for each in (request.english_encoding, request.french_encoding)]
-        with self._encoder.turn():
-            encodings = self._encoder.encodings([reading for pair in pairs for reading in pair], known)
-            vectors = (self._encoder.vectors(each).float() for each in encodings)
+        with self._model.turn:
+            encodings = self._model.encodings([side for pair in pairs for side in pair], known, inner=True)
+            vectors = map(self._directions, encodings)
             return [_align(english, french, next(vectors), next(vectors)) for english, french in pairs]
 
+    def _directions(self, encoding: Encoding) -> Array:
+        """[layer, token, width], each of length 1."""
+        vectors = np.stack([self._model.vectors(each) for each in (encoding.vectors, encoding.inner)])
+        directions: Array = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12)
+        return directions
 
-def _align(english: Reading, french: Reading, english_vectors: Tensor, french_vectors: Tensor) -> Alignment:
+
+def _align(
+    english: VisibleWords, french: VisibleWords, english_vectors: Array, french_vectors: Array
+) -> Alignment:
     if not english.tokens or not french.tokens:
         return Alignment(links=())
-    english_vectors, french_vectors = (
-        normalize(tamed(each), dim=-1) for each in (english_vectors, french_vectors)
-    )
-    similarity = (english_vectors @ french_vectors.mT).mean(dim=0)
-    scores = link_scores(similarity.numpy())
+    scores = link_scores(np.einsum("lew,lfw->ef", english_vectors, french_vectors) / len(english_vectors))
     pairs = chosen_pairs(scores)
     unlinked = scores.copy()
     for pair in pairs:
@@ -55,8 +58,8 @@ def _align(english: Reading, french: Reading, english_vectors: Tensor, french_ve
     return Alignment(links=tuple(links))
 
 
-def _words_by_token(reading: Reading) -> list[list[int]]:
-    words: list[list[int]] = [[] for _ in reading.tokens]
-    for position, owner in zip(reading.positions, reading.owners, strict=True):
+def _words_by_token(visible: VisibleWords) -> list[list[int]]:
+    words: list[list[int]] = [[] for _ in visible.tokens]
+    for position, owner in zip(visible.positions, visible.owners, strict=True):
         words[owner].append(position)
     return words

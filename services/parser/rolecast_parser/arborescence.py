@@ -10,6 +10,9 @@ Scores = NDArray[np.float64]
 
 def best_tree(scores: Scores) -> list[int]:
     """From scores [word, head], where head 0 is the root, each word's head."""
+    heads: list[int] = scores.argmax(axis=1).tolist()
+    if heads.count(0) == 1 and not find_cycle(heads):
+        return heads
     arcs = np.vstack([np.full(scores.shape[1], -np.inf), scores])
     np.fill_diagonal(arcs, -np.inf)
     heads = _best_forest(arcs)

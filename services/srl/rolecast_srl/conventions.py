@@ -1,31 +1,52 @@
-"""Brings a decoded frame into line with its language's scheme."""
+"""Brings decoded frames into line with their language's scheme."""
 
-from rolecast_core.document import Lang
-from rolecast_core.languages import TARGET
-from rolecast_core.rolesets import ENGLISH_ONLY_ROLES, LIGHT_VERB, base_role
-from rolecast_core.spans import RoleSpan, SpanFrame
+from collections.abc import Sequence
+
+from rolecast_core.document import Lang, Word
+from rolecast_core.languages import LANGUAGES
+from rolecast_core.languages.description import TargetLanguage
+from rolecast_core.rolesets import ENGLISH_ONLY_ROLES, NUMBERED_ROLES, base_role
+from rolecast_core.spans import Evoker, RoleSpan, SpanFrame
 from rolecast_core.tree import Tree
 
 
-def finish_frame(frame: SpanFrame, tree: Tree, lang: Lang) -> SpanFrame:
-    light_verb = next((argument.head for argument in frame.arguments if argument.role == LIGHT_VERB), None)
-    evoker = frame.evoker.model_copy(update={"light_verb": light_verb})
-    if lang != TARGET.code:
-        return SpanFrame(evoker=evoker, arguments=frame.arguments)
+def well_formed(frames: Sequence[SpanFrame], words: Sequence[Word], lang: Lang) -> list[SpanFrame]:
+    """A light verb and its noun are one frame, and any other noun or adjective needs a core argument."""
+    if not isinstance(LANGUAGES[lang], TargetLanguage):
+        return list(frames)
+    own = {frame.evoker.predicate: frame.evoker.confidence for frame in frames}
+    kept = [each for each in frames if own.get(each.evoker.light_verb, 0) <= each.evoker.confidence]  # type: ignore[arg-type]
+    light_verbs = {frame.evoker.light_verb for frame in kept}
+    return [
+        frame
+        for frame in kept
+        if frame.evoker.predicate not in light_verbs
+        if frame.evoker.light_verb is not None
+        or words[frame.evoker.predicate].upos in ("VERB", "AUX")
+        or any(argument.role in NUMBERED_ROLES for argument in frame.arguments)
+    ]
+
+
+def finish_frame(evoker: Evoker, found: Sequence[RoleSpan], tree: Tree, lang: Lang) -> tuple[RoleSpan, ...]:
+    """The arguments that the scheme has."""
+    language = LANGUAGES[lang]
+    if not isinstance(language, TargetLanguage):
+        return tuple(found)
     arguments = [
-        argument.model_copy(update={"start": words.start, "end": words.stop})
-        for argument in frame.arguments
-        if base_role(argument.role) not in ENGLISH_ONLY_ROLES and not argument.role.startswith("R-")
-        if (words := tree.without_outer_punctuation(argument.positions))
+        each if words == each.positions else each.model_copy(update={"start": words.start, "end": words.stop})
+        for each in found
+        if base_role(each.role) not in ENGLISH_ONLY_ROLES and not each.role.startswith("R-")
+        if (words := tree.without_outer_punctuation(each.positions))
     ]
     negations = [argument for argument in arguments if argument.role == "ARGM-NEG"]
     # Negation is one label, which stands on "ne" only where nothing else takes it.
-    weak = TARGET.grammar.weak_negators
+    weak = language.grammar.weak_negators
     negations.sort(key=lambda each: (tree.words[each.head].lemma in weak, -each.confidence))
     for extra in negations[1:]:
         arguments.remove(extra)
-    arguments += _relative_pronoun(arguments, evoker.predicate if light_verb is None else light_verb, tree)
-    return SpanFrame(evoker=evoker, arguments=tuple(sorted(arguments, key=lambda argument: argument.start)))
+    verb = evoker.predicate if evoker.light_verb is None else evoker.light_verb
+    arguments += _relative_pronoun(arguments, verb, tree)
+    return tuple(sorted(arguments, key=lambda argument: argument.start))
 
 
 def _relative_pronoun(arguments: list[RoleSpan], verb: int, tree: Tree) -> list[RoleSpan]:

@@ -1,6 +1,5 @@
 """Decodes tag scores as BIO spans. Tag 0 is outside; role r has tags 2r + 1 (begin) and 2r + 2 (inside)."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
@@ -14,6 +13,33 @@ TaggedSpan = tuple[int, int, int]
 
 def viterbi(scores: Scores, lengths: Sequence[int]) -> list[list[TaggedSpan]]:
     """From scores [frame, token, tag], the likeliest spans. An inside tag only follows a tag of its role."""
+    tags = scores.argmax(axis=2)
+    before = np.pad(tags[:, :-1], ((0, 0), (1, 0)))
+    is_stray = (tags > 0) & (tags % 2 == 0) & (before != tags) & (before != tags - 1)
+    # Most often each token's likeliest tag already makes a path, and no search can better it.
+    doubtful = np.flatnonzero(
+        (is_stray & (np.arange(tags.shape[1]) < np.array(lengths)[:, None])).any(axis=1)
+    )
+    found = _search(scores[doubtful], [lengths[at] for at in doubtful]) if len(doubtful) else []
+    searched = dict(zip(doubtful.tolist(), found, strict=True))
+    return [
+        searched[at] if at in searched else _read_off(row[:length])
+        for at, (row, length) in enumerate(zip(tags.tolist(), lengths, strict=True))
+    ]
+
+
+def _read_off(tags: list[int]) -> list[TaggedSpan]:
+    spans = []
+    for at, tag in enumerate(tags):
+        if tag % 2:
+            end = at + 1
+            while end < len(tags) and tags[end] == tag + 1:
+                end += 1
+            spans.append((tag // 2, at, end))
+    return spans
+
+
+def _search(scores: Scores, lengths: Sequence[int]) -> list[list[TaggedSpan]]:
     best = scores.transpose(1, 2, 0).copy()
     best[0, 2::2] = -np.inf
     for before, now in pairwise(best):
@@ -60,8 +86,8 @@ def decode(
 
 def _bar_a_repeat(scores: Scores, spans: list[TaggedSpan], once: Collection[int]) -> bool:
     """Whether a role of `once` has several spans. From now on it may begin only where its likeliest does."""
-    counts = Counter(role for role, _, _ in spans)
-    repeated = next((role for role, count in counts.items() if count > 1 and role in once), None)
+    roles = [role for role, _, _ in spans]
+    repeated = next((role for role in roles if role in once and roles.count(role) > 1), None)
     if repeated is None:
         return False
     tags = slice(2 * repeated + 1, 2 * repeated + 3)

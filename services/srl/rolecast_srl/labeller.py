@@ -1,32 +1,26 @@
 """The labelling stage: predicates, rolesets and arguments, for one language."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
-import torch
-from numpy.typing import NDArray
-from torch import Tensor
 
 from rolecast_core.document import Lang
-from rolecast_core.rolesets import LIGHT_VERB, NUMBERED_ROLES, ROLESETS_FILE, allows, rolesets
+from rolecast_core.rolesets import LIGHT_VERB, NUMBERED_ROLES, allows, rolesets
 from rolecast_core.spans import LEAST_CONFIDENCE, Evoker, RoleSpan, SpanFrame
 from rolecast_core.stages import Analysis, Labelling, LabelRequest, Opinion
 from rolecast_core.tree import Tree
-from rolecast_models.batches import by_length
-from rolecast_models.shared import SharedEncoder
-from rolecast_models.words import Reading
-from rolecast_srl.confidence import ENGLISH, argument_confidences
-from rolecast_srl.conventions import finish_frame
-from rolecast_srl.decoding import Scores, TaggedSpan, decode
-from rolecast_srl.network import RoleHeads, RolesetVectors
-from rolecast_srl.senses import candidates, roleset_odds
+from rolecast_models.feeds import Array, VisibleWords, by_length
+from rolecast_models.model import Model
+from rolecast_srl.confidence import ENGLISH, argument_confidence
+from rolecast_srl.conventions import finish_frame, well_formed
+from rolecast_srl.decoding import TaggedSpan, decode
+from rolecast_srl.senses import Senses, roleset_odds
 
-_PREDICATE_THRESHOLD = 0.5
 _SLIGHT = 0.002
 _LENGTH_STEP = 8
 _TAGGED_AT_ONCE = 2048
@@ -36,7 +30,7 @@ _TAGGED_AT_ONCE = 2048
 @dataclass(frozen=True)
 class _Sentence:
     request: LabelRequest
-    reading: Reading
+    visible: VisibleWords
     tree: Tree
     start: int
     """The row of its first visible word, among those of the whole batch."""
@@ -44,8 +38,7 @@ class _Sentence:
     """The row of each token's first word, and one past the last."""
 
 
-@dataclass(frozen=True)
-class _Sense:
+class _Sense(NamedTuple):
     """A predicate under one roleset. `row` counts among its sentence's visible words."""
 
     sentence: _Sentence
@@ -57,93 +50,121 @@ class _Sense:
     """The labeller takes the word for a predicate itself."""
 
 
-class Labeller:
-    def __init__(self, encoder: SharedEncoder, lang: Lang) -> None:
-        manifest = encoder.folder.manifest
-        self.models = encoder.models
-        self._encoder = encoder
-        self._lang = lang
-        self._roles = manifest.roles
-        self._calibration = ENGLISH if lang == "en" else manifest.calibration
-        prefix = manifest.roles_prefix(lang)
-        self._heads = encoder.load(RoleHeads(manifest, None), prefix)
-        self._index = self._heads.rolesets.index
-        source = hashlib.sha256(ROLESETS_FILE.read_bytes()).digest()
-        table = encoder.converted(prefix, partial(self._roleset_table, prefix), source)
-        self._roleset_vectors = np.frombuffer(table, np.float32).reshape(len(self._index), -1)
-        self._verbal = np.flatnonzero([bool(each.verbal and each.roles) for each in rolesets().values()])
-        self._once = {at for at, role in enumerate(self._roles) if role in NUMBERED_ROLES}
-        self._forbidden = cache(lambda roleset: np.array([not allows(roleset, role) for role in self._roles]))
+class Evidence(NamedTuple):
+    """What a roleset is chosen on. The first `own` names are the word's, and the rest were only proposed."""
 
-    def _roleset_table(self, prefix: str) -> bytes:
-        vectors = self._encoder.load(
-            RolesetVectors(self._encoder.folder.manifest, self._encoder), f"{prefix}.rolesets"
+    names: list[str]
+    own: int
+    scores: Array
+    counts: Array
+
+
+class Labeller:
+    def __init__(self, model: Model, lang: Lang) -> None:
+        self.models, self._model, self._lang = model.models, model, lang
+        self._roles, self._prefix = model.manifest.roles, model.manifest.roles_prefix(lang)
+        self._calibration = ENGLISH if lang == "en" else model.manifest.calibration
+        self._senses = Senses(model.folder.lexicon.rolesets.get(lang, {}), lang)
+        self._has_rolesets = lang in model.folder.lexicon.rolesets
+        self._vectors = model.engine.roleset_table(self._prefix)
+        self._index = {roleset: row for row, roleset in enumerate(rolesets())}
+        self._verbal = [each.id for each in rolesets().values() if each.verbal and each.roles]
+        self._once = {at for at, role in enumerate(self._roles) if role in NUMBERED_ROLES}
+        self._forbidden = cache(
+            lambda name: np.array([name and not allows(name, role) for role in self._roles], bool)
         )
-        rows = torch.arange(len(self._index), device=self._encoder.device)
-        return bytes(vectors(rows).cpu().numpy().tobytes())
 
     def __call__(self, batch: Sequence[LabelRequest]) -> list[Labelling]:
-        readings = [Reading.of(request.words, self._lang) for request in batch]
-        if not any(reading.tokens for reading in readings):
-            return [Labelling(frames=())] * len(batch)
-        starts = accumulate((len(reading.positions) for reading in readings), initial=0)
-        sentences = [
-            _Sentence(request, reading, Tree(request.words), start, _firsts(reading))
-            for request, reading, start in zip(batch, readings, starts, strict=False)
-        ]
-        with self._encoder.turn():
-            encodings = self._encoder.encodings(readings, [request.encoding for request in batch])
-            words = self._heads.words.packed(self._encoder.head_inputs(encodings), readings)
-            likelihoods = self._heads.is_predicate(words)[:, 0].sigmoid().tolist()
-            queries = self._heads.sense_queries(words).cpu().numpy()
-            senses = [list(self._senses(sentence, likelihoods, queries)) for sentence in sentences]
-            analyses = iter(self._analyses([sense for each in senses for sense in each], words))
+        with self._model.turn:
+            sentences, outputs = self._read(batch)
+            if not outputs:
+                return [Labelling(frames=())] * len(batch)
+            log_odds, queries, rows, as_word = outputs
+            likelihoods = (1 / (1 + np.exp(-log_odds.clip(-30, 30)))).tolist()
+            senses = [list(self._predicates(sentence, likelihoods, queries)) for sentence in sentences]
+            analyses = iter(self._analyses([sense for each in senses for sense in each], rows, as_word))
         return [
             _labelling(request, [(sense, next(analyses)) for sense in each])
             for request, each in zip(batch, senses, strict=True)
         ]
 
-    def _senses(self, sentence: _Sentence, likelihoods: list[float], queries: Scores) -> Iterator[_Sense]:
-        request, reading = sentence.request, sentence.reading
+    def evidence(self, request: LabelRequest) -> list[Evidence]:
+        """For each of the request's `predicates`, to fit a model's calibration on."""
+        [sentence], outputs = self._read([request])
+        queries = dict(zip(sentence.visible.positions, outputs[1], strict=True))
+        return [self._evidence(sentence.tree, at, queries[at], ()) for at in request.predicates or ()]
+
+    def _read(self, batch: Sequence[LabelRequest]) -> tuple[list[_Sentence], list[Array]]:
+        visible = [VisibleWords.of(request.words, self._lang) for request in batch]
+        if not any(each.tokens for each in visible):
+            return [], []
+        starts = accumulate((len(each.positions) for each in visible), initial=0)
+        sentences = [
+            _Sentence(request, words, Tree(request.words), start, _firsts(words))
+            for request, words, start in zip(batch, visible, starts, strict=False)
+        ]
+        inputs = self._model.head_inputs(
+            visible, self._model.encodings(visible, [each.encoding for each in batch])
+        )
+        return sentences, self._model.engine.run(f"{self._prefix}.predicates", *inputs)
+
+    def _predicates(self, sentence: _Sentence, likelihoods: list[float], queries: Array) -> Iterator[_Sense]:
+        request, visible = sentence.request, sentence.visible
         proposed = defaultdict(list)
         for proposal in request.proposals or ():
             proposed[proposal.predicate].append(proposal.roleset)
-        for row, (position, part) in enumerate(zip(reading.positions, reading.parts, strict=True)):
+        for row, (position, part) in enumerate(zip(visible.positions, visible.parts, strict=True)):
             likelihood = likelihoods[sentence.start + row]
             if request.predicates is None:
-                is_own = likelihood > _PREDICATE_THRESHOLD and not part
+                is_own = likelihood > 0.5 and not part
             else:
                 is_own = position in request.predicates
             if is_own or position in proposed:
                 ranked = self._rolesets(sentence, position, queries[sentence.start + row], proposed[position])
                 yield from (_Sense(sentence, row, *each, likelihood, is_own) for each in ranked.items())
 
+    def _evidence(self, tree: Tree, position: int, query: Array, proposed: Sequence[str]) -> Evidence:
+        counts = self._senses.candidates(tree, position)
+        own = list(counts) or self._verbal
+        names = [*own, *(name for name in dict.fromkeys(proposed) if name in self._index and name not in own)]
+        seen = np.zeros(len(names))
+        seen[: len(counts)] = list(counts.values())
+        vectors = self._vectors[[self._index[name] for name in names]]
+        return Evidence(names, len(own), np.einsum("rw,w->r", vectors.astype(np.float32), query), seen)
+
     def _rolesets(
-        self, sentence: _Sentence, position: int, query: Scores, proposed: list[str]
+        self, sentence: _Sentence, position: int, query: Array, proposed: list[str]
     ) -> dict[str, float]:
         """The likeliest roleset, then each proposed one, with their probabilities."""
-        request, word = sentence.request, sentence.tree.words[position]
-        counts = candidates(sentence.tree, position, self._lang, self._encoder.folder.lexicon)
-        if not counts and self._lang == "en" and word.upos != "VERB" and request.predicates is None:
+        if not self._has_rolesets:
+            return {"": 1.0}
+        is_asked = sentence.request.predicates is not None or sentence.tree.words[position].upos == "VERB"
+        if self._lang == "en" and not (is_asked or self._senses.candidates(sentence.tree, position)):
             return {}
-        own = np.array([self._index[name] for name in counts]) if counts else self._verbal
-        offered = {name: self._index[name] for name in proposed if name in self._index}
-        rows = np.concatenate([own, *([row] for row in offered.values() if row not in own)])
-        seen = np.zeros(len(rows))
-        seen[: len(counts)] = list(counts.values())
-        odds = roleset_odds(np.einsum("rw,w->r", self._roleset_vectors[rows], query), seen, self._lang)
-        best = own[odds[: len(own)].argmax()]
-        ranked = {self._heads.rolesets.ids[best]: best} | offered
-        return {name: odds[rows == row].item() for name, row in ranked.items()}
+        names, own, scores, counts = self._evidence(sentence.tree, position, query, proposed)
+        odds = roleset_odds(scores, counts, self._calibration)
+        ranked = (int(odds[:own].argmax()), *(names.index(name) for name in proposed if name in self._index))
+        return {names[at]: odds.item(at) for at in ranked}
 
-    def _analyses(self, senses: Sequence[_Sense], words: Tensor) -> list[Analysis]:
-        as_words = self._heads.as_word(words)
-        lengths = [len(sense.sentence.reading.positions) for sense in senses]
+    def _analyses(self, senses: Sequence[_Sense], rows: Array, as_word: Array) -> list[Analysis]:
+        lengths = [len(sense.sentence.visible.positions) for sense in senses]
         analyses = {}
         for length, group in by_length(lengths, _LENGTH_STEP, _TAGGED_AT_ONCE):
             members = [senses[at] for at in group]
-            scores = self._tag_scores(members, length, words, as_words)
-            forbidden = np.stack([self._forbidden(sense.roleset) for sense in members])
+            columns = [
+                (each.sentence.start, lengths[at], each.row) for at, each in zip(group, members, strict=True)
+            ]
+            starts, sizes, places = np.array(columns, np.int64).T.copy()
+            # Only the rows that are read are sent, since a graph copies what it is given.
+            used, slots = np.unique(
+                np.minimum(starts[:, None] + np.arange(length), len(rows) - 1), return_inverse=True
+            )
+            vectors = self._vectors[[self._index.get(each.roleset, 0) for each in members]]
+            evokers = np.hstack([rows[starts + places], vectors])
+            [scores] = self._model.engine.run(
+                f"{self._prefix}.arguments", as_word[used], slots, sizes, places, evokers
+            )
+            forbidden = np.array([self._forbidden(sense.roleset) for sense in members])
             odds = (np.exp(scores[..., 1::2]) + np.exp(scores[..., 2::2])) * ~forbidden[:, None]
             for at, spans, its_odds in zip(
                 group, self._decode(members, scores, forbidden), odds, strict=True
@@ -151,74 +172,66 @@ class Labeller:
                 analyses[at] = self._analysis(senses[at], spans, its_odds[: lengths[at]])
         return [analyses[at] for at in range(len(senses))]
 
-    def _tag_scores(self, senses: Sequence[_Sense], length: int, words: Tensor, as_words: Tensor) -> Scores:
-        columns = [(each.sentence.start, len(each.sentence.reading.positions), each.row) for each in senses]
-        starts, lengths, predicates = torch.tensor(columns, device=words.device).T
-        rows = (starts[:, None] + torch.arange(length, device=words.device)).clamp(max=len(words) - 1)
-        vectors = torch.from_numpy(self._roleset_vectors[[self._index[sense.roleset] for sense in senses]])
-        evokers = torch.cat([words[starts + predicates], vectors.to(words.device)], dim=-1)
-        scores = self._heads.frame_scores(as_words[rows], lengths, predicates, evokers)
-        return scores.log_softmax(-1).cpu().numpy()
-
-    def _decode(
-        self, senses: Sequence[_Sense], scores: Scores, forbidden: NDArray[np.bool_]
-    ) -> list[list[TaggedSpan]]:
+    def _decode(self, senses: Sequence[_Sense], scores: Array, forbidden: Array) -> list[list[TaggedSpan]]:
         """Decoding by token keeps both words of a contraction in one span."""
-        by_token = np.zeros_like(scores)
-        lengths = [len(sense.sentence.reading.tokens) for sense in senses]
-        for at, sense in enumerate(senses):
-            by_token[at, : lengths[at]] = scores[at, sense.sentence.firsts[:-1]]
-        predicates = [sense.sentence.reading.owners[sense.row] for sense in senses]
-        return decode(by_token, lengths, predicates, forbidden, self._once)
+        lengths = [len(sense.sentence.visible.tokens) for sense in senses]
+        for at, (sense, length) in enumerate(zip(senses, lengths, strict=True)):
+            if length < sense.sentence.firsts[-1]:
+                scores[at, :length] = scores[at, sense.sentence.firsts[:-1]]
+        predicates = [sense.sentence.visible.owners[sense.row] for sense in senses]
+        return decode(scores, lengths, predicates, forbidden, self._once)
 
-    def _analysis(self, sense: _Sense, spans: list[TaggedSpan], odds: Scores) -> Analysis:
-        reading, tree, firsts = sense.sentence.reading, sense.sentence.tree, sense.sentence.firsts
-        confidences = argument_confidences(odds, sense.is_predicate, self._calibration)
-        arguments = []
+    def _analysis(self, sense: _Sense, spans: list[TaggedSpan], odds: Array) -> Analysis:
+        visible, tree, firsts = sense.sentence.visible, sense.sentence.tree, sense.sentence.firsts
+
+        def confidence(row: int, role: int) -> float:
+            return round(argument_confidence(odds.item(row, role), sense.is_predicate, self._calibration), 3)
+
+        arguments, light_verb = [], None
         for role, start, end in spans:
-            positions = reading.positions[firsts[start] : firsts[end]]
+            positions, name = visible.positions[firsts[start] : firsts[end]], self._roles[role]
             head = tree.highest(positions)
-            span = RoleSpan(
-                role=self._roles[role],
-                start=positions[0],
-                end=positions[-1] + 1,
-                head=head,
-                confidence=round(confidences.item(firsts[start] + positions.index(head), role), 3),
-            )
-            if span.confidence >= LEAST_CONFIDENCE or span.role == LIGHT_VERB:
-                arguments.append(span)
+            surely = confidence(firsts[start] + positions.index(head), role)
+            light_verb = head if name == LIGHT_VERB and light_verb is None else light_verb
+            if surely >= LEAST_CONFIDENCE or name == LIGHT_VERB:
+                arguments.append(
+                    RoleSpan(
+                        role=name, start=positions[0], end=positions[-1] + 1, head=head, confidence=surely
+                    )
+                )
         evoker = Evoker(
-            predicate=reading.positions[sense.row],
+            predicate=visible.positions[sense.row],
+            light_verb=light_verb,
             roleset=sense.roleset,
             confidence=round(sense.is_predicate, 3),
         )
         roles: dict[int, dict[str, float]] = {}
         if sense.sentence.request.proposals is not None:
             for row, role in np.argwhere(odds > _SLIGHT).tolist():
-                roles.setdefault(reading.positions[row], {})[self._roles[role]] = round(
-                    confidences.item(row, role), 3
-                )
-        frame = finish_frame(SpanFrame(evoker=evoker, arguments=tuple(arguments)), tree, self._lang)
+                roles.setdefault(visible.positions[row], {})[self._roles[role]] = confidence(row, role)
+        frame = SpanFrame(evoker=evoker, arguments=finish_frame(evoker, arguments, tree, self._lang))
         return Analysis(frame=frame, probability=round(sense.probability, 4), roles=roles)
 
 
-def _firsts(reading: Reading) -> list[int]:
-    return [*(row for row, part in enumerate(reading.parts) if part < 2), len(reading.parts)]
+def _firsts(visible: VisibleWords) -> list[int]:
+    return [*(row for row, part in enumerate(visible.parts) if part < 2), len(visible.parts)]
 
 
 def _labelling(request: LabelRequest, analysed: Sequence[tuple[_Sense, Analysis]]) -> Labelling:
     by_row: dict[int, tuple[_Sense, list[Analysis]]] = {}
     for sense, analysis in analysed:
         by_row.setdefault(sense.row, (sense, []))[1].append(analysis)
-    frames = tuple(analyses[0].frame for sense, analyses in by_row.values() if sense.is_own)
+    frames = [analyses[0].frame for sense, analyses in by_row.values() if sense.is_own]
+    if request.predicates is None:
+        frames = well_formed(frames, request.words, analysed[0][0].sentence.visible.lang) if frames else []
     if request.proposals is None:
-        return Labelling(frames=frames)
+        return Labelling(frames=tuple(frames))
     opinions = (
         Opinion(
-            predicate=sense.sentence.reading.positions[row],
+            predicate=sense.sentence.visible.positions[row],
             probability=round(sense.is_predicate, 3),
             analyses=tuple(analyses),
         )
         for row, (sense, analyses) in by_row.items()
     )
-    return Labelling(frames=frames, opinions=tuple(opinions))
+    return Labelling(frames=tuple(frames), opinions=tuple(opinions))

@@ -79,8 +79,8 @@ class Grammar:
     weak_negators: Words
     """Lemmas that take ARGM-NEG only where no other word does."""
     is_expletive: Callable[[Tree, int], bool]
-    pronominal_entries: Callable[[Tree, int], tuple[str, ...]]
-    """How a dictionary may spell a verb with its reflexive pronoun. Empty for a verb that has none."""
+    is_pronominal: Callable[[Tree, int], bool]
+    """Whether a verb has its reflexive pronoun."""
     fixed_roleset: Callable[[Tree, int], str | None]
     """A verb's roleset, where the scheme sets it whatever the translation says."""
     modifier_role: Callable[[Tree, int], str | None]

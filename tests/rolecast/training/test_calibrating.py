@@ -3,8 +3,8 @@ import shutil
 import numpy as np
 import pytest
 
+from rolecast.corpora.labelled_texts import read_offset_documents
 from rolecast.training.calibrating import calibrate, fitted
-from rolecast.training.corpora import read_offset_documents
 from rolecast_core.settings import Settings
 from rolecast_models.folder import SHIPPED, Calibration, ModelFolder
 from rolecast_srl.confidence import argument_confidences

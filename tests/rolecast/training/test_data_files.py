@@ -12,10 +12,10 @@ import pytest
 from typer.testing import CliRunner
 
 from rolecast.cli.main import app
+from rolecast.corpora.dictionary import read_dictionary
+from rolecast.corpora.labelled_texts import read_offset_documents, read_treebank
 from rolecast.evaluation.alignment import read_aligned_pairs
 from rolecast.training.cooccurrence import verb_translations
-from rolecast.training.corpora import read_offset_documents, read_treebank
-from rolecast.training.dictionary import read_dictionary
 from rolecast_core.errors import BadInput, ModelError
 from rolecast_formats.bilingual import read_bilingual
 

@@ -7,8 +7,8 @@ from typer.testing import CliRunner
 
 from rolecast.assembly import build_pipeline
 from rolecast.cli.main import app
-from rolecast.training.corpora import read_offset_documents
-from rolecast.training.dictionary import read_dictionary
+from rolecast.corpora.dictionary import read_dictionary
+from rolecast.corpora.labelled_texts import read_offset_documents
 from rolecast.training.recipe import Recipe, read_corpora
 from rolecast.training.trainer import CHECKPOINT, fit
 from rolecast_core.document import Options, Record

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from rolecast.training.corpora import offset_sentences, read_offset_documents
+from rolecast.corpora.labelled_texts import offset_sentences, read_offset_documents
 from rolecast_core.trace import Explanation, replay
 from support.built import clause, finished_job
 from support.processes import run_rolecast, wait_until

@@ -57,12 +57,9 @@ def _is_reflexive(tree: Tree, clitic: int) -> bool:
     return lemma == "soi" or any(tree.words[at].lemma == lemma for at in subjects)
 
 
-def _pronominal_entries(tree: Tree, verb: int) -> tuple[str, ...]:
+def _is_pronominal(tree: Tree, verb: int) -> bool:
     clitics = tree.children(verb, "expl", "obj", "iobj")
-    if not any(tree.words[at].deprel == "expl:pv" or _is_reflexive(tree, at) for at in clitics):
-        return ()
-    lemma = tree.words[verb].lemma.lower()
-    return f"se {lemma}", f"s'{lemma}"
+    return any(tree.words[at].deprel == "expl:pv" or _is_reflexive(tree, at) for at in clitics)
 
 
 def _fixed_roleset(tree: Tree, verb: int) -> str | None:
@@ -82,7 +79,7 @@ GRAMMAR = Grammar(
     negator=_negator,
     weak_negators=word_set("ne"),
     is_expletive=_is_expletive,
-    pronominal_entries=_pronominal_entries,
+    is_pronominal=_is_pronominal,
     fixed_roleset=_fixed_roleset,
     modifier_role=modifier_role,
 )

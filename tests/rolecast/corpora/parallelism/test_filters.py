@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rolecast.corpora.parallelism.arrivals import arrivals
 from rolecast.corpora.parallelism.filter_scores import Judged, JudgedDocument, recall_at_best_frame_precision
 from rolecast.corpora.parallelism.filters import FrameFilter
+from rolecast.corpora.parallelism.landings import landings
 from rolecast.corpora.parallelism.sense_counts import SenseCounts
 
 FILTERS = ("occurrence", "best-frame", "all-frames")
@@ -17,8 +17,8 @@ def verdict(name, pair, corpus, counted_itself=False):
 
 def test_a_frame_arrives_at_the_lexical_verb_whatever_the_french_frames_say(pair):
     french = "Il/PRON/3/nsubj a/AUX/3/aux:tense mentir/VERB/0/root"
-    [arrival] = arrivals(pair("He lie", "lie.08", french, "have.03", score=0.7))
-    assert (arrival.lemma, arrival.position, arrival.roleset, arrival.score) == ("mentir", 2, "lie.08", 0.7)
+    [landing] = landings(pair("He lie", "lie.08", french, "have.03", score=0.7))
+    assert (landing.lemma, landing.position, landing.roleset, landing.score) == ("mentir", 2, "lie.08", 0.7)
 
 
 def test_best_frame_counts_the_chosen_roleset_and_all_frames_every_possible_one(pair):
@@ -54,7 +54,7 @@ def test_a_lemma_seen_once_does_not_vouch_for_itself(pair):
 @pytest.mark.parametrize("source", ["model", "corrected"])
 def test_a_frame_that_was_not_projected_is_left_alone(pair, name, source):
     found = verdict(name, pair("He eat it", "eat.01", "Il dire cela", source=source, score=0.1), [])
-    assert (found.arrival, found.objection) == (None, None)
+    assert (found.landing, found.objection) == (None, None)
 
 
 @settings(max_examples=20)

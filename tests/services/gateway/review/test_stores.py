@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from rolecast.training.corpora import read_offset_documents
+from rolecast.corpora.labelled_texts import read_offset_documents
 from rolecast_core.document import Record
 from rolecast_gateway.review.corrections import Correction, Corrections, corrected, subject_of
 from rolecast_gateway.review.drawing import DrawnFrame

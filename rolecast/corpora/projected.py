@@ -1,9 +1,10 @@
 """Reads a projected corpus as training sentences, which know what projection leaves unsaid."""
 
-from collections.abc import Iterator
+from collections import Counter
 from pathlib import Path
 
-from rolecast.training.corpora import GoldFrame, GoldSentence, GoldWord
+from rolecast.corpora.gold import GoldFrame, GoldSentence, GoldWord
+from rolecast.corpora.parallelism.landings import landings
 from rolecast_core.errors import BadInput
 from rolecast_core.rolesets import LIGHT_VERB
 from rolecast_core.spans import SpanFrame
@@ -13,12 +14,19 @@ from rolecast_formats.bilingual import SentencePair, Side, read_bilingual
 _ARGUMENT_RELATIONS = ("nsubj", "csubj", "obj", "iobj", "obl", "xcomp", "ccomp", "advcl", "advmod")
 
 
-def projected_sentences(path: Path) -> Iterator[GoldSentence]:
+def read_projected(path: Path) -> tuple[list[GoldSentence], Counter[tuple[str, str]]]:
+    """Its sentences, and how often the links alone bring each roleset to each lemma.
+
+    The check's rolesets come from the lexicon, and would only confirm it.
+    """
+    sentences, senses = [], Counter[tuple[str, str]]()
     for pair in read_bilingual(path):
         if pair.french is None:
             raise BadInput(f"{path}: the document {pair.id} has no French side. Label it with --lang fr.")
         if pair.french.frames:
-            yield gold_sentence(pair.french, _is_partial(pair))
+            sentences.append(gold_sentence(pair.french, _is_partial(pair)))
+        senses.update({(each.lemma, each.roleset): each.score for each in landings(pair)})
+    return sentences, senses
 
 
 def _is_partial(pair: SentencePair) -> bool:
@@ -29,9 +37,15 @@ def _is_partial(pair: SentencePair) -> bool:
 def gold_sentence(side: Side, is_partial: bool) -> GoldSentence:
     """The parser's tags and tree are left out: it must not learn from its own output."""
     tree, frames = Tree(side.words), side.span_frames
+    verbs = {at for at, word in enumerate(side.words) if word.upos == "VERB" or tree.relation(at) == "cop"}
+    # Only corpora that were labelled for them teach which nouns are predicates.
+    frames = tuple(
+        each
+        for each in frames
+        if each.evoker.light_verb is not None or side.words[each.evoker.predicate].upos in ("VERB", "AUX")
+    )
     explained = {frame.evoker.predicate for frame in frames} | {frame.evoker.light_verb for frame in frames}
     explained |= {each.head for frame in frames for each in frame.arguments if each.role == "ARGM-MOD"}
-    verbs = {at for at, word in enumerate(side.words) if word.upos == "VERB" or tree.relation(at) == "cop"}
     return GoldSentence(
         "fr",
         side.text,
@@ -39,6 +53,7 @@ def gold_sentence(side: Side, is_partial: bool) -> GoldSentence:
         tuple(_gold_frame(frame, tree, is_partial) for frame in frames),
         # A filter may have dropped their frames, so their silence is no evidence.
         unknown=frozenset(verbs - explained),
+        labels_nouns=False,
     )
 
 

@@ -10,7 +10,7 @@ from rolecast_projector.projector import project
 
 
 @dataclass(frozen=True)
-class Arrival:
+class Landing:
     english: SpanFrame
     lemma: str
     """Of the French predicate, in lower case. After a light verb, it is the noun's."""
@@ -24,7 +24,7 @@ class Arrival:
         return self.english.evoker.roleset
 
 
-def arrivals(pair: SentencePair) -> Iterator[Arrival]:
+def landings(pair: SentencePair) -> Iterator[Landing]:
     """Projects the predicates again, so the pair's French frames, and any check of them, play no part."""
     if pair.french is None or pair.english is None:
         return
@@ -44,21 +44,21 @@ def arrivals(pair: SentencePair) -> Iterator[Arrival]:
             evoker = trace.frame.evoker
             lemma = pair.french.words[evoker.predicate].lemma.lower()
             score = max(link.score for link in pair.links if link.english == frame.evoker.predicate)
-            yield Arrival(frame, lemma, evoker.predicate, evoker.light_verb, score)
+            yield Landing(frame, lemma, evoker.predicate, evoker.light_verb, score)
 
 
-def arrival_of(french: Evoker, pair: SentencePair, arrived: Sequence[Arrival]) -> Arrival | None:
+def landing_of(french: Evoker, pair: SentencePair, landed: Sequence[Landing]) -> Landing | None:
     """What brought one of the pair's French frames. None if no English frame did."""
     if pair.french is None or pair.english is None or french.source in ("model", "corrected"):
         return None
     words = {french.predicate, french.light_verb} - {None}
-    for each in arrived:
+    for each in landed:
         if each.roleset == french.roleset and words & {each.position, each.light_verb}:
             return each
     # Under FCFA an argument can keep a surer predicate off the word, and so let in a rival.
     lemma = pair.french.words[french.predicate].lemma.lower()
     rivals = (
-        Arrival(frame, lemma, french.predicate, french.light_verb, link.score)
+        Landing(frame, lemma, french.predicate, french.light_verb, link.score)
         for frame in pair.english.span_frames
         for link in pair.links
         if frame.evoker.roleset == french.roleset

@@ -1,0 +1,99 @@
+"""Reads texts whose frames, claims and entities are labelled by character offsets."""
+
+import json
+import zlib
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from pydantic import ValidationError
+
+from rolecast.corpora.gold import GoldFrame, GoldSentence, Passage, covered, plain_sentences
+from rolecast.corpora.text_ids import text_by_id
+from rolecast.corpora.typed_frames import parse_typed_line
+from rolecast_core.document import DEFAULT_LANG, Lang
+from rolecast_core.errors import BadInput
+from rolecast_core.offsets import OffsetDocument, OffsetFrame
+from rolecast_core.rolesets import LIGHT_VERB
+from rolecast_formats.source import suffix_of, utf8_lines
+
+Split = Literal["train", "dev", "all"]
+
+
+def read_offset_documents(
+    path: Path, split: Split = "all", texts: Path | None = None
+) -> list[OffsetDocument]:
+    """`texts` is the folder in which a line with no text finds it, by its id."""
+    is_typed, documents = suffix_of(path.name) == ".txt", []
+    for number, line in utf8_lines(path):
+        if not line.strip():
+            continue
+        try:
+            documents.append(
+                parse_typed_line(line, str(number)) if is_typed else _offset_document(line, texts)
+            )
+        except ValueError as error:
+            raise BadInput(f"{path}, line {number}: {error}") from error
+    # Any plain text is valid as typed frames, and would teach that French has no predicates.
+    if is_typed and documents and not any(document.frames for document in documents):
+        raise BadInput(f"{path} has no frames. Each follows its sentence, after a bar.")
+    documents = [each for each in documents if each.teaches_french]
+    return [each for each in documents if split == "all" or is_dev(each) == (split == "dev")]
+
+
+def is_dev(document: OffsetDocument) -> bool:
+    """A tenth of the texts, chosen by their hash, make up the dev split."""
+    return zlib.crc32(document.text.encode()) % 10 == 0
+
+
+def _offset_document(line: str, texts: Path | None) -> OffsetDocument:
+    if texts and '"text"' not in line:
+        fields = json.loads(line)
+        line = json.dumps(fields | {"text": text_by_id(texts, str(fields.get("id")))})
+    try:
+        document = OffsetDocument.model_validate_json(line)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        if fault["type"] == "json_invalid":
+            raise ValueError("it is not JSON. A file of typed frames must be named .txt.") from error
+        if isinstance(fault["input"], dict) and "links" in fault["input"]:
+            raise ValueError("it is in the bilingual format, which goes with --projected.") from error
+        raise ValueError(f"{'.'.join(map(str, fault['loc']))} {fault['msg']}") from error
+    for frame in (*document.frames, *(document.other_frames or ())):
+        parts = (offsets for each in frame.arguments for offsets in (each.span, each.head))
+        for start, end in (frame.predicate, frame.light_verb or frame.predicate, *parts):
+            if not 0 <= start < end <= len(document.text):
+                raise ValueError(
+                    f"[{start}, {end}] is not a span of its text, which has {len(document.text)} characters. "
+                    "Offsets count code points, from 0."
+                )
+    return document
+
+
+def passage_of(document: OffsetDocument, lang: Lang = DEFAULT_LANG) -> Passage:
+    frames = [(each, True) for each in document.frames] + [
+        (each, False) for each in document.other_frames or ()
+    ]
+    sentences = tuple(
+        replace(
+            sentence,
+            frames=tuple(filter(None, (_word_frame(*frame, sentence) for frame in frames))),
+            labels_nouns=document.other_frames is not None,
+        )
+        for sentence in plain_sentences(document.text, lang)
+    )
+    has_entities = document.entities is not None
+    claims = tuple(frame for frame in document.frames if frame.claim)
+    return Passage(sentences, document.entities or (), claims, has_entities, has_entities)
+
+
+def _word_frame(frame: OffsetFrame, is_verbal: bool, sentence: GoldSentence) -> GoldFrame | None:
+    words = sentence.words
+    if not (words[0].start < frame.predicate[1] and frame.predicate[0] < words[-1].end):
+        return None
+    if not (predicate := covered(words, frame.predicate)):
+        return None
+    spans = [(argument.role, covered(words, argument.span)) for argument in frame.arguments]
+    spans += [(LIGHT_VERB, covered(words, frame.light_verb))] if frame.light_verb else []
+    arguments = tuple((role, at[0], at[-1] + 1) for role, at in spans if at)
+    return GoldFrame(predicate[-1], frame.roleset or "", arguments, is_verbal=is_verbal)

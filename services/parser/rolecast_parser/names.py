@@ -1,0 +1,89 @@
+"""Decodes the names of a document, and finds the fullest spelling of each."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from rolecast_core.document import EntityType
+from rolecast_models.feeds import Array
+from rolecast_parser.lexicon import unaccented
+
+_PARTS = re.compile(r"[^\W_]+")
+_SIGN = re.compile(r"[@#]")
+
+
+class Name(NamedTuple):
+    start: int
+    end: int
+    type: EntityType | None
+
+
+def tagged_spans(
+    scores: Array, forms: Sequence[str], sentences: Sequence[int]
+) -> list[tuple[int, int, int | None]]:
+    """From log probabilities of `NAME_TAGS`, each name's first word, one past its last, and its type.
+
+    A handle is always a name, and a whole one, though the tagger may not know of what.
+    """
+    odds = np.exp(scores)
+    is_name, begins = (odds[:, 0] < 0.5).tolist(), (odds[:, 1::2].sum(1) > odds[:, 2::2].sum(1)).tolist()
+    spans: list[list[int]] = []
+    for at, form in enumerate(forms):
+        is_handle = form[0] == "@" and len(form) > 1
+        if is_name[at] or is_handle:
+            follows = bool(spans) and spans[-1][1] == at and sentences[at - 1] == sentences[at]
+            if follows and not (begins[at] or is_handle or forms[at - 1][0] == "@"):
+                spans[-1][1] += 1
+            else:
+                spans.append([at, at + 1])
+    return [
+        (
+            start,
+            end,
+            int(odds[start:end, 1:].sum(0).reshape(-1, 2).sum(1).argmax()) if is_name[start] else None,
+        )
+        for start, end in spans
+        if any(map(str.isalpha, "".join(forms[start:end])))
+    ]
+
+
+def fullest_names(names: Sequence[Name], text: str) -> list[str]:
+    """A surname, a first name, initials or a handle stand for a longer name where only one fits."""
+    spellings = [" ".join(_SIGN.sub("", text[name.start : name.end]).split()) for name in names]
+    if len(names) < 2:
+        return spellings
+    parts = [_PARTS.findall(unaccented(each).lower()) for each in spellings]
+    keys = ["".join(each) for each in parts]
+    fullest: dict[str, int] = {}
+    longer: dict[str, set[str]] = defaultdict(set)
+    for at, (name, words, key) in enumerate(zip(names, parts, keys, strict=True)):
+        if key not in fullest or len(words) > len(parts[fullest[key]]):
+            fullest[key] = at
+        if name.type == "PER" and len(words) > 1:
+            surnames = ["".join(words[cut:]) for cut in range(1, len(words))]
+            for short in (words[0], *surnames, *(words[0][0] + each for each in surnames)):
+                longer[short].add(key)
+        elif name.type and len(words) > 1:
+            longer["".join(word[0] for word in words if len(word) > 3).upper()].add(key)
+        is_glossed = (
+            at and text[names[at - 1].end : name.start].strip() == "(" and text.startswith(")", name.end)
+        )
+        if (
+            is_glossed
+            and name.type == names[at - 1].type == "ORG"
+            and spellings[at].isupper()
+            and len(parts[at - 1]) > 1
+        ):
+            longer[key.upper()].add(keys[at - 1])
+
+    def fullest_of(at: int) -> str:
+        is_person, key = names[at].type in ("PER", None), keys[at]
+        fitting = longer.get(key if is_person else spellings[at].replace(".", ""), set())
+        # "Pen" fits both "Le Pen" and "Marine Le Pen", who may be one person.
+        distinct = [each for each in fitting if not (is_person and longer.get(each))]
+        return spellings[fullest[distinct[0] if len(distinct) == 1 else key]]
+
+    return [fullest_of(at) for at in range(len(names))]

@@ -1,0 +1,1 @@
+"""Every network, written once in torch: training runs it as it is, and serving converts it."""
