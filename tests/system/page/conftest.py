@@ -5,6 +5,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from rolecast_jobs.store import JobStore
+from support.built import finished_job
 from support.processes import PATIENCE, Processes
 
 expect.set_options(timeout=PATIENCE * 1000 / 3)
@@ -44,3 +46,15 @@ def page(browser):
         )
         yield context.new_page()
     assert faults == []
+
+
+@pytest.fixture
+def stored_job(data_dir, tmp_path_factory):
+    """Puts a finished job with these clauses on the server, so that no test leans on what the models say."""
+
+    def store(*documents):
+        job = finished_job(JobStore(tmp_path_factory.mktemp("built")), documents)
+        job.folder.rename(data_dir / "jobs" / job.id)
+        return job.id
+
+    return store

@@ -4,6 +4,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from support.built import clause
 from support.processes import run_rolecast, wait_until
 
 CORPUS = """numéro;qui;propos;english
@@ -100,6 +101,56 @@ def test_a_jobs_document_is_corrected_and_exported(page, server, job):
     assert frame["arguments"][1] == {"role": "ARGM-LOC", "span": [15, 27], "head": [21, 27]}
 
 
+def test_a_bar_counts_the_documents_that_it_leaves_whatever_the_case(page, server, stored_job):
+    twice = clause("Éole aide Paul", "help.01")
+    twice = twice.model_copy(update={"sentences": twice.sentences * 2})
+    job = stored_job(twice, clause("éole aide Léa", "help.01"), clause("Éole soutient Léa"))
+    page.goto(f"{server.url}/#/jobs/{job}")
+    bars = page.get_by_role("region", name="Most often ARG0").get_by_role("button")
+    expect(bars).to_have_text(["Éole 3"])
+    page.get_by_label("Lemma").fill("AIDE")
+    page.keyboard.press("Enter")
+    expect(bars).to_have_text(["Éole 2"])
+    bars.click()
+    expect(listed(page)).to_have_count(2)
+    press(page, "ARG0 is Éole ✕")
+    expect(page.get_by_role("search").locator(":focus")).to_have_count(1)
+
+
+def test_what_is_being_typed_in_a_filter_outlives_a_refresh(page, server, stored_job):
+    job = stored_job(clause("Éole aide Paul", "help.01"), clause("Éole soutient Léa"))
+    page.goto(f"{server.url}/#/jobs/{job}")
+    expect(listed(page)).to_have_count(2)
+    page.get_by_label("Roleset").fill("help.01")
+    page.keyboard.press("Tab")
+    page.keyboard.type("aid")
+    expect(listed(page)).to_have_count(1)
+    expect(page.get_by_label("Lemma")).to_have_value("aid")
+    expect(page.get_by_label("Lemma")).to_be_focused()
+
+
+def test_an_empty_or_refused_download_says_why(page, server, stored_job):
+    page.goto(f"{server.url}/#/jobs/{stored_job(clause(''))}")
+    press(page, "Export corrections")
+    expect(page.get_by_role("alert")).to_contain_text("no correction is saved")
+    page.get_by_label("Format").select_option("propositions")
+    press(page, "Download results")
+    expect(page.get_by_role("alert")).to_contain_text("no result has what the propositions format lists")
+    page.route("**/results?*", lambda route: route.fulfill(status=507, json={"detail": "The disk is full."}))
+    press(page, "Download results")
+    expect(page.get_by_role("alert")).to_have_text("The disk is full.")
+
+
+def test_the_job_list_follows_what_is_done_elsewhere(page, server, stored_job):
+    first = stored_job(clause("Léa aide Paul"))
+    page.goto(f"{server.url}/#/jobs")
+    expect(page.get_by_role("link", name=first)).to_be_visible()
+    second = stored_job(clause("Léa aide Paul"))
+    httpx.delete(f"{server.url}/v1/jobs/{first}").raise_for_status()
+    expect(page.get_by_role("link", name=second)).to_be_visible()
+    expect(page.get_by_role("link", name=first)).to_have_count(0)
+
+
 def test_two_people_label_a_sample_blind_and_are_scored(page, server, job, data_dir):
     for name, spans in (("A", [(0, 0), (2, 3)]), ("B", [(0, 0)])):
         page.goto(f"{server.url}/#/jobs/{job}")
@@ -121,6 +172,9 @@ def test_two_people_label_a_sample_blind_and_are_scored(page, server, job, data_
         press(page, "Apply")
         press(page, "Finish this text")
         expect(page.get_by_text(f"{name} has labelled 1 of 1.")).to_be_visible()
+    page.get_by_role("link", name="Back to the job").click()
+    page.get_by_text("Check the labels on a random sample").click()
+    expect(page.get_by_role("row", name="Agreement of A and B")).to_contain_text("66.7")
     printed = run_rolecast("evaluate", "sample", job, env={"ROLECAST_DATA_DIR": data_dir}).stdout
     assert "model against A: F1 100.0" in printed
     assert "agreement of A and B: F1 66.7" in printed

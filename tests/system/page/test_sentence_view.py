@@ -129,6 +129,21 @@ def test_sixty_words_fit_a_phone_with_every_label_whole(page, server):
     assert page.locator(".tiers .word, .bar.opens.closes").evaluate_all(clipped) == []
 
 
+IN_SIGHT = """tip => {
+    const { left, top, right, bottom } = tip.getBoundingClientRect();
+    return left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight;
+}"""
+
+
+def test_on_a_phone_every_words_reasons_open_in_sight(page, server):
+    page.set_viewport_size({"width": 320, "height": 480})
+    open_text(page, server, **SIXTY_WORDS)
+    for each in page.locator(".card .word").all()[::6] + page.locator(".column .word").all()[:40:5]:
+        each.click()
+        assert page.get_by_role("tooltip").evaluate(IN_SIGHT), each.text_content()
+        page.keyboard.press("Escape")
+
+
 def test_markup_in_a_tweet_stays_text(page, server):
     open_text(
         page, server, text="Nous soutenons <img src=x onerror=alert(1)> <i>ce</i> projet.", method="direct"
@@ -148,6 +163,10 @@ def test_the_html_form_opens_offline_and_shows_reasons(page, stage_env, tmp_path
     expect(page.get_by_role("cell", name="[ARG0-We] ---> [ARG0-Nous]").first).to_be_visible()
     word(page, "french", "Nous").focus()
     expect(page.locator(".tip:visible")).to_contain_text("gives ARG0 to “Nous”")
+    page.set_viewport_size({"width": 320, "height": 480})
+    for each in page.locator(".column .word").all():
+        each.focus()
+        assert each.locator("+ .tip").evaluate(IN_SIGHT), each.text_content()
 
 
 def test_the_options_turn_the_check_off_and_drop_doubtful_labels(page, server):

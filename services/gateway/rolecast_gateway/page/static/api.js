@@ -5,9 +5,9 @@ import { askForKey } from "./parts/key.js";
 const KEY = "rolecast-api-key";
 
 export class Problem extends Error {
-  constructor(status, detail) {
+  constructor(status, detail, code) {
     super(detail);
-    this.status = status;
+    Object.assign(this, { status, code });
   }
 
   /** Whether the same request can succeed once the gateway is ready. */
@@ -28,8 +28,8 @@ async function send(attempt) {
     const response = await attempt().catch(() => Promise.reject(unreachable()));
     if (response.ok) return response;
     if (response.status !== 401) {
-      const problem = await response.json().catch(() => ({}));
-      throw new Problem(response.status, problem.detail ?? `The server answered ${response.status}.`);
+      const { detail, code } = await response.json().catch(() => ({}));
+      throw new Problem(response.status, detail ?? `The server answered ${response.status}.`, code);
     }
     const key = await askForKey(sessionStorage.getItem(KEY) !== null);
     if (key === null) throw new Problem(401, "This server needs an API key.");
@@ -62,13 +62,25 @@ export async function upload(path, form, onProgress) {
   return (await send(attempt)).json();
 }
 
-/** A link streams to disk but cannot carry the key, so with a key the file is fetched first. */
-export async function download(path, name) {
+/**
+ * A link streams to disk, but shows no refusal and cannot carry the key. So the file's start is fetched first,
+ * and with a key the rest too. `whyEmpty` is thrown for a file with nothing in it.
+ */
+export async function download(path, name, whyEmpty = "There is nothing to download.") {
+  const response = await send(() => fetch(path, { headers: headers() }));
   const link = Object.assign(document.createElement("a"), { href: path, download: name });
   if (sessionStorage.getItem(KEY)) {
-    const response = await send(() => fetch(path, { headers: headers() }));
-    link.href = URL.createObjectURL(await response.blob());
+    const file = await response.blob().catch(() => Promise.reject(unreachable()));
+    if (!file.size) throw new Error(whyEmpty);
+    link.href = URL.createObjectURL(file);
     setTimeout(URL.revokeObjectURL, 60_000, link.href);
+  } else {
+    const reader = response.body.getReader();
+    if ((await reader.read()).done) throw new Error(whyEmpty);
+    reader.cancel();
   }
   link.click();
 }
+
+export const NO_CORRECTIONS =
+  "There is nothing to export: no correction is saved, apart from any of sentences that were drawn in a sample.";

@@ -23,20 +23,32 @@ export const svg = (tag, properties = {}, ...children) =>
 
 export const classes = (...names) => names.filter(Boolean).join(" ");
 
-/** Puts the focus on the element with this `data-key`, if there is one. */
+const CONTROLS = "a, button:enabled, input, select, textarea, summary";
+
+/** Puts the focus on the element with this `data-key` or, if that has gone, on one whose key begins alike. */
 export function focusOn(key) {
-  const element = key && document.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  element?.focus({ preventScroll: true });
-  return element && document.activeElement === element;
+  const parts = key?.split("-") ?? [];
+  const starts = parts.map((_, at) => `${parts.slice(0, at + 1).join("-")}-`).reverse();
+  const selectors = starts.map((start) => `[data-key^="${CSS.escape(start)}"]`);
+  return [`[data-key="${CSS.escape(key ?? "")}"]`, ...selectors].some((selector) => {
+    const element = document.querySelector(`${selector}:not(:disabled)`);
+    element?.focus({ preventScroll: true });
+    return element === document.activeElement;
+  });
 }
 
 /** Replaces a container's children, and keeps a keyboard user's place. */
 export function redraw(container, ...children) {
-  const hadFocus = container.contains(document.activeElement);
-  const key = document.activeElement?.dataset.key;
+  const focused = container.contains(document.activeElement) && document.activeElement;
+  const place = [...container.querySelectorAll(CONTROLS)].indexOf(focused);
+  const { selectionStart, selectionEnd } = focused;
   container.replaceChildren(...present(children));
-  if (hadFocus && !focusOn(key)) {
-    container.tabIndex = -1;
-    container.focus({ preventScroll: true });
+  if (!focused || focused === document.activeElement) return;
+  if (!focusOn(focused.dataset.key)) {
+    const controls = container.querySelectorAll(CONTROLS);
+    const nearest =
+      controls[Math.min(place, controls.length - 1)] ?? Object.assign(container, { tabIndex: -1 });
+    nearest.focus({ preventScroll: true });
   }
+  if (focused.type === "textarea") document.activeElement.setSelectionRange?.(selectionStart, selectionEnd);
 }

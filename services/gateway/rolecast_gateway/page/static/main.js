@@ -46,6 +46,17 @@ async function show(event) {
   }
 }
 
+// The second half of a double click, or a key held down, would press whatever has taken the first one's place.
+for (const type of ["click", "keydown"]) {
+  const ignoreRepeat = (event) => {
+    const isRepeat = event.detail > 1 || (event.repeat && event.key === "Enter");
+    if (!isRepeat || !event.target.closest(":is(a, button):not(.word, .repeatable)")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener(type, ignoreRepeat, { capture: true });
+}
+
 addEventListener("hashchange", show);
 checkReadiness();
 show();

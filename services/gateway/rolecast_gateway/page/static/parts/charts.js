@@ -1,25 +1,26 @@
-// Bar charts of a job's counts. Each bar filters the results.
+// Bar charts of a job's counts. Each bar filters the results, and counts the documents that it would leave.
 
 import { html } from "../dom.js";
 import { LANGUAGES, count } from "./controls.js";
 
 const BARS = 8;
 export const DIVERGENCES = ["categorial", "light-verb", "structural"];
+export const hasDivergences = ({ method }) => ["projection", "fcfa"].includes(method);
 
 function chart(title, kind, tallies, choose) {
-  const most = Math.max(1, ...tallies.map((tally) => tally.count));
+  const most = Math.max(1, ...tallies.map((tally) => tally.documents));
   const bar = (tally) =>
     html(
       "button",
       {
         type: "button",
-        "--share": tally.count / most,
+        "--share": tally.documents / most,
         "data-key": `bar-${kind}-${tally.value}`,
         onclick: () => choose(kind, tally.value),
       },
       html("span", { title: tally.value }, tally.value),
       " ",
-      html("b", {}, count(tally.count)),
+      html("b", {}, count(tally.documents)),
     );
   return html(
     "section",
@@ -31,14 +32,14 @@ function chart(title, kind, tallies, choose) {
           {},
           tallies.slice(0, BARS).map((tally) => html("li", {}, bar(tally))),
         )
-      : html("p", { class: "hint" }, "None so far."),
+      : html("p", { class: "hint" }, "None."),
   );
 }
 
-export function charts(counts, { lang, method }, choose) {
-  const predicates = LANGUAGES[lang].hasRolesets ? "roleset" : "lemma";
+export function charts(counts, job, choose) {
+  const predicates = LANGUAGES[job.lang].hasRolesets ? "roleset" : "lemma";
   const divergences = DIVERGENCES.map(
-    (value) => counts.divergence.find((each) => each.value === value) ?? { value, count: 0 },
+    (value) => counts.divergence.find((each) => each.value === value) ?? { value, documents: 0 },
   );
   return html(
     "div",
@@ -46,6 +47,6 @@ export function charts(counts, { lang, method }, choose) {
     chart("Commonest predicates", predicates, counts[predicates], choose),
     chart("Most often ARG0", "ARG0", counts.ARG0, choose),
     chart("Most often ARG1", "ARG1", counts.ARG1, choose),
-    method !== "direct" && chart("Divergences", "divergence", divergences, choose),
+    hasDivergences(job) && chart("Divergences", "divergence", divergences, choose),
   );
 }

@@ -88,13 +88,42 @@ export function form(properties, submit, ...children) {
 
 /** Runs an action, and shows in `place` that it is running or why it failed. */
 export async function reporting(place, doing, action) {
-  redraw(place, busyNote(doing));
+  redraw(place, doing && busyNote(doing));
   try {
     await action();
     redraw(place);
   } catch (problem) {
     redraw(place, problemNote(problem));
   }
+}
+
+/** A button for `reporting`. It does nothing while it is at work or `aria-disabled`, and keeps the focus. */
+export function action(text, place, doing, run, properties = {}) {
+  async function press() {
+    if (element.ariaBusy || element.ariaDisabled === "true") return;
+    element.ariaBusy = "true";
+    await reporting(place, doing, run);
+    element.ariaBusy = null;
+  }
+  const element = button(text, press, properties);
+  return element;
+}
+
+/** It scrolls sideways where it is too wide. */
+export function table(header, rows) {
+  const row = (cell, texts) =>
+    html(
+      "tr",
+      {},
+      texts.map((text) => html(cell, {}, text)),
+    );
+  const body = html(
+    "table",
+    { class: "rows" },
+    row("th", header),
+    rows.map((texts) => row("td", texts)),
+  );
+  return html("div", { class: "wide" }, body);
 }
 
 /** Opens a modal dialog, which removes itself when it closes. */
@@ -129,7 +158,26 @@ export function oneTabStop(group) {
   return group;
 }
 
-/** Calls `step` again and again, for as long as it returns true and the view is shown. */
-export async function poll(signal, step) {
-  while (!signal.aborted && (await step())) await new Promise((resume) => setTimeout(resume, 1000));
+/**
+ * Calls `step` for as long as the view is shown, since another tab or program can change anything at any time.
+ * It returns whether a change is expected. Its failures show in `place`, and all but an outage end the polling.
+ */
+export async function poll(signal, place, step) {
+  while (!signal.aborted) {
+    let isBusy = true;
+    try {
+      if (!document.hidden) isBusy = await step();
+      redraw(place);
+    } catch (problem) {
+      if (place.textContent !== problem.message) redraw(place, problemNote(problem));
+      if (!problem.isOutage) return;
+    }
+    await new Promise((resume) => setTimeout(resume, isBusy ? 1000 : 3000));
+  }
+}
+
+/** Gives a function that calls `draw` only when its value has changed, so that a poll disturbs nobody. */
+export function whenChanged(draw) {
+  let drawn;
+  return (value) => drawn !== (drawn = JSON.stringify(value)) && draw(value);
 }

@@ -9,10 +9,10 @@ import { hideTip, labelled } from "./tip.js";
 export const newFrame = (predicate) => ({ predicate, light_verb: null, roleset: null, arguments: [] });
 
 /**
- * `apply` gets the change as frames by predicate, with null for one that goes.
- * If it rejects, the dialog stays open and shows why.
+ * `frames` are all that the sentence has. `apply` gets the change as frames by predicate, with null for one
+ * that goes. If it rejects, the dialog stays open and shows why.
  */
-export function editFrame({ title, words, lang, frame: original, apply }) {
+export function editFrame({ title, words, lang, frames, frame: original, apply }) {
   const frame = structuredClone(original);
   const [isNew, { hasRolesets }] = [original.roleset === null, LANGUAGES[lang]];
   const opener = document.activeElement?.dataset.key;
@@ -62,6 +62,7 @@ export function editFrame({ title, words, lang, frame: original, apply }) {
       frame.arguments.splice(index, 1);
       active = null;
       draw();
+      focusOn("editor-add");
     };
     const activate = () => {
       [active, anchor] = [active === span ? null : span, null];
@@ -95,7 +96,7 @@ export function editFrame({ title, words, lang, frame: original, apply }) {
         "data-key": `editor-pick-${index}`,
         "aria-pressed": String(active === span),
       }),
-      button("Remove", remove),
+      button("Remove", remove, { "data-key": `editor-remove-${index}` }),
     );
   }
 
@@ -141,7 +142,11 @@ export function editFrame({ title, words, lang, frame: original, apply }) {
     });
   const submit = () => {
     const { predicate, ...drawing } = frame;
-    finish({ [predicate]: drawing });
+    const isOwn = !isNew && predicate === original.predicate;
+    if (isOwn || !frames.some((each) => each.predicate === predicate))
+      return finish({ [predicate]: drawing });
+    const cause = `“${words[predicate].form}” already has a frame. Edit that one, or pick another word.`;
+    redraw(outcome, problemNote(new Error(cause)));
   };
 
   const search = html("input", {
@@ -155,7 +160,7 @@ export function editFrame({ title, words, lang, frame: original, apply }) {
   const actions = html(
     "div",
     { class: "row" },
-    button("Add a role", addRole),
+    button("Add a role", addRole, { class: "repeatable", "data-key": "editor-add" }),
     html("span", { class: "grow" }),
     !isNew && button("Remove frame", () => finish({})),
     button("Cancel", () => box.close()),

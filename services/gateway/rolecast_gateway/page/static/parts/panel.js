@@ -1,7 +1,7 @@
 // One predicate's panel: the pair of sentences, and the steps that made its frame.
 
 import { html, redraw } from "../dom.js";
-import { badge, button, score } from "./controls.js";
+import { badge, button, score, table } from "./controls.js";
 import { pair, shownWords } from "./pair.js";
 import { hideTip, reasonList } from "./tip.js";
 
@@ -22,30 +22,18 @@ function heading(predicate) {
 }
 
 function linkTable(sentence, predicate) {
-  const row = (cell, texts) =>
-    html(
-      "tr",
-      {},
-      texts.map((text) => html(cell, {}, text)),
-    );
   const rival = (link) => link && `${sentence.words[link.french].form} ${score(link.score)}`;
+  const cells = (row) => [
+    row.text,
+    row.score !== null && score(row.score),
+    rival(row.runner_up),
+    row.decision,
+  ];
   return html(
     "details",
     {},
     html("summary", {}, "Every link, with its score and runner-up"),
-    html(
-      "table",
-      { class: "rows" },
-      row("th", ["Link", "Score", "Runner-up", "FCFA"]),
-      predicate.rows.map((each) =>
-        row("td", [
-          each.text,
-          each.score !== null && score(each.score),
-          rival(each.runner_up),
-          each.decision,
-        ]),
-      ),
-    ),
+    table(["Link", "Score", "Runner-up", "FCFA"], predicate.rows.map(cells)),
   );
 }
 

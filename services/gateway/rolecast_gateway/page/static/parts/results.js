@@ -2,7 +2,7 @@
 
 import { get } from "../api.js";
 import { html, redraw } from "../dom.js";
-import { DIVERGENCES, charts } from "./charts.js";
+import { DIVERGENCES, charts, hasDivergences } from "./charts.js";
 import {
   LANGUAGES,
   badge,
@@ -11,9 +11,10 @@ import {
   counted,
   field,
   form,
-  problemNote,
+  reporting,
   score,
   select,
+  whenChanged,
 } from "./controls.js";
 import { drawingOf, tiers } from "./tiers.js";
 
@@ -32,9 +33,13 @@ function result(job, found) {
     html(
       "div",
       { class: "row caption" },
-      html("a", { href: `#/jobs/${job.id}/documents/${found.position}` }, `Document ${found.id}`),
+      html(
+        "a",
+        { href: `#/jobs/${job.id}/documents/${found.position}`, "data-key": `found-${found.position}` },
+        `Document ${found.id}`,
+      ),
       found.confidence !== null && badge(`confidence ${score(found.confidence)}`),
-      evokers.some((evoker) => evoker.source === "corrected") && badge("✓ corrected", "corrected"),
+      found.corrected && badge("✓ corrected", "corrected"),
       [...divergences].map((name) => badge(`◆ ${name}`, "divergence")),
       found.flags.map((flag) => badge(flag)),
     ),
@@ -49,90 +54,96 @@ function result(job, found) {
 
 /** `refresh` fetches the page again, and resolves to whether more is still being indexed. */
 export function results(job, query) {
-  const [figures, filters, list] = [html("div"), html("div"), html("div")];
+  const [figures, fillers, outcome, list] = [
+    html("div"),
+    html("div", { class: "row" }),
+    html("div"),
+    html("div"),
+  ];
   const heading = html("h2", {}, "Results");
-  let counts = null;
-  let drawn = null;
+  const suggestions = { roleset: html("datalist"), lemma: html("datalist") };
+
+  // The controls are made once, so that a refresh cannot wipe what the person is typing.
+  const named = (name) => ({ name, onchange: (event) => search({ [name]: event.target.value.trim() }) });
+  const options = (values) => [["", "any"], ...values.map((value) => [value, value])];
+  const chosen = (text, name, values) => field(text, select(options(values), query.get(name), named(name)));
+  const typed = (text, name) => {
+    suggestions[name].id = `${name}-values`;
+    const properties = { value: query.get(name), list: `${name}-values`, autocapitalize: "off", size: 14 };
+    return [field(text, html("input", { ...named(name), ...properties })), suggestions[name]];
+  };
+  const failure = chosen("Failure", "failure", []);
+  const filters = form(
+    { class: "row", role: "search" },
+    () => {},
+    LANGUAGES[job.lang].hasRolesets && typed("Roleset", "roleset"),
+    typed("Lemma", "lemma"),
+    hasDivergences(job) && chosen("Divergence", "divergence", DIVERGENCES),
+    chosen("State", "state", ["failed", "corrected"]),
+    failure,
+    fillers,
+  );
 
   async function search(changes) {
     for (const [name, value] of Object.entries({ offset: "", ...changes })) {
       if (value) query.set(name, value);
       else query.delete(name);
+      if (filters.elements[name]) filters.elements[name].value = value;
     }
     history.replaceState(null, "", `#/jobs/${job.id}?${query}`);
-    drawFilters();
-    await refresh();
-    if (list.getBoundingClientRect().top < 0 || list.getBoundingClientRect().top > innerHeight)
-      heading.scrollIntoView();
+    await reporting(outcome, "", refresh);
+    const { top } = list.getBoundingClientRect();
+    if (top < 0 || top > innerHeight) heading.scrollIntoView();
   }
 
-  function drawFilters() {
-    const common = (name) => ({
-      "data-key": `filter-${name}`,
-      onchange: (event) => search({ [name]: event.target.value.trim() }),
-    });
-    const typed = (text, name) => [
-      field(
-        text,
-        html("input", {
-          ...common(name),
-          value: query.get(name),
-          list: `${name}-values`,
-          autocapitalize: "off",
-          size: 14,
-        }),
-      ),
-      html(
-        "datalist",
-        { id: `${name}-values` },
-        counts?.[name].map((tally) => html("option", { value: tally.value })),
-      ),
-    ];
-    const chosen = (text, name, values) =>
-      field(
-        text,
-        select([["", "any"], ...values.map((value) => [value, value])], query.get(name) ?? "", common(name)),
+  const drawCounts = whenChanged((counts) => {
+    const caption = "Each bar counts the documents that have it and that pass the other filters.";
+    const choose = (kind, value) => search({ [kind]: value });
+    redraw(figures, charts(counts, job, choose), html("p", { class: "hint" }, caption));
+    for (const [name, place] of Object.entries(suggestions)) {
+      redraw(
+        place,
+        counts[name].map(({ value }) => html("option", { value })),
       );
-    const fillers = ["ARG0", "ARG1"].filter((role) => query.has(role));
+    }
+  });
+  const drawFailures = whenChanged((codes) => {
+    redraw(filters.elements.failure, [...select(options(codes), query.get("failure")).options]);
+    failure.hidden = !codes.length;
+  });
+  const drawFillers = whenChanged((pairs) => {
+    const lift = (role) => () => {
+      filters.elements.state.focus();
+      search({ [role]: "" });
+    };
     redraw(
-      filters,
-      form(
-        { class: "row", role: "search" },
-        () => {},
-        LANGUAGES[job.lang].hasRolesets && typed("Roleset", "roleset"),
-        typed("Lemma", "lemma"),
-        job.method !== "direct" && chosen("Divergence", "divergence", DIVERGENCES),
-        chosen("State", "state", ["failed", "corrected"]),
-        counts?.failure.length > 0 &&
-          chosen(
-            "Failure",
-            "failure",
-            counts.failure.map((tally) => tally.value),
-          ),
-        fillers.map((role) => button(`${role} is ${query.get(role)} ✕`, () => search({ [role]: "" }))),
-      ),
+      fillers,
+      pairs.map(([role, value]) => button(`${role} is ${value} ✕`, lift(role))),
     );
-  }
+  });
 
-  function drawList(page) {
+  const drawList = whenChanged((page) => {
     const offset = Number(query.get("offset"));
     const turn = (text, to, disabled) =>
-      button(text, () => search({ offset: to }), { disabled, "data-key": text });
+      button(text, () => search({ offset: to }), {
+        disabled,
+        class: "repeatable",
+        "data-key": `turn-${text}`,
+      });
     const range = `${count(offset + 1)}–${count(offset + page.results.length)} of ${count(page.total)}, least confident first`;
+    const state = [
+      page.results.length ? range : "No document matches.",
+      page.indexing && " More results are being added.",
+    ];
     redraw(
       list,
-      html(
-        "p",
-        { class: "hint", role: "status" },
-        page.results.length ? range : "No document matches.",
-        page.indexing && " More results are being added.",
-      ),
+      html("p", { class: "hint", role: "status" }, state),
       html(
         "ol",
         { class: "results" },
         page.results.map((found) => result(job, found)),
       ),
-      page.total > PAGE &&
+      (page.total > PAGE || offset > 0) &&
         html(
           "div",
           { class: "row" },
@@ -140,35 +151,23 @@ export function results(job, query) {
           turn("Next", offset + PAGE, offset + PAGE >= page.total),
         ),
     );
-  }
+  });
 
   async function refresh() {
     const asked = String(query);
     lastShown.set(job.id, `#/jobs/${job.id}?${asked}`);
-    try {
-      const [page, tallies] = await Promise.all([
-        get(`v1/jobs/${job.id}/documents`, query),
-        get(`v1/jobs/${job.id}/counts`, { limit: SUGGESTIONS }),
-      ]);
-      const answer = JSON.stringify([asked, page, tallies]);
-      if (asked === String(query) && answer !== drawn) {
-        [drawn, counts] = [answer, tallies];
-        redraw(
-          figures,
-          charts(counts, job, (kind, value) => search({ [kind]: value })),
-        );
-        // Drawing them again would wipe what the person is typing.
-        if (!filters.contains(document.activeElement)) drawFilters();
-        drawList(page);
-      }
-      return page.indexing;
-    } catch (problem) {
-      drawn = null;
-      redraw(list, problemNote(problem));
-      return problem.isOutage;
-    }
+    const [page, counts] = await Promise.all([
+      get(`v1/jobs/${job.id}/documents`, query),
+      get(`v1/jobs/${job.id}/counts`, [...query, ["limit", SUGGESTIONS]]),
+    ]);
+    if (asked !== String(query)) return true;
+    drawCounts(counts);
+    drawFailures([...new Set([...counts.failure.map(({ value }) => value), ...query.getAll("failure")])]);
+    drawFillers([...query].filter(([name]) => name.startsWith("ARG")));
+    drawList(page);
+    return page.indexing;
   }
 
-  drawFilters();
-  return { element: html("div", {}, figures, heading, filters, list), refresh };
+  failure.hidden = true;
+  return { element: html("div", {}, figures, heading, filters, outcome, list), refresh };
 }

@@ -62,28 +62,31 @@ function asRead(words) {
   );
 }
 
-function firstFreeVerb(words, frames) {
-  const isFree = (word, at) =>
-    word.upos === "VERB" && !frames.some((frame) => frame?.evoker.predicate === at);
-  return Math.max(words.findIndex(isFree), 0);
+/** A verb if there is one, or else any word, that is not yet a predicate. */
+function firstFreeWord(words, frames) {
+  const free = [...words.keys()].filter((at) => !frames.some((frame) => frame.predicate === at));
+  return free.find((at) => words[at].upos === "VERB") ?? free[0] ?? 0;
 }
 
-function translation(sentence, key, retranslate) {
-  const { text, fault } = sentence.translation;
+function translation({ text, fault }, key, { typed, type, project }) {
   const onkeydown = (event) => {
-    if (event.key !== "Enter") return;
+    if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
-    event.target.form.requestSubmit();
+    project();
   };
-  const input = html(
-    "textarea",
-    { rows: 1, lang: "en", maxlength: 5000, "data-key": `${key}-english`, onkeydown },
-    text,
-  );
+  const oninput = (event) => type(event.target.value);
+  const properties = {
+    rows: 1,
+    lang: "en",
+    maxlength: 5000,
+    "data-key": `${key}-english`,
+    onkeydown,
+    oninput,
+  };
   return form(
     { class: "row translation" },
-    () => retranslate(input.value.trim()),
-    html("div", { class: "grow" }, field("Translation", input)),
+    project,
+    html("div", { class: "grow" }, field("Translation", html("textarea", properties, typed ?? text))),
     html("button", { "data-key": `${key}-project` }, "Project again"),
     fault && badge(`not projected: ${fault}`),
   );
@@ -93,27 +96,25 @@ function translation(sentence, key, retranslate) {
  * `edit(change)` calls `change` with this sentence's edit and its current trace, then projects again.
  * It rejects when the server refuses; `tryEdit` reports that itself. `stateOf(key)` outlives a redraw.
  */
-export function sentenceCard({ sentence, lang, key, edit, tryEdit, stateOf }) {
-  const frames = sentence.predicates.map((each) => each.frame).filter(Boolean);
-  const open = (title, words, language, name, frame) =>
+export function sentenceCard({ sentence, lang, key, edit, tryEdit, english, stateOf }) {
+  const drawings = (side) =>
+    sentence.predicates.flatMap((each) => (each[side] ? [drawingOf(each[side])] : []));
+  const frames = drawings("frame");
+  /** Without a frame, it adds one. */
+  const editor = (title, words, lang, name, frames) => (frame) =>
     editFrame({
       title,
       words,
-      lang: language,
-      frame,
+      lang,
+      frames,
+      frame: frame ? drawingOf(frame) : newFrame(firstFreeWord(words, frames)),
       apply: (change) => edit((each) => (each[name] = { ...each[name], ...change })),
     });
-  const openFrench = (frame) => open("Frame", sentence.words, lang, "frames", frame);
-  const openEnglish = (frame) => open("English frame", sentence.english_words, "en", "english_frames", frame);
   const actions = {
-    editFrame: (frame) => openFrench(drawingOf(frame)),
-    editEnglish: (frame) => openEnglish(drawingOf(frame)),
+    editFrame: editor("Frame", sentence.words, lang, "frames", frames),
+    editEnglish: editor("English frame", sentence.english_words, "en", "english_frames", drawings("english")),
     toggleLink: (link) => tryEdit((each, current) => (each.links = toggled(linksOf(current), link))),
   };
-  // The links and the English frames name words of the old translation, so they go with it.
-  const retranslate = (english) =>
-    english !== sentence.translation.text &&
-    tryEdit((each) => Object.assign(each, { english: english || null, links: null, english_frames: {} }));
 
   const state = stateOf(key);
   const trees = html("div");
@@ -131,25 +132,16 @@ export function sentenceCard({ sentence, lang, key, edit, tryEdit, stateOf }) {
   };
   showTrees();
 
-  const addEnglish = () =>
-    openEnglish(
-      newFrame(
-        firstFreeVerb(
-          sentence.english_words,
-          sentence.predicates.map((each) => each.english),
-        ),
-      ),
-    );
   const card = html(
     "section",
     { class: "card" },
-    tiers(sentence.words, frames.map(drawingOf), lang, (at) => ({
+    tiers(sentence.words, frames, lang, (at) => ({
       "data-key": `${key}-word-${at}`,
       ...withTip(() => wordTip(sentence, at)),
     })),
     !frames.length && html("p", { class: "hint" }, "This sentence has no frame."),
     sentence.words.some((word) => word.lang) && asRead(sentence.words),
-    sentence.translation && translation(sentence, key, retranslate),
+    sentence.translation && translation(sentence.translation, key, english),
     sentence.link_reasons.length > 0 && html("div", { class: "story" }, reasonList(sentence.link_reasons)),
     html(
       "div",
@@ -158,11 +150,9 @@ export function sentenceCard({ sentence, lang, key, edit, tryEdit, stateOf }) {
         "aria-pressed": String(!!state.tree),
         "data-key": `${key}-tree`,
       }),
-      button("Add a predicate", () => openFrench(newFrame(firstFreeVerb(sentence.words, frames))), {
-        "data-key": `${key}-add`,
-      }),
+      button("Add a predicate", () => actions.editFrame(), { "data-key": `${key}-add` }),
       sentence.english_words.length > 0 &&
-        button("Add an English predicate", addEnglish, { "data-key": `${key}-add-english` }),
+        button("Add an English predicate", () => actions.editEnglish(), { "data-key": `${key}-add-english` }),
     ),
     trees,
   );

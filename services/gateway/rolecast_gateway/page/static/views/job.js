@@ -1,8 +1,8 @@
 // One job: its progress, downloads, charts, results and samples.
 
-import { call, download, get } from "../api.js";
+import { NO_CORRECTIONS, call, download, get } from "../api.js";
 import { html, redraw } from "../dom.js";
-import { badge, button, field, poll, problemNote, reporting, runNotes, select } from "../parts/controls.js";
+import { action, badge, field, poll, runNotes, select, whenChanged } from "../parts/controls.js";
 import { hasEnded, progress } from "../parts/progress.js";
 import { results } from "../parts/results.js";
 import { samples } from "../parts/samples.js";
@@ -12,84 +12,70 @@ function downloads(job, formats, outcome) {
     formats.map(({ name, description }) => [name, `${name}: ${description}`]),
     "conllu",
   );
-  const stem = job.name.replace(/(\.\w+)?(\.gz)?$/, "") || job.id;
-  const fetching = (path, name) =>
-    reporting(outcome, "Downloading…", () => download(`v1/jobs/${job.id}/${path}`, name));
-  const saveResults = () =>
-    fetching(
-      `results?format=${format.value}`,
-      `${stem}-${format.value}${formats[format.selectedIndex].suffix}`,
-    );
+  const [path, stem] = [`v1/jobs/${job.id}`, job.name.replace(/(\.\w+)?(\.gz)?$/, "") || job.id];
+  async function saveResults() {
+    const { done, failed } = await get(path);
+    if (!done && !failed) throw new Error("There is nothing to download: no document is finished yet.");
+    const name = `${stem}-${format.value}${formats[format.selectedIndex].suffix}`;
+    const whyEmpty = `There is nothing to download: no result has what the ${format.value} format lists.`;
+    await download(`${path}/results?format=${format.value}`, name, whyEmpty);
+  }
+  const saveCorrections = () => download(`${path}/corrections`, `${stem}-corrections.jsonl`, NO_CORRECTIONS);
   return [
     field("Format", format),
-    button("Download results", saveResults, { class: "primary" }),
-    // Only the French labeller trains on corrections.
-    job.lang === "fr" &&
-      button("Export corrections", () => fetching("corrections", `${stem}-corrections.jsonl`)),
+    action("Download results", outcome, "Downloading…", saveResults, { class: "primary" }),
+    action("Export corrections", outcome, "Exporting…", saveCorrections),
   ];
 }
 
 export async function jobView({ root, query, signal }, id) {
   const path = `v1/jobs/${id}`;
-  let [job, formats] = await Promise.all([get(path), get("v1/formats")]);
-  const [state, tools, outcome] = [html("div"), html("div", { class: "tools" }), html("div")];
-  const browser = results(job, query);
+  const [opened, formats] = await Promise.all([get(path), get("v1/formats")]);
+  const [state, trouble, outcome] = [html("div"), html("div"), html("div")];
+  const tools = html("div", { class: "tools" });
+  const browser = results(opened, query);
 
-  const act = (text, action) =>
-    button(text, () => reporting(outcome, "Working…", action), { "data-key": text });
-  const resume = async () => {
-    job = await call("POST", `${path}/retry`);
-    follow();
+  const order = (text, route, question) => {
+    const run = async () => (!question || confirm(question)) && draw(await call("POST", `${path}/${route}`));
+    return action(text, outcome, "Working…", run, { "data-key": `order-${route}` });
   };
-  const remove = async () => {
+  async function erase() {
     if (!confirm("Delete this job, with its results, corrections and samples?")) return;
     await call("DELETE", path);
     location.hash = "#/jobs";
-  };
-
-  function draw() {
-    const isPartial = job.done + job.failed < job.total;
-    redraw(
-      state,
-      progress(job),
-      isPartial && html("p", { class: "hint" }, "A download has only the documents finished so far."),
-    );
-    redraw(
-      tools,
-      hasEnded(job)
-        ? [
-            (isPartial || job.failed > 0) && act(isPartial ? "Resume" : "Retry failed", resume),
-            act("Delete job", remove),
-          ]
-        : act("Cancel job", () => call("POST", `${path}/cancel`)),
-    );
   }
 
-  const follow = () =>
-    poll(signal, async () => {
-      draw();
-      const wasOver = hasEnded(job);
-      const isIndexing = await browser.refresh();
-      try {
-        if (!wasOver) job = await get(path);
-      } catch (problem) {
-        redraw(state, problemNote(problem));
-        return problem.isOutage;
-      }
-      return !wasOver || isIndexing;
-    });
-
-  root.append(
-    html("h1", {}, job.name || job.id, runNotes(job).map((note) => [" ", badge(note)])),
-    html(
-      "section",
-      { class: "card" },
-      state,
-      html("div", { class: "row downloads" }, downloads(job, formats, outcome), tools),
-      outcome,
+  const drawTools = whenChanged(({ isOver, isPartial, hasFailures }) =>
+    redraw(
+      tools,
+      !isOver && order("Cancel job", "cancel"),
+      isOver && (isPartial || hasFailures) && order(isPartial ? "Resume" : "Retry failed", "retry"),
+      action("Delete job", outcome, "Deleting…", erase, { "data-key": "order-delete" }),
     ),
-    samples(job),
+  );
+  const draw = whenChanged((job) => {
+    const isPartial = job.done + job.failed < job.total;
+    const hint = html("p", { class: "hint" }, "A download has only the documents finished so far.");
+    redraw(state, progress(job), isPartial && hint);
+    drawTools({ isOver: hasEnded(job), isPartial, hasFailures: job.failed > 0 });
+  });
+
+  const actions = html("div", { class: "row downloads" }, downloads(opened, formats, outcome), tools);
+  root.append(
+    html(
+      "h1",
+      {},
+      opened.name || id,
+      runNotes(opened).map((note) => [" ", badge(note)]),
+    ),
+    html("section", { class: "card" }, state, trouble, actions, outcome),
+    samples(opened),
     browser.element,
   );
-  await follow();
+  draw(opened);
+  await poll(signal, trouble, async () => {
+    const job = await get(path);
+    draw(job);
+    return (await browser.refresh()) || !hasEnded(job);
+  });
 }

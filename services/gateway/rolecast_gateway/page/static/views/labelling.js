@@ -2,8 +2,9 @@
 
 import { call, get } from "../api.js";
 import { html, redraw } from "../dom.js";
-import { badge, button, field, form, reporting } from "../parts/controls.js";
+import { action, badge, field, form } from "../parts/controls.js";
 import { editFrame, newFrame } from "../parts/frame_editor.js";
+import { sampleScores } from "../parts/samples.js";
 import { tiers } from "../parts/tiers.js";
 
 const PROPBANK_GUIDE = [
@@ -20,6 +21,7 @@ const HINDI_GUIDE = [
   "A span is the whole phrase, with its postposition and without outer punctuation.",
 ];
 const GUIDES = { fr: PROPBANK_GUIDE, en: PROPBANK_GUIDE, "hi-en": HINDI_GUIDE };
+const SECOND_PRESS_MS = 600;
 
 function askForName(root, address) {
   const name = html("input", { required: true, maxlength: 60, pattern: ".*\\S.*" });
@@ -41,101 +43,93 @@ export async function labellingView({ root, query }, job, number) {
   root.append(html("a", { href: `#/jobs/${job}` }, "← Back to the job"), html("h1", {}, `Sample ${number}`));
   if (!name) return askForName(root, address);
 
-  const sample = (await get(`v1/jobs/${job}/samples`)).find((each) => each.number === Number(number));
+  const path = `v1/jobs/${job}/samples`;
+  const sample = (await get(path, { name })).find((each) => each.number === Number(number));
   if (!sample) throw new Error("This job has no such sample.");
-  const own = Object.entries(sample.labelled).find(([each]) => each.toLowerCase() === name.toLowerCase());
-  const done = new Set(own?.[1]);
-  const item = query.has("item")
-    ? Number(query.get("item"))
-    : [...Array(sample.size).keys()].find((at) => !done.has(at));
-  const tally = html("p", { role: "status" }, `${name} has labelled ${done.size} of ${sample.size}.`);
-  if (item === undefined) {
-    const command = html("code", {}, `rolecast evaluate sample ${job}`);
-    const again = html("a", { href: address({ name, item: 0 }) }, "Look over your labels");
-    return root.append(
-      html("section", { class: "card" }, tally, html("p", {}, "For the scores, run ", command), again),
-    );
+  const done = new Set(Object.values(sample.labelled).flat());
+  const open = [...Array(sample.size).keys()].filter((at) => !done.has(at));
+  // The way leads only forward, to a last page, so a text that was skipped comes back only when it is asked for.
+  const openAfter = (item) => open.find((at) => at > item) ?? sample.size;
+  const item = query.has("item") ? Number(query.get("item")) : openAfter(-1);
+  const link = (text, to) => html("a", { href: address({ name, item: to }), class: "repeatable" }, text);
+  root.append(html("p", { role: "status" }, `${name} has labelled ${done.size} of ${sample.size}.`));
+  if (item >= sample.size) {
+    const ending = open.length
+      ? link(`Go back to the ${open.length} that you skipped`, open[0])
+      : [await sampleScores(job, number), link("Look over your labels", 0)];
+    return root.append(html("section", { class: "card" }, ending));
   }
 
-  const path = `v1/jobs/${job}/samples/${number}/items/${item}`;
-  const { text, lang, sentences, finished } = await get(path, { name });
-  let drawn = sentences.map((sentence) => sentence.frames);
+  let labels = await get(`${path}/${number}/items/${item}`, { name });
+  const { text, lang } = labels;
+  const next = labels.finished ? item + 1 : openAfter(item);
   const [shown, outcome] = [html("div", { class: "pickable" }), html("div")];
+  const drawn = () => labels.sentences.map((sentence) => sentence.frames);
 
-  async function change(at, changes) {
-    const frames = Object.entries({ ...drawn[at], ...changes }).filter(([, frame]) => frame);
-    const next = drawn.with(at, Object.fromEntries(frames));
-    await call("PUT", path, { name, sentences: next, finished });
-    drawn = next;
-    draw();
+  async function store(sentences, finished) {
+    const own = `${path}/${number}/items/${item}`;
+    try {
+      labels = await call("PUT", own, { name, sentences, finished, version: labels.version });
+    } catch (problem) {
+      if (problem.code !== "stale-version") throw problem;
+      labels = await get(own, { name });
+      throw new Error(
+        "Not saved: these labels were changed in another tab. The text now shows those. Try again.",
+      );
+    } finally {
+      draw();
+    }
+  }
+
+  function change(at, changes) {
+    const frames = Object.entries({ ...drawn()[at], ...changes }).filter(([, frame]) => frame);
+    return store(drawn().with(at, Object.fromEntries(frames)), labels.finished);
   }
 
   function draw() {
-    const lines = sentences.map(({ words }, at) => {
-      const frames = Object.entries(drawn[at]).map(([predicate, frame]) => ({
+    const lines = labels.sentences.map(({ words, frames: byPredicate }, at) => {
+      const frames = Object.entries(byPredicate).map(([key, frame]) => ({
         ...frame,
-        predicate: Number(predicate),
+        predicate: Number(key),
       }));
-      const open = (position) => {
+      const edit = (position) => {
         const frame = frames.find((each) => each.predicate === position) ?? newFrame(position);
-        editFrame({ title: "Frame", words, lang, frame, apply: (changes) => change(at, changes) });
+        editFrame({ title: "Frame", words, lang, frames, frame, apply: (changes) => change(at, changes) });
       };
       return tiers(words, frames, lang, (position) => ({
         "data-key": `word-${at}-${position}`,
-        onclick: () => open(position),
+        onclick: () => edit(position),
       }));
     });
     redraw(shown, lines);
   }
 
-  const finish = () =>
-    reporting(outcome, "Saving…", async () => {
-      await call("PUT", path, { name, sentences: drawn });
-      const next = address(item + 1 < sample.size && finished ? { name, item: item + 1 } : { name });
-      if (next === location.hash) dispatchEvent(new HashChangeEvent("hashchange"));
-      else location.hash = next;
-    });
-  const move = (label, to) =>
-    to >= 0 && to < sample.size && html("a", { href: address({ name, item: to }) }, label);
+  async function finishText() {
+    await store(drawn(), true);
+    location.hash = address({ name, item: next });
+  }
+  const finish = action("Finish this text", outcome, "Saving…", finishText, { class: "primary" });
+  // A press that was meant for the text before must not finish this one unseen.
+  finish.ariaDisabled = "true";
+  setTimeout(() => (finish.ariaDisabled = null), SECOND_PRESS_MS);
 
+  const title = [html("h3", {}, `Text ${item + 1}`), labels.finished && badge("✓ finished", "corrected")];
+  const hint =
+    "Pick each predicate below to give it its roles. A text with no predicate is finished as it stands.";
+  const moves = [item > 0 && link("← Previous", item - 1), link("Skip →", next)];
+  const guide = GUIDES[lang].map((rule) => html("li", {}, rule));
   draw();
   root.append(
-    tally,
     html(
       "section",
       { class: "card" },
-      html(
-        "div",
-        { class: "row caption" },
-        html("h3", {}, `Text ${item + 1}`),
-        finished && badge("✓ finished", "corrected"),
-      ),
+      html("div", { class: "row caption" }, title),
       html("p", { class: "text", lang }, text),
-      html(
-        "p",
-        { class: "hint" },
-        "Pick each predicate below to give it its roles. A text with no predicate is finished as it stands.",
-      ),
+      html("p", { class: "hint" }, hint),
       shown,
       outcome,
-      html(
-        "div",
-        { class: "row caption" },
-        move("← Previous", item - 1),
-        move("Skip →", item + 1),
-        html("span", { class: "grow" }),
-        button("Finish this text", finish, { class: "primary" }),
-      ),
+      html("div", { class: "row caption" }, moves, html("span", { class: "grow" }), finish),
     ),
-    html(
-      "details",
-      {},
-      html("summary", {}, "How to label"),
-      html(
-        "ul",
-        {},
-        GUIDES[lang].map((rule) => html("li", {}, rule)),
-      ),
-    ),
+    html("details", {}, html("summary", {}, "How to label"), html("ul", {}, guide)),
   );
 }

@@ -1,8 +1,8 @@
 // Type or pick a text, and review its labels.
 
-import { download, get } from "../api.js";
+import { NO_CORRECTIONS, download, get } from "../api.js";
 import { html, redraw } from "../dom.js";
-import { button, field, form, optionFields, reporting } from "../parts/controls.js";
+import { action, field, form, optionFields, reporting } from "../parts/controls.js";
 import { showReview } from "../parts/review.js";
 
 const EXAMPLES = [
@@ -22,7 +22,7 @@ function addressOf(subject) {
 async function listCorrected(place) {
   const typed = await get("v1/corrections/typed");
   const outcome = html("div");
-  const save = () => reporting(outcome, "Exporting…", () => download("v1/corrections", "corrections.jsonl"));
+  const save = () => download("v1/corrections", "corrections.jsonl", NO_CORRECTIONS);
   redraw(
     place,
     html(
@@ -33,7 +33,7 @@ async function listCorrected(place) {
       ),
     ),
     !typed.length && html("p", { class: "hint" }, "No typed text has been corrected."),
-    button("Export all corrections for training", save),
+    action("Export all corrections for training", outcome, "Exporting…", save),
     outcome,
   );
 }
