@@ -108,7 +108,8 @@ export function results(job, query) {
     }
   });
   const drawFailures = whenChanged((codes) => {
-    redraw(filters.elements.failure, [...select(options(codes), query.get("failure")).options]);
+    redraw(filters.elements.failure, [...select(options(codes)).options]);
+    filters.elements.failure.value = query.get("failure") ?? "";
     failure.hidden = !codes.length;
   });
   const drawFillers = whenChanged((pairs) => {
