@@ -52,6 +52,7 @@ def test_a_dropped_file_is_labelled_charted_browsed_and_downloaded(page, server)
     expect(page.locator(".downloads")).to_be_visible()
     expect(page.locator(".progress")).to_contain_text("done · 3 of 4 labelled · 1 failed")
     expect(listed(page)).to_have_count(4)
+    expect(page.get_by_role("combobox", name="Failure")).to_have_value("")
     confidences = page.locator(".results .badge", has_text="confidence").all_text_contents()
     assert confidences == sorted(confidences)
     assert page.locator(".results b").count() == 0
@@ -82,9 +83,14 @@ def test_a_file_in_another_encoding_is_named_and_can_be_read_again(page, server)
     page.goto(f"{server.url}/#/jobs")
     file = {"name": "avis.csv", "mimeType": "text/csv", "buffer": CORPUS.encode("cp1252")}
     page.get_by_label("Corpus file").set_input_files(file)
-    expect(page.get_by_role("alert")).to_contain_text("encoding")
+    expect(page.get_by_role("alert")).to_contain_text("with the “Encoding” menu")
+    expect(page.get_by_role("alert")).not_to_contain_text("--")
     page.get_by_label("Encoding").select_option("windows-1252")
     expect(page.get_by_label("Text column")).to_contain_text("numéro")
+    expect(page.get_by_label("Author column").locator("option:checked")).to_have_text("None found")
+    page.evaluate(DROP, ["next.csv", "auteur,texte\nZoé,Il part.\n"])
+    expect(page.get_by_label("Encoding")).to_have_value("")
+    expect(page.get_by_label("Author column").locator("option:checked")).to_have_text("Found auteur: Zoé")
 
 
 def test_a_jobs_document_is_corrected_and_exported(page, server, job):
@@ -130,7 +136,8 @@ def test_what_is_being_typed_in_a_filter_outlives_a_refresh(page, server, stored
 
 
 def test_an_empty_or_refused_download_says_why(page, server, stored_job):
-    page.goto(f"{server.url}/#/jobs/{stored_job(clause(''))}")
+    frameless = clause("Léa aide Paul").model_copy(update={"sentences": ()})
+    page.goto(f"{server.url}/#/jobs/{stored_job(frameless)}")
     press(page, "Export corrections")
     expect(page.get_by_role("alert")).to_contain_text("no correction is saved")
     page.get_by_label("Format").select_option("propositions")

@@ -3,8 +3,12 @@ from concurrent.futures import Future
 
 from playwright.sync_api import expect
 
+from rolecast_core.document import Options, Record
+from rolecast_jobs.job import JobRequest
+from rolecast_jobs.store import JobStore
 from rolecast_pipeline.table import STAGES
 from rolecast_service.stage_app import create_stage_app
+from support.built import clause, finish
 from support.deployment import Deployment, sentences
 from support.faulty_parser import HELD
 from support.processes import free_port
@@ -51,6 +55,30 @@ def test_progress_and_results_follow_a_running_job(page, processes, stage_env, t
     deployment.let_go()
     expect(page.locator(".progress")).to_contain_text("done · 6 of 6 labelled")
     expect(page.locator(".results li")).to_have_count(6)
+
+
+def test_delete_erases_a_running_job(page, processes, stage_env, tmp_path):
+    deployment = Deployment(processes, stage_env, tmp_path, workers=0)
+    job = deployment.submit(sentences(6, **{HELD: 5}))
+    page.on("dialog", lambda question: question.accept())
+    page.goto(f"{deployment.gateway.url}/#/jobs/{job}")
+    expect(page.get_by_role("button", name="Cancel job")).to_be_visible()
+    page.get_by_role("button", name="Delete job").click()
+    expect(page.locator(".dropzone")).to_be_visible()
+    assert deployment.http.get(f"/v1/jobs/{job}").status_code == 404
+    deployment.let_go()
+
+
+def test_a_job_whose_model_is_gone_is_relabelled_by_a_button(page, server, data_dir, tmp_path):
+    texts = ("Léa aide Paul", "Zoé aide Paul")
+    request = JobRequest(options=Options(method="direct"))
+    job = JobStore(tmp_path, chunk_documents=1).create([Record(text=text) for text in texts], request)
+    finish(job, [clause(text).model_copy(update={"models": {"labeller": text}}) for text in texts])
+    job.folder.rename(data_dir / "jobs" / job.id)
+    page.goto(f"{server.url}/#/jobs/{job.id}")
+    expect(page.locator(".progress")).to_contain_text("again with Relabel")
+    page.get_by_role("button", name="Relabel").click()
+    expect(page.locator(".progress")).to_contain_text("done · 2 of 2 labelled")
 
 
 def test_it_asks_for_the_key_until_it_is_right_and_then_uploads_and_downloads(page, processes, stage_env):

@@ -68,9 +68,9 @@ class Reviewer:
             raise InvalidEdit(f"An edit names a sentence past the {len(model.sentences)} that the text has.")
         unchanged = {at: saved.sentences[at] for at in edits if saved and saved.edits.get(at) == edits[at]}
         reprojected = {at for at, edit in edits.items() if edit.is_projected}
-        if reprojected and model.method == "direct":
+        if reprojected and model.method not in ("projection", "fcfa"):
             raise InvalidEdit(
-                "Nothing is projected under the direct method, so only the frames can be edited."
+                f"Nothing is projected under the {model.method} method, so only the frames can be edited."
             )
         notice, traces = None, None
         try:
@@ -177,4 +177,4 @@ def _edited(base: Sentence, edit: Edit, model: Sentence, document: Document) -> 
     located = tuple(
         locate(frame, model.words, document.text) for frame in credited(drawn, span_frames(model))
     )
-    return base.model_copy(update={"words": model.words, "frames": located})
+    return base.model_copy(update={"words": model.words, "claims": model.claims, "frames": located})

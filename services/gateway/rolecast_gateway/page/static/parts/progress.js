@@ -29,6 +29,7 @@ export function progress(job) {
       html("b", {}, job.status),
       facts.filter(Boolean).map((fact) => ` · ${fact}`),
     ),
-    job.waiting_for && html("p", { class: "notice" }, job.waiting_for),
+    job.waiting_for &&
+      html("p", { class: "notice" }, job.waiting_for.replace(/`rolecast jobs relabel \w+`/, "Relabel")),
   );
 }

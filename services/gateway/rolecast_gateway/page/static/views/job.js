@@ -6,6 +6,7 @@ import { action, badge, field, poll, runNotes, select, whenChanged } from "../pa
 import { hasEnded, progress } from "../parts/progress.js";
 import { results } from "../parts/results.js";
 import { samples } from "../parts/samples.js";
+import { inMenus } from "../parts/upload.js";
 
 function downloads(job, formats, outcome) {
   const format = select(
@@ -35,21 +36,23 @@ export async function jobView({ root, query, signal }, id) {
   const tools = html("div", { class: "tools" });
   const browser = results(opened, query);
 
-  const order = (text, route, question) => {
-    const run = async () => (!question || confirm(question)) && draw(await call("POST", `${path}/${route}`));
+  const order = (text, route, then = draw) => {
+    const run = async () => then(await call("POST", `${path}/${route}`));
     return action(text, outcome, "Working…", run, { "data-key": `order-${route}` });
   };
+  const open = (job) => (location.hash = `#/jobs/${job.id}`);
   async function erase() {
     if (!confirm("Delete this job, with its results, corrections and samples?")) return;
     await call("DELETE", path);
     location.hash = "#/jobs";
   }
 
-  const drawTools = whenChanged(({ isOver, isPartial, hasFailures }) =>
+  const drawTools = whenChanged(({ isOver, isPartial, hasFailures, hasLostModel }) =>
     redraw(
       tools,
       !isOver && order("Cancel job", "cancel"),
       isOver && (isPartial || hasFailures) && order(isPartial ? "Resume" : "Retry failed", "retry"),
+      hasLostModel && order("Relabel", "relabel", open),
       action("Delete job", outcome, "Deleting…", erase, { "data-key": "order-delete" }),
     ),
   );
@@ -57,9 +60,15 @@ export async function jobView({ root, query, signal }, id) {
     const isPartial = job.done + job.failed < job.total;
     const hint = html("p", { class: "hint" }, "A download has only the documents finished so far.");
     redraw(state, progress(job), isPartial && hint);
-    drawTools({ isOver: hasEnded(job), isPartial, hasFailures: job.failed > 0 });
+    drawTools({
+      isOver: hasEnded(job),
+      isPartial,
+      hasFailures: job.failed > 0,
+      hasLostModel: job.model_changed,
+    });
   });
 
+  const read = (opened.read ?? []).map((line) => html("p", { class: "hint" }, inMenus(line)));
   const actions = html("div", { class: "row downloads" }, downloads(opened, formats, outcome), tools);
   root.append(
     html(
@@ -68,7 +77,7 @@ export async function jobView({ root, query, signal }, id) {
       opened.name || id,
       runNotes(opened).map((note) => [" ", badge(note)]),
     ),
-    html("section", { class: "card" }, state, trouble, actions, outcome),
+    html("section", { class: "card" }, read, state, trouble, actions, outcome),
     samples(opened),
     browser.element,
   );
