@@ -9,7 +9,7 @@ from rolecast_core.rolesets import Roleset, lemma_of, rolesets
 from rolecast_core.schemes import SCHEMES
 from rolecast_formats.errors import EmptyFile, UnreadableFile, WrongEncoding
 from rolecast_formats.preview import Columns, list_columns
-from rolecast_formats.read_options import ReadOptions
+from rolecast_formats.read_options import InputFormat, ReadOptions
 from rolecast_formats.registry import FORMATS
 from rolecast_gateway.dependencies import SettingsDep
 from rolecast_gateway.job_submission import UploadRoute
@@ -60,10 +60,13 @@ def list_formats() -> list[Format]:
 
 @takes_upload
 def find_columns(
-    file: UploadFile, settings: SettingsDep, encoding: Annotated[str | None, Form()] = None
+    file: UploadFile,
+    settings: SettingsDep,
+    encoding: Annotated[str | None, Form()] = None,
+    input_format: Annotated[InputFormat | None, Form()] = None,
 ) -> Columns:
     """A file's columns, and those that a job would choose. Its start is enough, unless a zip or Parquet."""
-    options = ReadOptions(encoding=encoding)
+    options = ReadOptions(encoding=encoding, input_format=input_format)
     return list_columns(file.file, options, name=file.filename or "", max_bytes=settings.max_upload_bytes)
 
 
