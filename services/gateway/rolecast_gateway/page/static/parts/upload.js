@@ -149,7 +149,7 @@ export function uploader(signal) {
     { class: "dropzone" },
     title,
     html("span", { class: "hint" }, FORMATS),
-    html("input", { type: "file", multiple: true, "aria-label": "Corpus file", onchange }),
+    html("input", { type: "file", class: "unseen", multiple: true, "aria-label": "Corpus file", onchange }),
   );
   // A file dropped beside the zone would otherwise replace the page.
   for (const type of ["dragover", "dragleave", "drop"]) {
