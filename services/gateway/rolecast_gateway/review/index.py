@@ -107,11 +107,9 @@ class Index:
 
     def commonest(self, kind: Kind, limit: int, wanted: Mapping[Kind, str]) -> tuple[Tally, ...]:
         """Its own kind's filter is left out, so each tally is what filtering by its value would find."""
+        query = "SELECT value, occurrences, documents FROM tallies WHERE documents AND kind = ?"
+        values: list[str] = []
         with _SCHEMA.transaction(self._file) as database:
-            query, values = (
-                "SELECT value, occurrences, documents FROM tallies WHERE documents AND kind = ?",
-                [],
-            )
             if others := {each: value for each, value in wanted.items() if each != kind}:
                 matching, values = _matching(database, others)
                 query = (

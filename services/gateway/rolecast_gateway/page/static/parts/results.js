@@ -154,14 +154,17 @@ export function results(job, query) {
     );
   });
 
+  let drawn;
   async function refresh() {
     const asked = String(query);
     lastShown.set(job.id, `#/jobs/${job.id}?${asked}`);
-    const [page, counts] = await Promise.all([
-      get(`v1/jobs/${job.id}/documents`, query),
-      get(`v1/jobs/${job.id}/counts`, [...query, ["limit", SUGGESTIONS]]),
-    ]);
+    const page = await get(`v1/jobs/${job.id}/documents`, query);
+    // Counting under a filter is slow in a large job, so it waits for a sign of change.
+    const sign = JSON.stringify([asked, page]);
+    if (sign === drawn) return page.indexing;
+    const counts = await get(`v1/jobs/${job.id}/counts`, [...query, ["limit", SUGGESTIONS]]);
     if (asked !== String(query)) return true;
+    drawn = sign;
     drawCounts(counts);
     drawFailures([...new Set([...counts.failure.map(({ value }) => value), ...query.getAll("failure")])]);
     drawFillers([...query].filter(([name]) => name.startsWith("ARG")));
