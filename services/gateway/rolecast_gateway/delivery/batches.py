@@ -18,12 +18,15 @@ from rolecast_jobs.job import Job
 
 
 class BatchSender:
+    """Like a SentenceSender, it raises Undelivered for whatever was not accepted."""
+
     def __init__(self, subscriber: Subscriber, http: httpx.Client) -> None:
         self._subscriber = subscriber
         self._http = http
         self._signer = Webhook(subscriber.secret.get_secret_value())
 
     def send_next(self, job: Job, ledger: Ledger, progress: Progress) -> None:
+        """Sends a little of what lies past the cursor, and records it."""
         # An operator may lower the size while a batch that is too large for the destination is out.
         size = min(progress.in_flight or self._subscriber.batch_size, self._subscriber.batch_size)
         applied = Corrections(job.folder).applied

@@ -6,16 +6,14 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
-from typing import Protocol
 
 import httpx
 
 from rolecast_core.backoff import backoff
-from rolecast_core.document import Document
 from rolecast_core.job import JobStatus
 from rolecast_gateway.delivery.batches import BatchSender
 from rolecast_gateway.delivery.destinations import DeliverySettings, Detector
-from rolecast_gateway.delivery.ledger import Answer, Ledger, Progress, Setback
+from rolecast_gateway.delivery.ledger import Ledger, Progress, Setback
 from rolecast_gateway.delivery.posting import Undelivered, connect
 from rolecast_gateway.delivery.sentences import SentenceSender
 from rolecast_gateway.delivery.status import ending_of
@@ -31,19 +29,6 @@ _IDLE_SECONDS = 0.25
 _AFTER_OWN_FAULT_SECONDS = 5
 _LONGEST_RETRY_AFTER_SECONDS = 24 * 3600
 _PARTING_SECONDS = 2
-
-
-class Sender(Protocol):
-    def send_next(self, job: Job, ledger: Ledger, progress: Progress) -> None:
-        """Sends a little of what lies past the cursor, and records it. Raises Undelivered."""
-
-    def correct(
-        self, job: Job, position: int, before: Document, after: Document, progress: Progress
-    ) -> list[Answer]:
-        """Sends what a correction changed in a document that has gone out. Raises Undelivered."""
-
-    def announce(self, status: JobStatus, ending: str, progress: Progress) -> None:
-        """Tells the destination that the job has ended. Raises Undelivered."""
 
 
 @contextmanager
@@ -84,7 +69,7 @@ class Courier:
         destination = settings.destinations[name]
         self._name = name
         self._settings = settings
-        self._sender: Sender = (
+        self._sender = (
             SentenceSender(destination, http)
             if isinstance(destination, Detector)
             else BatchSender(destination, http)

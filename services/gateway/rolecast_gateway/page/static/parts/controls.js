@@ -5,7 +5,8 @@ import { html, redraw } from "../dom.js";
 const METHODS = [
   ["projection", "projection"],
   ["fcfa", "fcfa (published)"],
-  ["direct", "direct (fastest)"],
+  ["direct", "direct (no translation)"],
+  ["fast", "fast (small model)"],
 ];
 const CHECKS = [
   ["", "on"],

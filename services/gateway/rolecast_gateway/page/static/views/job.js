@@ -68,7 +68,7 @@ export async function jobView({ root, query, signal }, id) {
     });
   });
 
-  const read = (opened.read ?? []).map((line) => html("p", { class: "hint" }, inMenus(line)));
+  const read = opened.read.map((line) => html("p", { class: "hint" }, inMenus(line)));
   const actions = html("div", { class: "row downloads" }, downloads(opened, formats, outcome), tools);
   root.append(
     html(
