@@ -108,12 +108,12 @@ def distinct_names(header: Iterable[str]) -> tuple[str, ...]:
 
 
 def _platform_of(names: tuple[str, ...]) -> Shape | None:
-    """With its fields as this file spells them."""
+    """With its fields as this file spells them. Of two alike, the last: minet puts its input's first."""
     spellings = {_key(name): name for name in names}
     for shape in PLATFORMS:
         if all(any(_key(name) in spellings for name in mark.split("|")) for mark in shape.marks.split()):
             respelt: dict[str, Any] = {
-                part: tuple(path if path in names else spellings.get(_key(path), path) for path in paths)
+                part: tuple(spellings.get(_key(path), path) for path in paths)
                 for part, paths in vars(shape).items()
                 if isinstance(paths, tuple)
             }

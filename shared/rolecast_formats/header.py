@@ -82,7 +82,9 @@ def headerless(rows: Sequence[Cells], options: ReadOptions) -> Shape | None:
     # A survey's questions are its header.
     is_sentence = first.endswith((".", "!", "…")) or (len(first.split()) > 6 and "?" not in first)
     is_named = names_text(rows[0].values, options)
-    if not ((figures and (" " in first or not is_named)) or (is_sentence and not is_named)):
+    # Years may head columns.
+    is_data = any(not re.fullmatch(r"(?:19|20)\d\d", columns[name][0].strip()) for name in figures)
+    if not ((is_data and (" " in first or not is_named)) or (is_sentence and not is_named)):
         return None
     if is_named and any(names_text([columns[name][0]], ReadOptions()) for name in prose):
         return None

@@ -41,7 +41,7 @@ def from_reddit(text: str) -> str:
     text = "" if text.strip() in _REMOVED else unescaped(text)
     if not _MARKDOWN.search(text):
         return text
-    return seen_text(parse_html("<div>" + _markdown().render(text))).replace("\u200b", "").strip()
+    return seen_text(parse_html("<div>" + _markdown().render(text).replace("\u200b", "")))
 
 
 def seen_text(element: Any) -> str:

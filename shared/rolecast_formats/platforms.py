@@ -117,6 +117,7 @@ PLATFORMS = (
         "minet, twitwi or gazouilloire",
         "text user_screen_name local_time|timestamp_utc",
         text=("text",),
+        id=("id",),
         author=("user_screen_name",),
         date=("local_time", "timestamp_utc"),
         first_author=("retweeted_user",),

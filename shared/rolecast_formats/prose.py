@@ -15,7 +15,7 @@ from rolecast_formats.rows import Row, Table
 from rolecast_formats.source import Line, check_whole, look_ahead, unless_damaged
 from rolecast_formats.wrapping import is_wrapped, unwrapped
 
-STARRED_LINE = re.compile(r"\s*(?:\*{4}|\d{4})(?:\s+\*\w\S*)+\s*$")
+STARRED_LINE = re.compile(r"\s*(?:\*{4}\s+\*[^\s_]+_|(?:\*{4}|\d{4})(?:\s+\*\w\S*)+\s*$)")
 CUE_TIMES = re.compile(r"\s*(?:\d+:)?\d\d?:\d\d[.,]\d+ *--> *\d")
 _CUE_MARKUP = re.compile(r"</?(?:[a-zA-Z]|\d+:)[^<>]*>|\{\\[^{}]*\}")
 _VOICE = re.compile(r"<v(?:\.\S+)? ([^<>]*)>")
@@ -66,7 +66,7 @@ def _unnumbered(line: str) -> str:
 def subtitle_text(lines: Iterable[str]) -> str:
     """The cues run on, and each new speaker starts a paragraph."""
     pieces: list[str] = []
-    voice, above, in_cue = None, "", False
+    voice, above, in_cue, is_automatic = None, "", False, False
     for line in lines:
         if CUE_TIMES.match(line) or not line.strip("\n") or (line.isspace() and not CUE_TIMES.match(above)):
             if in_cue and CUE_TIMES.match(line) and above.strip().isdigit():
@@ -76,7 +76,8 @@ def subtitle_text(lines: Iterable[str]) -> str:
             speaker = found[1] if (found := _VOICE.search(line)) else voice
             is_turn = speaker != voice or words.startswith(("- ", "– ", "— "))
             # Automatic captions show each line again above the next.
-            if not (pieces and CUE_TIMES.match(above) and pieces[-1].strip() == words):
+            is_automatic = is_automatic or "><c>" in line
+            if not (is_automatic and pieces and CUE_TIMES.match(above) and pieces[-1].strip() == words):
                 pieces.append(("\n\n" if is_turn else " ") + words)
             voice = speaker
         above = line

@@ -220,9 +220,10 @@ def test_bare_sentences_keep_their_commas():
     assert [each.text for each in read("\n".join(texts))] == texts
 
 
-def test_the_questions_of_a_survey_are_not_taken_for_an_answer():
+@pytest.mark.parametrize("header", ["Âge,Dites ce que vous pensez du maire.", "2024,Votre avis sur le maire"])
+def test_the_questions_of_a_survey_are_not_taken_for_an_answer(header):
     with pytest.raises(AmbiguousColumns):
-        read("Âge,Dites ce que vous pensez du maire.\n34,Il ne tient pas ses promesses.\n")
+        read(f"{header}\n34,Il ne tient pas ses promesses.\n")
 
 
 @pytest.mark.parametrize("flag", ["no", "FALSE", "True", "0", "yes"])
