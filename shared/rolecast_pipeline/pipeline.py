@@ -26,6 +26,7 @@ from rolecast_pipeline.lanes import in_halves, overlapped
 from rolecast_pipeline.routes import PROBES, Edits, route_of
 from rolecast_pipeline.threshold import without_doubtful
 from rolecast_pipeline.tracing import Stages
+from rolecast_service.batching import blaming_the_machine
 
 logger = logging.getLogger(__name__)
 
@@ -102,7 +103,8 @@ class Pipeline:
         self, records: Sequence[Record], options: Options, edits: Edits
     ) -> list[Explanation]:
         try:
-            return self._explain(records, options, edits)
+            with blaming_the_machine("pipeline", records):
+                return self._explain(records, options, edits)
         except (StageUnavailable, ModelError):
             raise
         except Exception as error:
