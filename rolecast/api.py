@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from rolecast.assembly import build_pipeline
 from rolecast.files import finished_file
-from rolecast_core.document import Document, Method, Options, Record, TextLang
+from rolecast_core.document import DEFAULT_LANG, Document, Method, Options, Record, TextLang
 from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
 from rolecast_core.trace import Explanation
@@ -32,7 +32,7 @@ def label(
     text: str,
     *,
     english: str | None = None,
-    lang: TextLang = "fr",
+    lang: TextLang = DEFAULT_LANG,
     method: Method = "projection",
     check: bool = True,
     min_confidence: float = 0.0,
@@ -47,7 +47,7 @@ def explain(
     text: str,
     *,
     english: str | None = None,
-    lang: TextLang = "fr",
+    lang: TextLang = DEFAULT_LANG,
     method: Method = "projection",
     check: bool = True,
     min_confidence: float = 0.0,
@@ -65,7 +65,7 @@ def explain(
 def stream(
     texts: Iterable[str | Record | Mapping[str, Any]],
     *,
-    lang: TextLang = "fr",
+    lang: TextLang = DEFAULT_LANG,
     method: Method = "projection",
     check: bool = True,
     min_confidence: float = 0.0,
@@ -111,7 +111,11 @@ def read(
 
 
 def read_labelled(
-    path: AnyPath, *, treebank: AnyPath | None = None, lang: TextLang = "fr", encoding: str | None = None
+    path: AnyPath,
+    *,
+    treebank: AnyPath | None = None,
+    lang: TextLang = DEFAULT_LANG,
+    encoding: str | None = None,
 ) -> Iterator[Document]:
     """Read our JSON or CoNLL-U results back, or Universal Propositions with its `treebank`."""
     return labelled.read_labelled(Path(path), Path(treebank) if treebank else None, lang, encoding)

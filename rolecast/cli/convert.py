@@ -8,6 +8,7 @@ import typer
 from rolecast.cli import inputs
 from rolecast.cli.output import output_path, write_pieces
 from rolecast.cli.tally import Tally
+from rolecast_core.document import DEFAULT_LANG
 from rolecast_formats.alias_file import attribution_of
 from rolecast_formats.registry import format_for
 
@@ -19,7 +20,7 @@ def convert(
     treebank: Annotated[
         Path | None, typer.Option(help="The CoNLL-U file with the words, if FILE has only the roles.")
     ] = None,
-    lang: inputs.LangOption = "fr",
+    lang: inputs.LangOption = DEFAULT_LANG,
     encoding: inputs.EncodingOption = None,
     format_name: inputs.FormatOption = None,
     output: inputs.OutputOption = None,

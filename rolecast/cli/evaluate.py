@@ -10,7 +10,7 @@ from rolecast.cli.evaluate_sample import sample
 from rolecast.cli.evaluate_text import figures_text, json_text
 from rolecast.cli.inputs import CheckOption
 from rolecast.cli.parallelism import filters
-from rolecast_core.document import Lang, Method, Options
+from rolecast_core.document import DEFAULT_LANG, Lang, Method, Options
 from rolecast_core.settings import Settings
 
 app = typer.Typer(help="Score the models against a reference. Figures are in percent.", no_args_is_help=True)
@@ -47,7 +47,7 @@ def english(reference: Reference, as_json: JsonOption = False) -> None:
 
 
 @app.command()
-def syntax(treebank: Reference, lang: Lang = "fr", as_json: JsonOption = False) -> None:
+def syntax(treebank: Reference, lang: Lang = DEFAULT_LANG, as_json: JsonOption = False) -> None:
     """Tags, lemmas and trees, with the words given."""
     from rolecast.evaluation import measures
 

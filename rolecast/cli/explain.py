@@ -23,7 +23,7 @@ from rolecast.cli.inputs import (
 )
 from rolecast.cli.output import output_path, write_pieces
 from rolecast.cli.tally import Tally
-from rolecast_core.document import Options
+from rolecast_core.document import DEFAULT_LANG, Options
 from rolecast_core.errors import BadInput
 from rolecast_formats.read_options import ReadOptions
 
@@ -35,7 +35,7 @@ def explain(
     files: FilesArgument = None,
     text: TextOption = None,
     english: EnglishOption = None,
-    lang: LangOption = "fr",
+    lang: LangOption = DEFAULT_LANG,
     method: MethodOption = "projection",
     check: CheckOption = True,
     min_confidence: MinConfidenceOption = 0.0,

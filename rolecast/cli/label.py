@@ -11,7 +11,7 @@ from rolecast.cli import inputs
 from rolecast.cli.output import PROGRESS_SUFFIX, STANDARD_STREAM, output_path, write_pieces
 from rolecast.cli.tally import Tally, progress_bar
 from rolecast.files import beside, is_device
-from rolecast_core.document import Options, Record
+from rolecast_core.document import DEFAULT_LANG, Options, Record
 from rolecast_formats.alias_file import attribution_of
 from rolecast_formats.read_options import ReadOptions
 from rolecast_formats.reading import Corpus
@@ -26,7 +26,7 @@ def label(
     files: inputs.FilesArgument = None,
     text: inputs.TextOption = None,
     english: inputs.EnglishOption = None,
-    lang: inputs.LangOption = "fr",
+    lang: inputs.LangOption = DEFAULT_LANG,
     method: inputs.MethodOption = "projection",
     check: inputs.CheckOption = True,
     min_confidence: inputs.MinConfidenceOption = 0.0,

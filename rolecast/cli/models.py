@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from rolecast_core.document import Options, TextLang
+from rolecast_core.document import DEFAULT_LANG, Options, TextLang
 
 if TYPE_CHECKING:
     from rolecast_core.settings import Settings
@@ -17,7 +17,7 @@ def pull(
     only: Annotated[
         Literal["encoder", "translator"] | None, typer.Option(help="Fetch just this one.")
     ] = None,
-    lang: Annotated[TextLang, typer.Option(help="The language to get ready for.")] = "fr",
+    lang: Annotated[TextLang, typer.Option(help="The language to get ready for.")] = DEFAULT_LANG,
 ) -> None:
     """Fetch and convert the models, and print where they are. After it, no network is needed."""
     from rolecast.assembly import load_stage

@@ -6,7 +6,17 @@ from typing import Any, get_args
 
 from pydantic import ValidationError
 
-from rolecast_core.document import CARRIED, Document, Flag, Record, Sentence, Source, TextLang, Word
+from rolecast_core.document import (
+    CARRIED,
+    DEFAULT_LANG,
+    Document,
+    Flag,
+    Record,
+    Sentence,
+    Source,
+    TextLang,
+    Word,
+)
 from rolecast_core.rolesets import LIGHT_VERB
 from rolecast_core.spans import Evoker, RoleSpan, SpanFrame, locate
 from rolecast_core.tree import Tree
@@ -18,7 +28,7 @@ from rolecast_formats.source import LARGEST_WHOLE_FILE, Line, decode, open_bytes
 
 
 def read_labelled(
-    path: Path, treebank: Path | None = None, lang: TextLang = "fr", encoding: str | None = None
+    path: Path, treebank: Path | None = None, lang: TextLang = DEFAULT_LANG, encoding: str | None = None
 ) -> Iterator[Document]:
     """Of CoNLL-U, a document for each sentence. `treebank` has the words of a file that lacks them."""
     with open_bytes(path) as content:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, UploadFile
 
-from rolecast_core.document import Frozen, TextLang
+from rolecast_core.document import DEFAULT_LANG, Frozen, TextLang
 from rolecast_core.rolesets import Roleset, lemma_of, rolesets
 from rolecast_core.schemes import SCHEMES
 from rolecast_formats.errors import EmptyFile, UnreadableFile, WrongEncoding
@@ -39,7 +39,7 @@ def find_rolesets(
         str,
         Query(max_length=100, description="An English lemma, or how a roleset begins.", examples=["support"]),
     ],
-    lang: TextLang = "fr",
+    lang: TextLang = DEFAULT_LANG,
 ) -> RolesetList:
     """Rolesets of the PropBank frame files, the closest first."""
     scheme = SCHEMES[lang]

@@ -6,7 +6,7 @@ from typing import Annotated, TypeVar
 
 from pydantic import Field
 
-from rolecast_core.document import Frozen, TextLang, Word
+from rolecast_core.document import DEFAULT_LANG, Frozen, TextLang, Word
 from rolecast_core.rolesets import NUMBERED_ROLES, allows, base_role, rolesets
 from rolecast_core.schemes import SCHEMES, Scheme
 from rolecast_core.spans import Evoker, RoleSpan, SpanFrame
@@ -41,7 +41,7 @@ Drawings = Mapping[int, DrawnFrame | None]
 
 
 def redrawn(
-    frames: Sequence[SpanFrame], drawings: Drawings, words: Sequence[Word], lang: TextLang = "fr"
+    frames: Sequence[SpanFrame], drawings: Drawings, words: Sequence[Word], lang: TextLang = DEFAULT_LANG
 ) -> tuple[SpanFrame, ...]:
     kept = [frame for frame in frames if frame.evoker.predicate not in drawings]
     drawn = [_frame(at, drawing, words, SCHEMES[lang]) for at, drawing in drawings.items() if drawing]
