@@ -115,6 +115,8 @@ def _export(network: Network, graph: str, inputs: tuple[Tensor, ...], path: Path
             part, inputs, written, input_names=names, dynamic_axes=sizes, opset_version=20, dynamo=False
         )
     model = onnx.load_from_string(written.getvalue())
+    path.with_suffix(".weights").unlink(missing_ok=True)
     # Weights in a file of their own are mapped, not copied, and processes share them.
     onnx.save(model, path, save_as_external_data=True, location=f"{graph}.weights")
-    path.with_suffix(".weights").chmod(path.stat().st_mode)
+    for weights in path.parent.glob(f"{graph}.weights"):
+        weights.chmod(path.stat().st_mode)
