@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from rolecast.corpora.labelled_texts import offset_sentences, read_offset_documents
+from rolecast.corpora.labelled_texts import passage_of, read_offset_documents
 from rolecast_core.trace import Explanation, replay
 from support.built import clause, finished_job
 from support.processes import run_rolecast, wait_until
@@ -112,7 +112,7 @@ def test_a_correction_reaches_the_results_the_charts_and_the_trainer(gateway, tm
     export = tmp_path / "corrections.jsonl"
     export.write_bytes(gateway.get(f"/v1/jobs/{job}/corrections").content)
     [document] = read_offset_documents(export)
-    [sentence] = offset_sentences(document)
+    [sentence] = passage_of(document).sentences
     assert (document.id, document.text) == ("2-2", "Nous soutenons votre projet.")
     assert [(each.roleset, each.arguments) for each in sentence.frames] == [
         ("back.01", (("ARG0", 0, 1), ("ARG1", 3, 4)))
