@@ -5,7 +5,7 @@ import { html, redraw } from "../dom.js";
 const METHODS = [
   ["projection", "projection"],
   ["fcfa", "fcfa (published)"],
-  ["direct", "direct (no translation)"],
+  ["direct", "direct (French only)"],
   ["fast", "fast (small model)"],
 ];
 const CHECKS = [
