@@ -1,1 +1,1 @@
-"""Who believes what about whom: one flat record per frame, as a pure function of a document."""
+"""Who says what about whom: a proposition for each frame, and their counts over a corpus."""

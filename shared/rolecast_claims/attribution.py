@@ -50,7 +50,19 @@ class Attribution(Frozen):
 
     def entity(self, name: str) -> str:
         """The alias table's entity for a name, or else the name without its @ or #."""
-        return self.entities.get(name_key(name)) or name.lstrip("@#")
+        listed = self.entities and (self.entities.get(name_key(name)) or self._by_surname(name.split()))
+        return listed or " ".join(name.split()).lstrip("@#")
+
+    def _by_surname(self, words: list[str]) -> str | None:
+        """A first name or an initial may come before an alias, unless the entity has another first name."""
+        for cut in range(1, len(words)):
+            first_name, surname = name_key("".join(words[:cut])), name_key("".join(words[cut:]))
+            # An entity that is its own only alias is one that the user keeps apart.
+            if (entity := self.entities.get(surname)) and self.aliases[entity] != (entity,):
+                known = name_key(entity).removesuffix(surname)
+                if not known or known == name_key(entity) or known.startswith(first_name):
+                    return entity
+        return None
 
     def author(self, document: Document) -> str | None:
         if document.author and not self.author_field:

@@ -1,114 +1,126 @@
 """Turns a document into its propositions."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 from rolecast_claims.attribution import Attribution
-from rolecast_claims.clause import Clause
-from rolecast_claims.entities import is_first_person, named_entity
-from rolecast_claims.languages import STANCE_CUES
-from rolecast_claims.modality import is_question, modal_cues
-from rolecast_claims.reading import Reading, span_of, verb_of
+from rolecast_claims.clauses import Clauses, span_of, verb_of
+from rolecast_claims.participants import participant_roles
 from rolecast_claims.record import Filler, Governor, Proposition
-from rolecast_claims.speakers import Voice, voices
 from rolecast_claims.translation import english_lemma, english_words
-from rolecast_core.document import Document, Frame
+from rolecast_claims.voices import Voice, Voices, pronoun_at
+from rolecast_core.document import Document, Frame, Polarity
 
 _NO_ATTRIBUTION = Attribution()
 
 
 def propositions(document: Document, attribution: Attribution = _NO_ATTRIBUTION) -> list[Proposition]:
     """One for each frame, in order. A failed document has none."""
-    readings = [
-        Reading(sentence, document.text, STANCE_CUES[document.lang]) for sentence in document.sentences
-    ]
-    heard = voices(readings, attribution.author(document), attribution)
-    return [
-        _Utterance(document, reading, heard[sentence_index], attribution).proposition(
-            sentence_index, frame_index
-        )
-        for sentence_index, reading in enumerate(readings)
-        for frame_index in range(len(reading.sentence.frames))
-    ]
+    return [proposition for proposition, _ in held_propositions(document, Voices(document, attribution))]
 
 
-@dataclass(frozen=True)
-class _Utterance:
-    """A sentence, with who says each of its words."""
-
-    document: Document
-    reading: Reading
-    voices: Sequence[Voice]
-    attribution: Attribution
-
-    def proposition(self, sentence_index: int, frame_index: int) -> Proposition:
-        document, sentence = self.document, self.reading.sentence
-        frame = sentence.frames[frame_index]
-        clause = Clause.of(self.reading, verb_of(frame))
-        voice = self.voices[frame.predicate.word - 1]
-        cues = modal_cues(clause)
-        return Proposition(
-            id=document.id,
-            sentence_index=sentence_index,
-            frame_index=frame_index,
-            meta=document.meta,
-            sentence=document.text[sentence.start : sentence.end],
-            english=sentence.english,
-            speaker=voice.speaker,
-            quoted=voice.quoted,
-            predicate=frame.predicate.text,
-            lemma=self.reading.lemma(frame.predicate.word - 1),
-            roleset=frame.roleset,
-            english_lemma=english_lemma(frame, sentence),
-            arguments=self._fillers(frame),
-            negated=clause.negated,
-            modality=tuple(cues),
-            english_modality=tuple(dict.fromkeys(cues.values())),
-            governor=self._governor(clause),
-            question=is_question(clause),
-            confidence=min([frame.confidence, *(argument.confidence for argument in frame.arguments)]),
-            flags=document.flags,
-            source=frame.source,
-            method=document.method,
-            models=document.models,
-        )
-
-    def _fillers(self, frame: Frame) -> dict[str, Filler]:
-        fillers = {}
-        seen: Counter[str] = Counter()
-        for argument in frame.arguments:
-            seen[argument.role] += 1
-            role = argument.role if seen[argument.role] == 1 else f"{argument.role}-{seen[argument.role]}"
-            head = argument.head.word - 1
-            fillers[role] = Filler(
-                text=argument.text,
-                start=argument.start,
-                end=argument.end,
-                cut_off=argument.cut_off,
-                lemma=self.reading.words[head].lemma,
-                english=english_words(argument, frame, self.reading.sentence, self.document.lang),
-                entity=self._entity(head, span_of(argument)),
-                pronoun=self.reading.is_a(head, "PRON") or is_first_person(self.reading, head),
+def held_propositions(document: Document, voices: Voices) -> Iterator[tuple[Proposition, Voice | None]]:
+    """Each with its holder, which is None where the sentence has no claims."""
+    for sentence_index, clauses in enumerate(voices.sentences):
+        sentence = clauses.sentence
+        for frame_index, frame in enumerate(sentence.frames):
+            word, head = sentence.words[frame.predicate.word - 1], clauses.head(verb_of(frame))
+            claim, nearest = clauses.own_claim(frame), clauses.nearest_claim(head)
+            holder = voices.holder(nearest, word) if nearest else None
+            speaker, cues = voices.speaker(clauses, head), clauses.modality(head)
+            is_nominal = word.upos == "NOUN" and not frame.light_verb and bool(sentence.claims) and not claim
+            negations = [each for each in frame.arguments if each.role == "ARGM-NEG"]
+            negated = bool(negations) if is_nominal else clauses.is_negated(head)
+            polarity: Polarity = "negative" if negated else "positive"
+            if claim and not any(each.source == "corrected" for each in negations):
+                polarity = claim.polarity
+            fillers = _fillers(document, voices, clauses, frame)
+            actor, targets = participant_roles(frame.roleset)
+            filled = [role for role in targets if role in fillers]
+            proposition = Proposition(
+                id=document.id,
+                sentence_index=sentence_index,
+                frame_index=frame_index,
+                start=frame.predicate.start,
+                end=frame.predicate.end,
+                author=voices.author,
+                date=document.date,
+                meta=document.meta,
+                sentence=document.text[sentence.start : sentence.end],
+                english=sentence.english,
+                holder=holder.name if holder else None,
+                status=claim.status if claim else None,
+                polarity=polarity,
+                tense=claim.tense if claim and claim.status == "asserted" else None,
+                speaker=speaker.name,
+                quoted=speaker.is_quoted,
+                predicate=frame.predicate.text,
+                lemma=word.lemma.lower(),
+                roleset=frame.roleset,
+                english_lemma=english_lemma(frame, sentence),
+                arguments=fillers,
+                actor_role=actor if actor in fillers else None,
+                target_role=min(filled, key=lambda role: not fillers[role].entities, default=None),
+                negated=negated,
+                modality=tuple(cues),
+                english_modality=tuple(dict.fromkeys(cues.values())),
+                governor=_governor(voices, clauses, head),
+                question=bool(claim and claim.status == "asked") if nearest else clauses.seems_asked(head),
+                confidence=min([frame.confidence, *(argument.confidence for argument in frame.arguments)]),
+                claim_confidence=nearest.confidence if nearest else None,
+                flags=document.flags,
+                source=frame.source,
+                method=document.method,
+                models=document.models,
             )
-        return fillers
+            yield proposition, holder
 
-    def _governor(self, clause: Clause) -> Governor | None:
-        governor = clause.governor
-        if governor is None:
-            return None
-        frame, subject = governor.frame, governor.subject
-        # In "mentir ne sert à rien", the subject is the clause itself.
-        is_held = subject is not None and clause.verb not in subject[1]
-        return Governor(
-            lemma=self.reading.lemma(frame.predicate.word - 1 if frame else governor.verb),
-            english_lemma=english_lemma(frame, self.reading.sentence) if frame else None,
-            roleset=frame.roleset if frame else None,
-            holder=(self._entity(*subject) or self.reading.text(subject[1])) if subject and is_held else None,
-            negated=governor.negated and not clause.is_contrasted,
+
+def _fillers(document: Document, voices: Voices, clauses: Clauses, frame: Frame) -> dict[str, Filler]:
+    clause = clauses.head(verb_of(frame))
+
+    def filler(head: int, span: range, start: int, end: int, english: str | None) -> Filler:
+        entities, word = voices.entities(clauses, head, span, clause), clauses.words[head]
+        return Filler(
+            text=document.text[start:end],
+            start=start,
+            end=end,
+            lemma=word.lemma,
+            english=english,
+            entity=entities[0] if entities else None,
+            entities=tuple(entities),
+            pronoun=word.upos == "PRON" or pronoun_at(clauses, head) in clauses.cues.me,
         )
 
-    def _entity(self, head: int, span: range) -> str | None:
-        if is_first_person(self.reading, head):
-            return self.voices[head].first_person
-        return named_entity(self.reading, head, span, self.attribution)
+    fillers = {}
+    seen: Counter[str] = Counter()
+    for each in frame.arguments:
+        seen[each.role] += 1
+        role = each.role if seen[each.role] == 1 else f"{each.role}-{seen[each.role]}"
+        english = english_words(each, frame, clauses.sentence, document.lang)
+        fillers[role] = filler(each.head.word - 1, span_of(each), each.start, each.end, english)
+    # The one called on is the actor of an imperative.
+    actor = participant_roles(frame.roleset)[0]
+    if actor not in fillers and "Mood=Imp" in clauses.words[verb_of(frame)].feats:
+        for at in clauses.tree.children(clause, "vocative")[:1]:
+            span = range(min(phrase := clauses.tree.subtree(at)), max(phrase) + 1)
+            if span := clauses.tree.without_outer_punctuation(span):
+                fillers[actor] = filler(at, span, clauses.words[span[0]].start, clauses.words[span[-1]].end, None)
+    return fillers
+
+
+def _governor(voices: Voices, clauses: Clauses, head: int) -> Governor | None:
+    governor = clauses.governor(head)
+    if governor is None:
+        return None
+    frame, subject, holder = clauses.frames.get(governor), clauses.subject(governor), None
+    # In "mentir ne sert à rien", the subject is the clause itself.
+    if subject and head not in span_of(subject):
+        holder = next(iter(voices.entities(clauses, subject.head.word - 1, span_of(subject))), subject.text)
+    return Governor(
+        lemma=clauses.words[frame.predicate.word - 1 if frame else governor].lemma.lower(),
+        english_lemma=english_lemma(frame, clauses.sentence) if frame else None,
+        roleset=frame.roleset if frame else None,
+        holder=holder,
+        negated=clauses.is_negated(governor),
+    )

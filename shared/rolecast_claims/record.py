@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rolecast_core.document import Flag, Frozen, Method, Source
+from rolecast_core.document import Flag, Frozen, Method, Polarity, Source, Status, Tense
 
 
 class Filler(Frozen):
@@ -15,7 +15,9 @@ class Filler(Frozen):
     """Of its head."""
     english: str | None
     entity: str | None
-    """The speaker for "je", the alias table's name for any of its spellings, or another proper name."""
+    """The first of `entities`."""
+    entities: tuple[str, ...] = ()
+    """Every named actor that it is, by a name, a pronoun or a description."""
     pronoun: bool
     cut_off: bool = False
     """An export cut the text off before its end."""
@@ -38,9 +40,20 @@ class Proposition(Frozen):
     id: str
     sentence_index: int
     frame_index: int
+    start: int
+    end: int
+    """Of the predicate."""
+    author: str | None
+    date: str | None
     meta: dict[str, Any]
     sentence: str
     english: str | None
+    holder: str | None
+    """Whose claim, wish or question it is: a name, or else the words used."""
+    status: Status | None
+    polarity: Polarity
+    """With every negation counted."""
+    tense: Tense | None
     speaker: str | None
     quoted: bool
     predicate: str
@@ -49,6 +62,10 @@ class Proposition(Frozen):
     english_lemma: str | None
     arguments: dict[str, Filler]
     """By role. The second of two like modifiers is `ARGM-TMP-2`."""
+    actor_role: str | None
+    """The argument that does the act."""
+    target_role: str | None
+    """The one that undergoes it. Among several, the first that is named."""
     negated: bool
     modality: tuple[str, ...]
     english_modality: tuple[str, ...]
@@ -56,6 +73,8 @@ class Proposition(Frozen):
     question: bool
     confidence: float
     """The lowest among the frame's and its arguments'."""
+    claim_confidence: float | None
+    """The lowest among the holder's, the status's and the polarity's."""
     flags: tuple[Flag, ...]
     source: Source
     method: Method

@@ -1,6 +1,6 @@
 """The English of a frame's words, for lexicons that know no French."""
 
-from rolecast_claims.reading import span_of, verb_of
+from rolecast_claims.clauses import span_of, verb_of
 from rolecast_core.document import Argument, Frame, Sentence, TextLang
 from rolecast_core.rolesets import lemma_of
 

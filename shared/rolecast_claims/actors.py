@@ -1,0 +1,127 @@
+"""Makes one actor of a name's spellings, surname, handle and hashtag, wherever the corpus leaves no doubt."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from rolecast_claims.attribution import Attribution, name_key
+
+Reason = Literal["spelling", "surname", "handle", "alias table", "merged by hand", "split by hand"]
+
+_RARE = 50
+"""A namesake who is met this many times less often than another leaves no doubt about a bare surname."""
+_ACCOUNT_SUFFIX = re.compile(r"(?<=...)(?:officiel(?:le)?|official|off)$")
+_BETWEEN_WORDS = re.compile(r"_|(?<=[a-zà-ÿ])(?=[A-ZÀ-Þ])|(?<=[A-ZÀ-Þ])(?=[A-ZÀ-Þ][a-zà-ÿ])")
+
+
+class Spelling(NamedTuple):
+    name: str
+    actor: str
+    reason: Reason
+    mentions: int
+    is_person: bool
+
+
+@dataclass
+class _Name:
+    """The spellings that differ only by case, accents and punctuation."""
+
+    spellings: Counter[str] = field(default_factory=Counter)
+    types: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def type(self) -> str | None:
+        return max(sorted(self.types), key=self.types.__getitem__, default=None)
+
+    @property
+    def written(self) -> str:
+        return max(sorted(self.spellings), key=lambda each: (" " in each, each.istitle(), self.spellings[each]))
+
+
+def merge_names(
+    met: Iterable[tuple[str, str | None, int]], attribution: Attribution, chosen: Mapping[str, str]
+) -> list[Spelling]:
+    """`met` has each name with a type and a count. `chosen` has a person's own decisions, by name."""
+    names: defaultdict[str, _Name] = defaultdict(_Name)
+    for name, kind, count in met:
+        # A name with no letter is nobody else's spelling.
+        entry = names[name_key(name) or name]
+        entry.spellings[name] += count
+        entry.types.update({kind: count} if kind else {})
+    links = _links(names)
+    decided = {name_key(name) or name: actor for name, actor in chosen.items()}
+
+    def actor_of(key: str, seen: frozenset[str] = frozenset()) -> tuple[str, Reason]:
+        actor, reason = names[key].written if key in names else key, "spelling"
+        if key in decided:
+            actor = decided[key]
+            reason = "split by hand" if name_key(actor) == key else "merged by hand"
+        elif attribution.lists(listed := attribution.entity(actor)):
+            actor, reason = listed, "alias table"
+        elif key in links:
+            actor, reason = names[links[key][0]].written, links[key][1]
+        following = name_key(actor) or actor
+        is_final = following in (key, *seen) or not (following in names or following in decided)
+        return actor if is_final else actor_of(following, seen | {key})[0], reason  # type: ignore[return-value]
+
+    actors = {key: actor_of(key) for key in names}
+    people = {actors[key][0] for key, entry in names.items() if entry.type == "PER"}
+    return [
+        Spelling(name, *actors[key], count, actors[key][0] in people)
+        for key, entry in names.items()
+        for name, count in entry.spellings.items()
+    ]
+
+
+def _links(names: Mapping[str, _Name]) -> dict[str, tuple[str, Reason]]:
+    """From each short name to the one full name that it can stand for."""
+    people = {key: each.written for key, each in names.items() if each.type in ("PER", None)}
+    full = {key: name.split() for key, name in people.items() if " " in name}
+    taken = {short for words in full.values() for short, _ in _short_names(words)}
+    # "@EmmanuelMacron" is a full name too, unless it is the handle of one.
+    full |= {
+        key: words
+        for key, name in people.items()
+        if key not in full and _ACCOUNT_SUFFIX.sub("", key) not in taken and names[key].type
+        if len(words := [each for each in _BETWEEN_WORDS.split(name) if each]) > 1
+    }
+
+    def rank(key: str) -> tuple[int, str]:
+        return names[key].spellings.total(), key
+
+    owners: defaultdict[str, dict[str, Reason]] = defaultdict(dict)
+    for key in sorted(full, key=lambda key: (len(key), rank(key)), reverse=True):
+        # "Le Pen" and "E. Macron" are short names themselves. With no type, "Air France" has no surname.
+        for short, reason in () if key in owners else _short_names(full[key]):
+            if short != key and (names[key].type or reason == "handle"):
+                owners[short][key] = reason
+    links = {}
+    for key in people:
+        bare = _ACCOUNT_SUFFIX.sub("", key)
+        candidates = owners.get(key) or owners.get(bare) or ({bare: "handle"} if bare != key and bare in names else {})
+        if candidates:
+            likeliest = max(candidates, key=rank)
+            rivals = sum(rank(each)[0] for each in candidates if each != likeliest)
+            # One mention of Brigitte Macron does not make her the Macron of a thousand others.
+            is_outnumbered = candidates[likeliest] == "surname" and rank(key)[0] > _RARE * rank(likeliest)[0]
+            if rank(likeliest)[0] >= _RARE * rivals and not is_outnumbered:
+                links[key] = likeliest, candidates[likeliest]
+    return links
+
+
+def _short_names(words: list[str]) -> Iterator[tuple[str, Reason]]:
+    """Of Jean-Luc Mélenchon: Mélenchon, JLMelenchon, MelenchonJeanLuc and JLM."""
+
+    def initials(some: list[str]) -> str:
+        return "".join(name_key(part)[:1] for word in some for part in word.split("-"))
+
+    for cut in range(1, len(words)):
+        given, surname = words[:cut], name_key("".join(words[cut:]))
+        if words[cut - 1].lower() not in ("le", "la") and len(surname) > 2:
+            yield surname, "surname"
+            yield initials(given) + surname, "handle"
+            yield surname + name_key("".join(given)), "handle"
+    if len(letters := initials(words)) > 2:
+        yield letters, "surname"

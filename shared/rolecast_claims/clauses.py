@@ -1,0 +1,217 @@
+"""A sentence's clauses: the claim, the governor, the negation and the modals of each."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+
+from rolecast_claims.cues import MODAL_LEMMAS, Cues
+from rolecast_core.document import Argument, Claim, Frame, Sentence
+from rolecast_core.rolesets import NUMBERED_ROLES, base_role
+from rolecast_core.tree import Tree
+
+_NE = ("ne", "n'")
+_CONDITIONAL = re.compile(r"r(?:ais|ait|ions|iez|aient)$")
+_DEEPEST = 32
+"""No real sentence nests further, and an endless chain would be walked once for each of its verbs."""
+
+
+def verb_of(frame: Frame) -> int:
+    return (frame.light_verb or frame.predicate).word - 1
+
+
+def span_of(argument: Argument) -> range:
+    return range(argument.words[0] - 1, argument.words[1])
+
+
+class Clauses:
+    """Words go by their positions from 0, and a clause by the word that its dependents hang from."""
+
+    def __init__(self, sentence: Sentence, cues: Cues) -> None:
+        self.sentence, self.cues, self.words = sentence, cues, sentence.words
+        self.tree = Tree(sentence.words)
+        self.spellings = [word.norm.lower() for word in sentence.words]
+        self.frames = {self.head(verb_of(frame)): frame for frame in sentence.frames}
+        self._claims = {self.head(claim.word - 1): claim for claim in sentence.claims if claim.status is None}
+        self._claims |= {self.head(claim.word - 1): claim for claim in sentence.claims if claim.status}
+        self._groups: dict[int, list[int]] = {}
+
+    def head(self, verb: int) -> int:
+        """A copula's clause hangs from its complement, and an auxiliary's from the main verb."""
+        word = self.words[verb]
+        serves = word.deprel == "cop" or (word.deprel.startswith("aux") and word.deprel != "aux:caus")
+        return word.head - 1 if serves and word.head else verb
+
+    def ancestry(self, at: int) -> Iterator[int]:
+        """The word, then those above it."""
+        for _ in range(_DEEPEST):
+            yield at
+            if (at := self.words[at].head - 1) < 0:
+                return
+
+    def own_claim(self, frame: Frame) -> Claim | None:
+        """A noun or an adjective has none, unless it is under a copula or a light verb."""
+        verb = verb_of(frame)
+        claim = self._claims.get(self.head(verb))
+        is_verb = self.words[verb].upos in ("VERB", "AUX")
+        takes_copula = self.words[verb].upos == "ADJ" and self.tree.children(verb, "cop")
+        return claim if claim and (is_verb or takes_copula or (claim.status and claim.word == verb + 1)) else None
+
+    def nearest_claim(self, at: int) -> Claim | None:
+        return next((self._claims[each] for each in self.ancestry(at) if each in self._claims), None)
+
+    def group(self, head: int) -> list[int]:
+        """The clause and the modals above it, from the bottom: in "n'aurait pas dû partir", partir and dû."""
+        if head not in self._groups:
+            group = self._groups[head] = [head]
+            for at, parent in zip(self.ancestry(head), islice(self.ancestry(head), 1, None), strict=False):
+                is_lent = self.tree.relation(at) == "xcomp" or self._is_bare_conjunct(at)
+                if is_lent and self.words[parent].lemma in self.cues.auxiliaries:
+                    group.append(parent)
+                elif not self._is_bare_conjunct(at):
+                    break
+        return self._groups[head]
+
+    def governor(self, head: int) -> int | None:
+        """Only a complement has one: no attitude reaches into a relative or an adverbial clause."""
+        group = self.group(head)
+        tops = [group[-1]]
+        if self.words[tops[0]].deprel == "acl:relcl":
+            return None
+        if self.tree.relation(tops[0]) == "conj" and (self._is_bare_conjunct(tops[0]) or self._marks(tops[0])):
+            tops.append(self.words[tops[0]].head - 1)
+        by_roles = [
+            (len(span), governor)
+            for at in (*group, *tops)
+            for governor, span in self._complements.get(at, ())
+            if governor not in group and head in span
+        ]
+        if by_roles:
+            return min(by_roles)[1]
+        above = (self.tree.parent(at) for at in tops if self.tree.relation(at) in ("ccomp", "xcomp", "csubj"))
+        return next((at for at in above if at is not None and self._is_clause(at)), None)
+
+    def subject(self, head: int) -> Argument | None:
+        arguments = self.frames[head].arguments if head in self.frames else ()
+        subjects = [at for verb in self.group(head) for at in self.tree.children(verb, "nsubj")]
+        in_place = (each for each in arguments if any(at in span_of(each) for at in subjects))
+        return next((each for each in arguments if each.role == "ARG0"), None) or next(in_place, None)
+
+    def is_negated(self, head: int) -> bool:
+        """By its own words. A main clause's claim knows better, since no other negation bears on it."""
+        claim, frame = self._claims.get(head), self.frames.get(head)
+        labelled = [each for each in frame.arguments if each.role == "ARGM-NEG"] if frame else []
+        if any(each.source == "corrected" for each in labelled):
+            return True
+        if claim and claim.status and self.governor(head) is None:
+            return claim.polarity == "negative"
+        # In "il ne peut pas ne pas savoir", the two cancel out.
+        if negated := sum(any(map(self._negates, self._dependents(verb))) for verb in self.group(head)):
+            return negated % 2 == 1
+        # A labeller may lend a verb the negation of its governor, or take an expletive "ne" for one.
+        governor = self.governor(head)
+        words = (each.head.word - 1 for each in labelled)
+        own = (at for at in words if governor is None or (self._owner(at) == head and self.spellings[at] not in _NE))
+        return any(not self._is_idiom(at) for at in own)
+
+    def modality(self, head: int) -> dict[str, str]:
+        """Each cue's lemma, with its English. In "il faudrait peut-être taxer", three bear on the taxing."""
+        verbs, modals = self.group(head), self.cues.modals
+        governor = self.governor(head)
+        if governor is not None and self.words[governor].lemma in modals:
+            verbs = [*verbs, *self.group(governor)]
+        helpers = [at for verb in verbs for at in self.tree.children(verb, "aux", "cop")]
+        # The "have" of "have voted" is not that of "have to vote".
+        lent = [self._lemma(at) for at in sorted([*verbs[1:], *helpers]) if at in verbs or self._lemma(at) != "have"]
+        adverbs = [
+            MODAL_LEMMAS.get(cue, cue)
+            for verb in verbs
+            for at in self.tree.children(verb, "advmod", "obl", "discourse")
+            for cue in (self.spellings[at], self._pair(at), self._pair(at - 1))
+            if self.words[at].upos != "ADJ"
+        ]
+        cues = {cue: modals[cue] for cue in (*lent, *adverbs) if cue in modals}
+        # The tagger confuses the conditional with the future and the imperfect, which end otherwise.
+        is_conditional = any(
+            _CONDITIONAL.search(self.spellings[at])
+            and ("Mood=Cnd" in self.words[at].feats or self.spellings[at].startswith(self.words[at].lemma))
+            for at in (*verbs, *helpers)
+        )
+        return cues | {"conditional": "would"} if is_conditional else cues
+
+    def seems_asked(self, head: int) -> bool:
+        """For a sentence with no claims. A relative or an adverbial clause is taken for granted."""
+        for _ in range(_DEEPEST):
+            top, governor = self.group(head)[-1], self.governor(head)
+            if governor is None:
+                break
+            if not self.cues.whether.isdisjoint(self._marks(top)):
+                return True
+            head = governor
+        parent = self.tree.parent(top)
+        is_relative = parent is not None and self.tree.relation(top) == "acl" and self.words[parent].upos != "PRON"
+        stop = next((each for each in self.spellings[head:] if each[:1] in (".", "!", "?", ":", ";")), "")
+        # Chat leaves the mark out.
+        opening = [each for each in self.spellings if each][:2]
+        opens = bool(opening) and (opening[0] in self.cues.why or opening[-1].startswith(("-t-", "-il", "-ce")))
+        return ("?" in stop if stop else opens) and not is_relative and self.tree.relation(top) != "advcl"
+
+    def is_direct_speech(self, at: int) -> bool:
+        """As in "je pars, dit-il": a finite complement that no conjunction opens."""
+        is_complement = self.tree.relation(at) in ("ccomp", "parataxis", "dep")
+        return is_complement and self._is_finite(at) and not self._marks(at)
+
+    @cached_property
+    def _complements(self) -> dict[int, list[tuple[int, range]]]:
+        """By the head of each numbered argument, its frame's clause and its words."""
+        found: dict[int, list[tuple[int, range]]] = {}
+        for head, frame in self.frames.items():
+            for each in frame.arguments:
+                if base_role(each.role) in NUMBERED_ROLES and self._is_clause(each.head.word - 1):
+                    found.setdefault(self.head(each.head.word - 1), []).append((head, span_of(each)))
+        return found
+
+    def _is_clause(self, at: int) -> bool:
+        return self.words[at].upos in ("VERB", "AUX") or bool(self.tree.children(at, "cop"))
+
+    def _is_finite(self, at: int) -> bool:
+        return any("VerbForm=Fin" in self.words[each].feats for each in (at, *self.tree.children(at, "aux", "cop")))
+
+    def _is_bare_conjunct(self, at: int) -> bool:
+        """In "nous devons fermer et reconvertir", the second verb shares the first one's modal."""
+        return self.tree.relation(at) == "conj" and not self._is_finite(at) and self._is_clause(at)
+
+    def _marks(self, at: int) -> list[str]:
+        return [self.spellings[each] for each in self.tree.children(at, "mark")]
+
+    def _lemma(self, at: int) -> str:
+        spelling = self.spellings[at]
+        return spelling if spelling in self.cues.modals else MODAL_LEMMAS.get(spelling, self.words[at].lemma)
+
+    def _dependents(self, verb: int) -> Iterator[int]:
+        for child in self.tree.children(verb, "mark", "case", "aux", "nsubj", "obj", "iobj", "obl:arg", "cc"):
+            yield child
+            yield from self.tree.children(child, "det", "cc", "advmod")
+        yield from (at for at in self.tree.children(verb, "advmod") if self._owner(at) == verb)
+        if verb + 1 < len(self.words) and self.tree.relation(verb + 1) == "advmod" and self._owner(verb + 1) == verb:
+            yield verb + 1
+
+    def _owner(self, negator: int) -> int | None:
+        """One that follows a finite verb is that verb's, wherever the tree hangs it."""
+        is_after_verb = negator and "VerbForm=Fin" in self.words[negator - 1].feats
+        return self.head(negator - 1) if is_after_verb else self.tree.parent(negator)
+
+    def _negates(self, at: int) -> bool:
+        if self.spellings[at] in ("plus", "point") and self.words[at].head:
+            siblings = self.tree.children(self.words[at].head - 1, "advmod")
+            return any(self.spellings[each] in _NE for each in siblings) and not self._is_idiom(at)
+        is_noun = self.words[at].upos == "NOUN" and self.tree.children(at, "det")
+        return self.spellings[at] in self.cues.negators and not is_noun and not self._is_idiom(at)
+
+    def _is_idiom(self, at: int) -> bool:
+        following = self.words[at + 1 : at + 2]
+        means_only = (each.norm.lower() in self.cues.only and each.deprel not in ("mark", "fixed") for each in following)
+        return any(means_only) or not self.cues.idioms.isdisjoint([self._pair(at - 1), self._pair(at)])
+
+    def _pair(self, at: int) -> str:
+        return " ".join(self.spellings[at : at + 2])

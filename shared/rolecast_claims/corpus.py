@@ -1,0 +1,243 @@
+"""A corpus's claims, counted by DuckDB in a file, so that their number is not bound by memory."""
+
+import glob
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any, get_args
+
+from rolecast_claims.actors import merge_names
+from rolecast_claims.attribution import Attribution, name_key
+from rolecast_claims.findings import Actor, Amendment, ClaimFilters, ClaimRow, Evidence, Overview, Part
+from rolecast_claims.statements import rows_of
+from rolecast_core.document import Document
+from rolecast_core.errors import BadInput
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+_SETTINGS: dict[str, Any] = {
+    "memory_limit": "512MB",
+    "threads": 2,
+    "preserve_insertion_order": False,
+    "autoinstall_known_extensions": False,
+}
+_BATCH = 2000
+_TIES = 60
+_TABLES = {
+    "texts": "position BIGINT, subject TEXT, id TEXT, date TEXT, wording TEXT, text TEXT, columns MAP(TEXT, TEXT)",
+    "names": "position BIGINT, name TEXT, type TEXT",
+    "statements": """position BIGINT, start INT, holder TEXT, holder_named BOOL, hashtag TEXT, actor TEXT,
+        actor_named BOOL, target TEXT, target_named BOOL, roleset TEXT, lemma TEXT, status TEXT, polarity TEXT,
+        tense TEXT, confidence DOUBLE, sentence INT[], marks STRUCT(part TEXT, start INT, "end" INT)[]""",
+    "amendments": "position BIGINT, start INT, part TEXT, found TEXT, name TEXT",
+    "actors": "name TEXT, actor TEXT, reason TEXT, mentions BIGINT, is_person BOOL, key TEXT",
+}
+_PARTS = get_args(Part)
+# A hashtag beside a quotation is its speaker, and so its "je", once the corpus knows it for a person.
+_RESOLVED = """
+    CASE WHEN {part}_fix.part NOTNULL THEN {part}_fix.name
+    WHEN tag.is_person AND (s.{part} = s.holder OR '{part}' = 'holder') THEN tag.actor ELSE s.{part} END AS {part},
+    {part}_fix.name NOTNULL OR {part}_fix.part ISNULL AND s.{part}_named AS {part}_named"""
+_AMENDED = """
+    LEFT JOIN (SELECT DISTINCT subject, start, part, found, name FROM amendments JOIN texts USING (position)
+        WHERE part = '{part}') {part}_fix
+    ON {part}_fix.subject = t.subject AND {part}_fix.start = s.start AND {part}_fix.found IS NOT DISTINCT FROM s.{part}"""
+
+
+def _for_each_part(template: str, separator: str = ", ") -> str:
+    return separator.join(template.format(part=part) for part in _PARTS)
+
+
+_CLAIMS = f"""CREATE OR REPLACE VIEW claims AS
+    SELECT c.* REPLACE ({_for_each_part("coalesce({part}_as.actor, c.{part}) AS {part}")}) FROM (
+        SELECT s.* EXCLUDE ({_for_each_part("{part}, {part}_named")}), t.* EXCLUDE (position),
+            {_for_each_part(_RESOLVED)}, {{{_for_each_part("{part}: s.{part}")}}} AS found,
+            list_filter([{_for_each_part("{part}_fix.part")}], lambda part: part NOTNULL) AS corrected
+        FROM statements s JOIN texts t USING (position) LEFT JOIN actors tag ON tag.name = s.hashtag
+        {_for_each_part(_AMENDED, " ")}
+    ) c {_for_each_part("LEFT JOIN actors {part}_as ON {part}_as.name = if({part}_named, c.{part}, NULL)", " ")}"""
+_NAMES = f"""SELECT name, type, count(*) FROM names GROUP BY ALL
+    UNION {_for_each_part("SELECT {part}, NULL, 0 FROM statements WHERE {part}_named", " UNION ")}
+    UNION SELECT hashtag, NULL, 0 FROM statements WHERE hashtag NOTNULL
+    UNION SELECT name, NULL, 0 FROM amendments WHERE name NOTNULL"""
+_KEY = "holder, actor, roleset, lemma, target, status, polarity"
+_ROW = f"""{_KEY}, count(*) AS count, count(DISTINCT wording) AS texts, min(date) AS first_date,
+    max(date) AS last_date, bool_or(actor_named) AS actor_named, bool_or(target_named) AS target_named,
+    min(position) AS first, max(position) AS last"""
+_COMMONEST = f"ORDER BY count DESC, texts DESC, {_KEY}"
+
+
+class UnknownColumn(BadInput):
+    code = "unknown-column"
+
+
+@contextmanager
+def open_corpus(file: Path, attribution: Attribution) -> Iterator["Corpus"]:
+    import duckdb  # It takes a while, and most commands count nothing.
+
+    with duckdb.connect(file, config=_SETTINGS) as database:
+        database.execute("SET enable_progress_bar = false")
+        if not database.execute("FROM duckdb_views() WHERE view_name = 'claims'").fetchall():
+            tables = (f"CREATE TABLE {name} ({columns})" for name, columns in _TABLES.items())
+            database.execute(";".join(["BEGIN", *tables, _CLAIMS, "COMMIT"]))
+        yield Corpus(database, file.parent, attribution)
+
+
+@contextmanager
+def counted(documents: Iterable[Document], attribution: Attribution) -> Iterator["Corpus"]:
+    """In the temporary folder, for as long as the block lasts."""
+    with TemporaryDirectory(prefix="rolecast-") as folder, open_corpus(Path(folder, "claims.duckdb"), attribution) as corpus:
+        corpus.add((position, "", document) for position, document in enumerate(documents))
+        corpus.settle()
+        yield corpus
+
+
+class Corpus:
+    def __init__(self, database: "DuckDBPyConnection", scratch: Path, attribution: Attribution) -> None:
+        self.database, self._scratch, self._attribution = database, scratch, attribution
+
+    def add(self, documents: Iterable[tuple[int, str, Document]]) -> None:
+        """Each with its position, and with a subject that the copies of a text share."""
+        rows = ((at, subject, rows_of(each, self._attribution)) for at, subject, each in documents)
+        while batch := list(islice(rows, _BATCH)):
+            for table in ("texts", "names", "statements"):
+                self._insert(
+                    table,
+                    (row | {"position": at, "subject": subject} for at, subject, each in batch for row in each[table]),
+                )
+
+    def remove(self, positions: list[int]) -> None:
+        for table in ("texts", "names", "statements"):
+            self.database.execute(f"DELETE FROM {table} WHERE position IN (SELECT unnest(?::JSON::BIGINT[]))", [json.dumps(positions)])
+
+    def settle(self, chosen: Mapping[str, str] | None = None, amendments: Iterable[Amendment] = ()) -> None:
+        """Merges the names, under a person's decisions. It comes after `add` and before any count."""
+        self.database.execute("DELETE FROM amendments; DELETE FROM actors")
+        self._insert("amendments", (each.model_dump() for each in amendments))
+        spellings = merge_names(self.database.execute(_NAMES).fetchall(), self._attribution, chosen or {})
+        self._insert("actors", (each._asdict() | {"key": name_key(each.name)} for each in spellings))
+
+    def rows(self, filters: ClaimFilters) -> Iterator[ClaimRow]:
+        """The commonest first."""
+        self._select(filters)
+        return self._rows("")
+
+    def overview(self, filters: ClaimFilters, offset: int, limit: int) -> Overview:
+        self._select(filters)
+        [(row_count, count)] = self.database.execute(
+            f"SELECT count(*), coalesce(sum(n), 0) FROM (SELECT count(*) n FROM chosen GROUP BY {_KEY})"
+        ).fetchall()
+        [(days, months)] = self.database.execute("SELECT count(DISTINCT date[:10]), count(DISTINCT date[:7]) FROM chosen").fetchall()
+        width = 10 if days <= 62 and months <= 3 else 7 if months <= 72 else 4
+        ties = f"status, polarity, count(*) AS count FROM ({{}}) GROUP BY ALL ORDER BY count DESC, 1, 2, 3, 4 LIMIT {_TIES}"
+        acts = "FROM chosen WHERE actor_named AND target_named AND actor != target"
+        talk = """SELECT holder, status, polarity, unnest(list_distinct([if(actor_named, actor, NULL),
+            if(target_named, target, NULL)])) AS about FROM chosen WHERE holder_named"""
+        timeline = f"SELECT date[:{width}] AS period, status, polarity, count(*) AS count FROM chosen WHERE date NOTNULL"
+        return Overview.model_validate(
+            {
+                "rows": list(self._rows(f"LIMIT {limit:d} OFFSET {offset:d}")),
+                "row_count": row_count,
+                "count": count,
+                "acts": list(self._query(f"SELECT actor AS source, target, {ties.format(acts)}")),
+                "talk": list(self._query(f"SELECT holder AS source, about AS target, {ties.format(f'FROM ({talk}) WHERE holder != about')}")),
+                "timeline": list(self._query(f"{timeline} GROUP BY ALL ORDER BY ALL")),
+                "columns": self.columns(),
+            }
+        )
+
+    def evidence(self, filters: ClaimFilters, offset: int, limit: int) -> list[Evidence]:
+        where, values = self._where(filters)
+        order = "ORDER BY position, start, actor, target"
+        page = f"SELECT * EXCLUDE (text, columns) FROM claims WHERE {where} {order} LIMIT {limit:d} OFFSET {offset:d}"
+        query = f"SELECT page.*, text FROM ({page}) page JOIN texts USING (position) {order}"
+        return [Evidence.model_validate(row) for row in self._query(query, values)]
+
+    def everything(self, filters: ClaimFilters) -> Iterator[dict[str, Any]]:
+        """Each statement with its text, for a report that counts them itself."""
+        where, values = self._where(filters)
+        return self._query(f"FROM claims WHERE {where} ORDER BY position, start, actor, target", values)
+
+    def count(self, filters: ClaimFilters) -> int:
+        where, values = self._where(filters)
+        return int(next(self._query(f"SELECT count(*) AS n FROM claims WHERE {where}", values))["n"])
+
+    def actors(self, search: str = "", limit: int = 2**31) -> Iterator[Actor]:
+        """The most often named first, among those that have these letters in a spelling."""
+        query = f"""SELECT actor AS name, sum(mentions) AS mentions,
+            list({{name: actors.name, reason: reason, mentions: mentions}} ORDER BY mentions DESC, actors.name) AS spellings
+            FROM actors GROUP BY actor HAVING bool_or(contains(key, ?)) ORDER BY 2 DESC, 1 LIMIT {limit:d}"""
+        return map(Actor.model_validate, self._query(query, [name_key(search)]))
+
+    def columns(self) -> list[str]:
+        query = "SELECT DISTINCT unnest(map_keys(columns)) FROM texts ORDER BY 1"
+        return [name for (name,) in self.database.execute(query).fetchall()]
+
+    def _select(self, filters: ClaimFilters) -> None:
+        where, values = self._where(filters)
+        columns = f"{_KEY}, {_for_each_part('{part}_named')}, position, id, date, wording"
+        self.database.execute(f"CREATE OR REPLACE TEMP TABLE chosen AS SELECT {columns} FROM claims WHERE {where}", values)
+
+    def _rows(self, page: str) -> Iterator[ClaimRow]:
+        # A list of examples for each row would not spill to disk, so they are the first and the last.
+        query = f"""SELECT rows.*, [one.id, other.id][:if(first = last, 1, 2)] AS examples
+            FROM (SELECT {_ROW} FROM chosen GROUP BY {_KEY} {_COMMONEST * bool(page)} {page}) rows
+            JOIN texts one ON one.position = first JOIN texts other ON other.position = last {_COMMONEST}"""
+        return map(ClaimRow.model_validate, self._query(query))
+
+    def _where(self, filters: ClaimFilters) -> tuple[str, list[str]]:
+        conditions = [f"{field} ISNULL" for field in filters.without]
+        values: list[str] = []
+
+        def require(condition: str, value: str | None) -> None:
+            if value is not None:
+                values.append(value)
+                conditions.append(condition.replace("?", f"${len(values)}"))
+
+        for part in _PARTS:
+            require(f"{part} = ?", self._actor(getattr(filters, part)))
+        require("? IN (actor, target)", self._actor(filters.about))
+        require("? IN (lemma, roleset)", filters.act)
+        for field in ("lemma", "roleset", "status", "polarity"):
+            require(f"{field} = ?", getattr(filters, field))
+        require("date >= ?", filters.since)
+        require("date[:length(?)] <= ?", filters.until)
+        for column, _, value in (each.partition("=") for each in filters.where):
+            if column not in (known := self.columns()):
+                raise UnknownColumn(f"The input has no column named {column!r}. It has: {', '.join(known) or 'none'}.")
+            values.append(column)
+            require(f"columns[${len(values)}] = ?", value)
+        conditions += ["(actor_named OR target_named)"] * filters.named
+        return " AND ".join(["true", *conditions]), values
+
+    def _actor(self, name: str | None) -> str | None:
+        """A value of the table stands for itself, and any other spelling for its actor."""
+        if name is None:
+            return None
+        query = f"""SELECT actor FROM actors WHERE key = $1 AND NOT EXISTS (FROM statements
+            WHERE {_for_each_part("({part} = $2 AND NOT {part}_named)", " OR ")}) ORDER BY actor != $2 LIMIT 1"""
+        return str(next(self._query(query, [name_key(name), name]), {"actor": name})["actor"])
+
+    def _query(self, query: str, values: list[str] | None = None) -> Iterator[dict[str, Any]]:
+        """To be read to its end before the next one."""
+        result = self.database.execute(query, values)
+        names = [column[0] for column in result.description]
+        while rows := result.fetchmany(_BATCH):
+            yield from (dict(zip(names, row, strict=True)) for row in rows)
+
+    def _insert(self, table: str, rows: Iterable[Mapping[str, Any]]) -> None:
+        """Through a file, which DuckDB reads a hundred times faster than it binds parameters."""
+        file = self._scratch / "claims.rows"
+        types = {name: kind for name, kind, *_ in self.database.execute(f"DESCRIBE {table}").fetchall()}
+        columns = ", ".join(f'"{name}": \'{kind}\'' for name, kind in types.items())
+        try:
+            with file.open("w", encoding="utf-8", errors="replace") as lines:
+                lines.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+            read = f"read_json(?, format = 'newline_delimited', columns = {{{columns}}})"
+            self.database.execute(f"INSERT INTO {table} FROM {read}", [glob.escape(str(file))])
+        finally:
+            file.unlink(missing_ok=True)

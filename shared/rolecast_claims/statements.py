@@ -1,0 +1,98 @@
+"""What a document adds to a corpus's claims: one statement for each frame, actor and target."""
+
+import hashlib
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from rolecast_claims.attribution import Attribution, name_key
+from rolecast_claims.clauses import Clauses
+from rolecast_claims.propositions import held_propositions
+from rolecast_claims.record import Filler
+from rolecast_claims.voices import Voices, pronoun_at
+from rolecast_core.document import Document
+
+SOMEONE = "(someone)"
+"""The holder who is not the author, and whom no word names."""
+
+
+class _Party(NamedTuple):
+    name: str | None = None
+    is_named: bool = False
+
+
+def rows_of(document: Document, attribution: Attribution) -> dict[str, list[dict[str, Any]]]:
+    """By table of the corpus."""
+    voices = Voices(document, attribution)
+    said = document.text[voices.retweeted[-1].end if voices.retweeted else 0 :]
+    # Each copy of a tweet can have its own short link.
+    wording = name_key("".join(word for word in said.split() if not word.startswith("http")))
+    names = [(each.entity or each.text, each.type) for each in voices.mentions if each.kind == "name"]
+    names += [(name, None) for name in (document.author, *(each.form for each in voices.retweeted)) if name]
+    text = {
+        "id": document.id,
+        "date": document.date,
+        "wording": hashlib.blake2b(wording.encode(), digest_size=8).hexdigest(),
+        "text": document.text,
+        "columns": {name: str(value) for name, value in document.meta.items() if isinstance(value, str | int | float)}
+        | ({"author": voices.author} if voices.author else {}),
+    }
+    return {
+        "texts": [text],
+        "names": [{"name": " ".join(name.split()).lstrip("@#"), "type": kind} for name, kind in names],
+        "statements": list(_statements(document, voices)),
+    }
+
+
+def _statements(document: Document, voices: Voices) -> Iterator[dict[str, Any]]:
+    for proposition, holder in held_propositions(document, voices):
+        clauses = voices.sentences[proposition.sentence_index]
+        sentence = clauses.sentence
+        claim = clauses.nearest_claim(sentence.frames[proposition.frame_index].predicate.word - 1)
+        roles = {"actor": proposition.actor_role, "target": proposition.target_role}
+        fillers = {part: proposition.arguments[role] for part, role in roles.items() if role}
+        marks = [("act", proposition.start, proposition.end)]
+        marks += [(part, each.start, each.end) for part, each in fillers.items()]
+        source = claim.holder if claim else None
+        if source and source.start is not None and source.end is not None:
+            marks.append(("holder", source.start, source.end))
+        shared = {
+            "start": proposition.start,
+            "holder": holder and (holder.name or (SOMEONE if holder.is_quoted else None)),
+            "holder_named": bool(holder and holder.name and holder.is_named),
+            "hashtag": None if source and source.start is not None else voices.hashtag_beside(proposition.start),
+            **{field: getattr(proposition, field) for field in ("roleset", "lemma", "status", "polarity", "tense")},
+            "confidence": min(proposition.confidence, proposition.claim_confidence or 1),
+            "sentence": [sentence.start, sentence.end],
+            "marks": [{"part": part, "start": start, "end": end} for part, start, end in marks],
+        }
+        for actor in _parties(fillers.get("actor"), clauses, document.text):
+            for target in _parties(fillers.get("target"), clauses, document.text):
+                if actor.name or target.name:
+                    yield shared | {
+                        **{"actor": actor.name, "actor_named": actor.is_named},
+                        **{"target": target.name, "target_named": target.is_named},
+                    }
+
+
+def _parties(filler: Filler | None, clauses: Clauses, text: str) -> list[_Party]:
+    """Its names, or else its noun with the words that complete it: "pouvoir d'achat"."""
+    inside = [at for at, word in enumerate(clauses.words) if filler and filler.start <= word.start < filler.end]
+    if not filler or not inside:
+        return [_Party()]
+    head = next((at for at in inside if clauses.words[at].lemma == filler.lemma), inside[0])
+    word, tree = clauses.words[head], clauses.tree
+    # "Macron nous ment" is not about the speaker alone.
+    if (pronoun := pronoun_at(clauses, head)) in clauses.cues.us:
+        return [_Party(pronoun)]
+    if filler.entities:
+        return [_Party(name, is_named=True) for name in filler.entities]
+    is_clause = any(at in inside for at in tree.children(head, "cop"))
+    if word.upos not in ("NOUN", "PROPN", "ADJ") or is_clause or len(word.form) < 2:
+        return [_Party()]
+    last = head
+    for at in tree.children(head, "amod", "nmod", "flat", "fixed", "compound"):
+        between = clauses.words[last + 1 : at]
+        if last < at <= inside[-1] and len(between) <= 2 and all(each.deprel in ("case", "det") for each in between):
+            last = max([at, *tree.children(at, "flat")])
+    noun = word.form if word.upos == "PROPN" else word.form.lower()
+    return [_Party(" ".join((noun + text[word.end : clauses.words[last].end]).split()))]

@@ -1,0 +1,155 @@
+"""Who speaks each word of a document, who holds each claim, and who each phrase is."""
+
+from typing import NamedTuple
+
+from rolecast_claims.attribution import Attribution, name_key
+from rolecast_claims.clauses import Clauses, span_of
+from rolecast_claims.cues import CUES
+from rolecast_claims.names import is_handle, listed_alias, mentions_by_word, mentions_of, referring_words
+from rolecast_claims.quotations import Quotation, addressee, quotations, retweets
+from rolecast_core.document import Claim, Document, Word
+
+
+class Voice(NamedTuple):
+    name: str | None
+    is_named: bool = True
+    """Otherwise `name` is the words used, if any: "les syndicats"."""
+    is_quoted: bool = True
+
+
+_SOMEONE = Voice(None, is_named=False)
+
+
+class Voices:
+    def __init__(self, document: Document, attribution: Attribution) -> None:
+        self._text, self._attribution = document.text, attribution
+        self.author = attribution.author(document)
+        self.sentences = [Clauses(sentence, CUES[document.lang]) for sentence in document.sentences]
+        self.mentions = mentions_of(document, self.sentences)
+        self._mentions = {each: mentions_by_word(each, self.mentions) for each in self.sentences}
+        words = [word for sentence in document.sentences for word in sentence.words]
+        self.retweeted = retweets(words)
+        self._addressee = addressee(words, self.retweeted)
+        self._quotations = quotations(words, self.retweeted)
+        self._sources: dict[Quotation, Voice] = {}
+
+    def holder(self, claim: Claim, word: Word) -> Voice:
+        """Of a claim that bears on this word."""
+        holder = claim.holder
+        if holder and holder.entity:
+            return Voice(self._attribution.entity(holder.entity))
+        if holder and holder.start is not None:
+            said = " ".join(self._text[holder.start : holder.end].split())
+            is_named = self._attribution.lists(said) or is_handle(said)
+            return Voice(self._attribution.entity(said) if is_named else said, is_named)
+        quotation = self._quotation_at(word.start)
+        if quotation and (tagged := self._tagged(quotation)):
+            return tagged
+        return _SOMEONE if holder else self._writer(word.start)
+
+    def speaker(self, clauses: Clauses, at: int) -> Voice:
+        """Whose words these are. In "X dit que Y", unlike in a quotation, they are all the author's."""
+        word, quotation = clauses.words[at], self._quotation_at(clauses.words[at].start)
+        if not clauses.sentence.claims:
+            return self._source(quotation) if quotation else self._writer(word.start)
+        for above in clauses.ancestry(clauses.head(at)):
+            if self._quotation_at(clauses.words[above].start) is not quotation:
+                break
+            at = above
+            if clauses.is_direct_speech(at):
+                break
+        claim = clauses.nearest_claim(at)
+        voice = self.holder(claim, word) if claim else _SOMEONE if quotation else self._writer(word.start)
+        return voice._replace(is_quoted=True) if quotation else voice
+
+    def entities(self, clauses: Clauses, head: int, span: range, clause: int | None = None) -> list[str]:
+        """The named actors that a phrase is. `clause` is the one whose argument it is."""
+        found = (
+            next(filter(None, (self._entity(clauses, at, span) for at in words)), None)
+            for words in referring_words(clauses, head, span, clause)
+        )
+        return list(dict.fromkeys(filter(None, found)))
+
+    def hashtag_beside(self, offset: int) -> str | None:
+        """Of a quotation with no other source. It is the speaker if the corpus knows it for a person."""
+        quotation = self._quotation_at(offset)
+        beside = quotation.beside if quotation else ()
+        return next((word.form[1:] for word in beside if word.form[0] == "#" and not word.norm), None)
+
+    def _entity(self, clauses: Clauses, at: int, span: range) -> str | None:
+        word, mention, cues = clauses.words[at], self._mentions[clauses].get(at), clauses.cues
+        if mention and mention.entity and not mention.is_author:
+            return self._attribution.entity(mention.entity)
+        if is_handle(word.form):
+            return self._attribution.entity(word.form)
+        pronoun, quotation = pronoun_at(clauses, at), self._quotation_at(word.start)
+        if mention and mention.is_author:
+            return ((quotation and self._tagged(quotation)) or self._writer(word.start)).name
+        if pronoun in cues.me or pronoun in cues.us:
+            voice = self.speaker(clauses, at)
+            # With no quotation marks, another's claim may be in the author's words: "selon X, nous mentons".
+            return voice.name if voice.is_named and (quotation or voice == self._writer(word.start)) else None
+        if pronoun in cues.you and self._addressee and not quotation:
+            return self._attribution.entity(self._addressee.form)
+        if mention and mention.kind == "name":
+            return self._attribution.entity(mention.text)
+        return listed_alias(clauses, at, span, self._attribution) if at in span and word.upos != "PRON" else None
+
+    def _writer(self, offset: int) -> Voice:
+        source = next((each for each in reversed(self.retweeted) if each.start < offset), None)
+        return Voice(self._attribution.entity(source.form)) if source else Voice(self.author, is_quoted=False)
+
+    def _quotation_at(self, offset: int) -> Quotation | None:
+        return next((each for each in reversed(self._quotations) if each.start <= offset < each.end), None)
+
+    def _tagged(self, quotation: Quotation) -> Voice | None:
+        """By a handle or a hashtag that the models did not read. A hashtag may be a topic, unless it is known."""
+        people = [name_key(each.entity or "") for each in self.mentions if each.type == "PER"]
+        for word in filter(None, (quotation.heading, *quotation.beside)):
+            if word.form[0] in "@#" and not word.norm and (key := name_key(word.form)):
+                is_known = self._attribution.lists(key) or any(name.endswith(key) for name in people)
+                if is_known or (word is quotation.heading and is_handle(word.form)):
+                    return Voice(self._attribution.entity(word.form))
+        return None
+
+    def _source(self, quotation: Quotation) -> Voice:
+        """Where there are no claims: a name before its colon, the one who says it, or a name after it."""
+        if quotation not in self._sources:
+            self._sources[quotation] = _SOMEONE
+            voice = self._tagged(quotation) or self._named_by(quotation.heading) or self._sayer(quotation)
+            owner = self._writer(quotation.start)._replace(is_quoted=True) if quotation.is_bare else _SOMEONE
+            signature = next((each for each in quotation.beside if each.start >= quotation.end), None)
+            self._sources[quotation] = voice or self._named_by(signature, last=True) or owner
+        return self._sources[quotation]
+
+    def _named_by(self, word: Word | None, *, last: bool = False) -> Voice | None:
+        """A name that is no verb's subject, nor a preposition's object, nor a hashtag at the end."""
+        for clauses in self.sentences:
+            if word and word in clauses.words and not (last and word.form[0] == "#"):
+                at = word.id - 1
+                phrase = [at, word.head - 1] if word.deprel.startswith("flat") else [at]
+                is_bound = any(clauses.tree.children(each, "case") for each in phrase) or (last and word.deprel == "nsubj")
+                if word.upos != "PRON" and not is_bound and (name := self._entity(clauses, at, range(at, at + 1))):
+                    return Voice(name)
+        return None
+
+    def _sayer(self, quotation: Quotation) -> Voice | None:
+        def is_inside(offset: int) -> bool:
+            return quotation.start <= offset < quotation.end
+
+        for clauses in self.sentences:
+            for head, frame in clauses.frames.items():
+                subject = clauses.subject(head)
+                says_it = any(each.role == "ARG1" and is_inside(each.head.start) for each in frame.arguments)
+                if subject and says_it and not is_inside(frame.predicate.start):
+                    at = subject.head.word - 1
+                    if names := self.entities(clauses, at, span_of(subject)):
+                        return Voice(names[0])
+                    return _SOMEONE if clauses.words[at].upos == "PRON" else Voice(subject.text, is_named=False)
+        return None
+
+
+def pronoun_at(clauses: Clauses, at: int) -> str:
+    """Chat spelling such as "chui" holds the pronoun and its verb."""
+    is_noun = clauses.words[at].upos in ("PROPN", "NOUN")
+    return "" if is_noun else clauses.spellings[at].lstrip("-").partition(" ")[0]
