@@ -13,7 +13,7 @@ from rolecast_core.trace import Explanation
 if TYPE_CHECKING:
     from rolecast.api import dumps, explain, label, read, read_bilingual, read_labelled, stream, write
     from rolecast.client import AsyncClient, Client
-    from rolecast.tables import to_dataframe
+    from rolecast.tables import claims, to_dataframe
 
 __all__ = [
     "Argument",
@@ -30,6 +30,7 @@ __all__ = [
     "Sentence",
     "StageUnavailable",
     "Word",
+    "claims",
     "dumps",
     "explain",
     "label",
@@ -41,7 +42,7 @@ __all__ = [
     "write",
 ]
 
-_MODULES = {"AsyncClient": "client", "Client": "client", "to_dataframe": "tables"}
+_MODULES = {"AsyncClient": "client", "Client": "client", "claims": "tables", "to_dataframe": "tables"}
 
 if not TYPE_CHECKING:  # A type checker would otherwise accept any name.
 

@@ -111,7 +111,7 @@ def _span_group(doc: Doc, document: Document) -> SpanGroup:
             spans.append(span(frame.light_verb, _LIGHT_VERB, frame.roleset))
         spans.extend(span(argument, argument.role, frame.roleset) for argument in frame.arguments)
     facts = document.model_dump(
-        mode="json", include={"method", "checked", "min_confidence", "models", "flags", "error"}
+        mode="json", include={"method", "checked", "min_confidence", "models", "flags", "error", "mentions"}
     )
     return SpanGroup(doc, name=SPANS_KEY, attrs=facts, spans=spans)
 

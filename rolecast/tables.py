@@ -1,10 +1,15 @@
 """Results as a pandas table."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from importlib import import_module
+from os import PathLike
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, cast
 
+from rolecast_claims.corpus import counted
+from rolecast_claims.findings import ClaimRow, claim_filters
 from rolecast_core.document import Document
-from rolecast_core.errors import RolecastError
+from rolecast_core.errors import BadInput, RolecastError
 from rolecast_formats.alias_file import Aliases, attribution_of
 from rolecast_formats.proposition_table import COLUMNS, own_columns, rows
 
@@ -25,15 +30,37 @@ def to_dataframe(
 
     `aliases` is a table's path, or maps each entity to its other spellings.
     """
-    try:
-        import pandas as pd
-    except ImportError as error:
-        raise RolecastError("A table needs pandas: pip install pandas") from error
-
-    attribution = attribution_of(author_field, aliases)
+    pd, attribution = _pandas(), attribution_of(author_field, aliases)
     checked = attribution.checked([documents] if isinstance(documents, Document) else documents)
     cells = [row for document in checked for row in rows(document, attribution)]
     meta = pd.DataFrame([row.pop("meta") for row in cells])
     meta = meta.rename(columns=own_columns(meta.columns))
     frames = pd.DataFrame(cells, columns=[column for column in COLUMNS if column != "meta"])
-    return pd.concat([frames.astype(_NULLABLE_TYPES), meta], axis="columns")
+    return cast("DataFrame", pd.concat([frames.astype(_NULLABLE_TYPES), meta], axis="columns"))
+
+
+def claims(
+    documents: Document | Iterable[Document],
+    *,
+    author_field: str | None = None,
+    aliases: Aliases | None = None,
+    **filters: Any,
+) -> "DataFrame":
+    """Who says that who does what to whom: a row for each claim, with its count, the commonest first.
+
+    `filters` are those of `rolecast claims`, such as `holder="Hidalgo"` or `since="2022-03"`.
+    """
+    pd, attribution, wanted = _pandas(), attribution_of(author_field, aliases), claim_filters(**filters)
+    if isinstance(documents, str | PathLike):
+        raise BadInput("claims() takes labelled documents: stream(read(path)), or read_labelled(path).")
+    checked = attribution.checked([documents] if isinstance(documents, Document) else documents)
+    with counted(checked, attribution) as corpus:
+        cells = [dict(row) for row in corpus.rows(wanted)]
+    return cast("DataFrame", pd.DataFrame(cells, columns=list(ClaimRow.model_fields)))
+
+
+def _pandas() -> ModuleType:
+    try:
+        return import_module("pandas")
+    except ImportError as error:
+        raise RolecastError("A table needs pandas: pip install pandas") from error

@@ -12,6 +12,7 @@ import typer
 from pydantic import ValidationError
 
 from rolecast.cli import corpus, evaluate, jobs, models
+from rolecast.cli.claims import claims
 from rolecast.cli.convert import convert
 from rolecast.cli.explain import explain
 from rolecast.cli.label import label
@@ -28,6 +29,7 @@ logger = logging.getLogger(__name__)
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(label)
 app.command()(explain)
+app.command()(claims)
 app.command()(convert)
 app.command()(serve)
 app.command()(worker)

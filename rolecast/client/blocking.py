@@ -76,6 +76,8 @@ class Client:
     propositions = _iterating(Calls.propositions)
     export = _iterating(Calls.export)
     download = _blocking(Calls.download)
+    claims = _iterating(Calls.claims)
+    export_claims = _iterating(Calls.export_claims)
     answers = _iterating(Calls.answers)
     failures = _iterating(Calls.failures)
     retry = _blocking(Calls.retry)

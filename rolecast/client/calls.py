@@ -28,6 +28,7 @@ from rolecast.client.session import (
     http_options,
 )
 from rolecast.files import finished_file
+from rolecast_claims.findings import ClaimRow, claim_filters
 from rolecast_claims.record import Proposition
 from rolecast_core.delivery import DELIVERY_STATE_HEADER, AnsweredDocument
 from rolecast_core.document import DEFAULT_LANG, Document, Method, TextLang
@@ -215,6 +216,22 @@ class Calls:
                 async for piece in pieces:
                     file.write(piece)
 
+    async def claims(
+        self, job_id: str, *, partial: bool = False, **filters: Any
+    ) -> AsyncGenerator[ClaimRow, None]:
+        """Stream the table of claims, the commonest first. `filters` are those of `rolecast claims`."""
+        async for line in lines(self.export_claims(job_id, "jsonl", partial=partial, **filters)):
+            yield read_model(ClaimRow, line)
+
+    async def export_claims(
+        self, job_id: str, format: str = "csv", *, partial: bool = False, **filters: Any
+    ) -> AsyncGenerator[bytes, None]:
+        """Stream the claims as csv, jsonl, gexf, html or aliases."""
+        wanted = claim_filters(**filters).model_dump(exclude_defaults=True)
+        async with self._results(job_id, format, partial, route="claims", filters=wanted) as pieces:
+            async for piece in pieces:
+                yield piece
+
     async def answers(
         self, job_id: str, destination: str, *, partial: bool = False
     ) -> AsyncGenerator[AnsweredDocument, None]:
@@ -265,10 +282,16 @@ class Calls:
 
     @asynccontextmanager
     async def _results(
-        self, job_id: str, format: str, partial: bool, author_field: str | None = None
+        self,
+        job_id: str,
+        format: str,
+        partial: bool,
+        author_field: str | None = None,
+        route: str = "results",
+        filters: Mapping[str, Any] | None = None,
     ) -> AsyncIterator[AsyncIterator[bytes]]:
-        params = given(format=format, author_field=author_field)
-        async with self._session.stream(f"{_job_path(job_id)}/results", params=params) as response:
+        params = given(format=format, author_field=author_field, **filters or {})
+        async with self._session.stream(f"{_job_path(job_id)}/{route}", params=params) as response:
             state = response.headers.get("Rolecast-Job-Status")
             if not partial and state not in ("done", "failed"):
                 advice = (

@@ -37,7 +37,9 @@ class _Name:
 
     @property
     def written(self) -> str:
-        return max(sorted(self.spellings), key=lambda each: (" " in each, each.istitle(), self.spellings[each]))
+        return max(
+            sorted(self.spellings), key=lambda each: (" " in each, each.istitle(), self.spellings[each])
+        )
 
 
 def merge_names(
@@ -100,7 +102,9 @@ def _links(names: Mapping[str, _Name]) -> dict[str, tuple[str, Reason]]:
     links = {}
     for key in people:
         bare = _ACCOUNT_SUFFIX.sub("", key)
-        candidates = owners.get(key) or owners.get(bare) or ({bare: "handle"} if bare != key and bare in names else {})
+        candidates = (
+            owners.get(key) or owners.get(bare) or ({bare: "handle"} if bare != key and bare in names else {})
+        )
         if candidates:
             likeliest = max(candidates, key=rank)
             rivals = sum(rank(each)[0] for each in candidates if each != likeliest)

@@ -55,7 +55,11 @@ class Clauses:
         claim = self._claims.get(self.head(verb))
         is_verb = self.words[verb].upos in ("VERB", "AUX")
         takes_copula = self.words[verb].upos == "ADJ" and self.tree.children(verb, "cop")
-        return claim if claim and (is_verb or takes_copula or (claim.status and claim.word == verb + 1)) else None
+        return (
+            claim
+            if claim and (is_verb or takes_copula or (claim.status and claim.word == verb + 1))
+            else None
+        )
 
     def nearest_claim(self, at: int) -> Claim | None:
         return next((self._claims[each] for each in self.ancestry(at) if each in self._claims), None)
@@ -78,7 +82,9 @@ class Clauses:
         tops = [group[-1]]
         if self.words[tops[0]].deprel == "acl:relcl":
             return None
-        if self.tree.relation(tops[0]) == "conj" and (self._is_bare_conjunct(tops[0]) or self._marks(tops[0])):
+        if self.tree.relation(tops[0]) == "conj" and (
+            self._is_bare_conjunct(tops[0]) or self._marks(tops[0])
+        ):
             tops.append(self.words[tops[0]].head - 1)
         by_roles = [
             (len(span), governor)
@@ -111,7 +117,11 @@ class Clauses:
         # A labeller may lend a verb the negation of its governor, or take an expletive "ne" for one.
         governor = self.governor(head)
         words = (each.head.word - 1 for each in labelled)
-        own = (at for at in words if governor is None or (self._owner(at) == head and self.spellings[at] not in _NE))
+        own = (
+            at
+            for at in words
+            if governor is None or (self._owner(at) == head and self.spellings[at] not in _NE)
+        )
         return any(not self._is_idiom(at) for at in own)
 
     def modality(self, head: int) -> dict[str, str]:
@@ -122,7 +132,11 @@ class Clauses:
             verbs = [*verbs, *self.group(governor)]
         helpers = [at for verb in verbs for at in self.tree.children(verb, "aux", "cop")]
         # The "have" of "have voted" is not that of "have to vote".
-        lent = [self._lemma(at) for at in sorted([*verbs[1:], *helpers]) if at in verbs or self._lemma(at) != "have"]
+        lent = [
+            self._lemma(at)
+            for at in sorted([*verbs[1:], *helpers])
+            if at in verbs or self._lemma(at) != "have"
+        ]
         adverbs = [
             MODAL_LEMMAS.get(cue, cue)
             for verb in verbs
@@ -149,11 +163,15 @@ class Clauses:
                 return True
             head = governor
         parent = self.tree.parent(top)
-        is_relative = parent is not None and self.tree.relation(top) == "acl" and self.words[parent].upos != "PRON"
+        is_relative = (
+            parent is not None and self.tree.relation(top) == "acl" and self.words[parent].upos != "PRON"
+        )
         stop = next((each for each in self.spellings[head:] if each[:1] in (".", "!", "?", ":", ";")), "")
         # Chat leaves the mark out.
         opening = [each for each in self.spellings if each][:2]
-        opens = bool(opening) and (opening[0] in self.cues.why or opening[-1].startswith(("-t-", "-il", "-ce")))
+        opens = bool(opening) and (
+            opening[0] in self.cues.why or opening[-1].startswith(("-t-", "-il", "-ce"))
+        )
         return ("?" in stop if stop else opens) and not is_relative and self.tree.relation(top) != "advcl"
 
     def is_direct_speech(self, at: int) -> bool:
@@ -175,7 +193,9 @@ class Clauses:
         return self.words[at].upos in ("VERB", "AUX") or bool(self.tree.children(at, "cop"))
 
     def _is_finite(self, at: int) -> bool:
-        return any("VerbForm=Fin" in self.words[each].feats for each in (at, *self.tree.children(at, "aux", "cop")))
+        return any(
+            "VerbForm=Fin" in self.words[each].feats for each in (at, *self.tree.children(at, "aux", "cop"))
+        )
 
     def _is_bare_conjunct(self, at: int) -> bool:
         """In "nous devons fermer et reconvertir", the second verb shares the first one's modal."""
@@ -193,7 +213,11 @@ class Clauses:
             yield child
             yield from self.tree.children(child, "det", "cc", "advmod")
         yield from (at for at in self.tree.children(verb, "advmod") if self._owner(at) == verb)
-        if verb + 1 < len(self.words) and self.tree.relation(verb + 1) == "advmod" and self._owner(verb + 1) == verb:
+        if (
+            verb + 1 < len(self.words)
+            and self.tree.relation(verb + 1) == "advmod"
+            and self._owner(verb + 1) == verb
+        ):
             yield verb + 1
 
     def _owner(self, negator: int) -> int | None:
@@ -210,7 +234,9 @@ class Clauses:
 
     def _is_idiom(self, at: int) -> bool:
         following = self.words[at + 1 : at + 2]
-        means_only = (each.norm.lower() in self.cues.only and each.deprel not in ("mark", "fixed") for each in following)
+        means_only = (
+            each.norm.lower() in self.cues.only and each.deprel not in ("mark", "fixed") for each in following
+        )
         return any(means_only) or not self.cues.idioms.isdisjoint([self._pair(at - 1), self._pair(at)])
 
     def _pair(self, at: int) -> str:

@@ -40,8 +40,8 @@ _PARTS = get_args(Part)
 # A hashtag beside a quotation is its speaker, and so its "je", once the corpus knows it for a person.
 _RESOLVED = """
     CASE WHEN {part}_fix.part NOTNULL THEN {part}_fix.name
-    WHEN tag.is_person AND (s.{part} = s.holder OR '{part}' = 'holder') THEN tag.actor ELSE s.{part} END AS {part},
-    {part}_fix.name NOTNULL OR {part}_fix.part ISNULL AND s.{part}_named AS {part}_named"""
+    WHEN tag.actor NOTNULL AND (s.{part} = s.holder OR '{part}' = 'holder') THEN tag.actor ELSE s.{part} END AS {part}"""
+_MERGED = "coalesce({part}_as.actor, c.{part}) AS {part}, {part}_as.actor NOTNULL AS {part}_named"
 _AMENDED = """
     LEFT JOIN (SELECT DISTINCT subject, start, part, found, name FROM amendments JOIN texts USING (position)
         WHERE part = '{part}') {part}_fix
@@ -53,20 +53,20 @@ def _for_each_part(template: str, separator: str = ", ") -> str:
 
 
 _CLAIMS = f"""CREATE OR REPLACE VIEW claims AS
-    SELECT c.* REPLACE ({_for_each_part("coalesce({part}_as.actor, c.{part}) AS {part}")}) FROM (
-        SELECT s.* EXCLUDE ({_for_each_part("{part}, {part}_named")}), t.* EXCLUDE (position),
+    SELECT c.* REPLACE ({_for_each_part(_MERGED)}) FROM (
+        SELECT s.* EXCLUDE (holder, actor, target), t.* EXCLUDE (position),
             {_for_each_part(_RESOLVED)}, {{{_for_each_part("{part}: s.{part}")}}} AS found,
             list_filter([{_for_each_part("{part}_fix.part")}], lambda part: part NOTNULL) AS corrected
-        FROM statements s JOIN texts t USING (position) LEFT JOIN actors tag ON tag.name = s.hashtag
+        FROM statements s JOIN texts t USING (position) LEFT JOIN actors tag ON tag.name = s.hashtag AND tag.is_person
         {_for_each_part(_AMENDED, " ")}
-    ) c {_for_each_part("LEFT JOIN actors {part}_as ON {part}_as.name = if({part}_named, c.{part}, NULL)", " ")}"""
+    ) c {_for_each_part("LEFT JOIN actors {part}_as ON {part}_as.name = c.{part}", " ")}"""
 _NAMES = f"""SELECT name, type, count(*) FROM names GROUP BY ALL
     UNION {_for_each_part("SELECT {part}, NULL, 0 FROM statements WHERE {part}_named", " UNION ")}
-    UNION SELECT hashtag, NULL, 0 FROM statements WHERE hashtag NOTNULL
+    UNION SELECT DISTINCT hashtag, NULL, 0 FROM statements WHERE hashtag NOTNULL
     UNION SELECT name, NULL, 0 FROM amendments WHERE name NOTNULL"""
 _KEY = "holder, actor, roleset, lemma, target, status, polarity"
 _ROW = f"""{_KEY}, count(*) AS count, count(DISTINCT wording) AS texts, min(date) AS first_date,
-    max(date) AS last_date, bool_or(actor_named) AS actor_named, bool_or(target_named) AS target_named,
+    max(date) AS last_date, bool_and(actor_named) AS actor_named, bool_and(target_named) AS target_named,
     min(position) AS first, max(position) AS last"""
 _COMMONEST = f"ORDER BY count DESC, texts DESC, {_KEY}"
 
@@ -90,7 +90,10 @@ def open_corpus(file: Path, attribution: Attribution) -> Iterator["Corpus"]:
 @contextmanager
 def counted(documents: Iterable[Document], attribution: Attribution) -> Iterator["Corpus"]:
     """In the temporary folder, for as long as the block lasts."""
-    with TemporaryDirectory(prefix="rolecast-") as folder, open_corpus(Path(folder, "claims.duckdb"), attribution) as corpus:
+    with (
+        TemporaryDirectory(prefix="rolecast-") as folder,
+        open_corpus(Path(folder, "claims.duckdb"), attribution) as corpus,
+    ):
         corpus.add((position, "", document) for position, document in enumerate(documents))
         corpus.settle()
         yield corpus
@@ -107,12 +110,19 @@ class Corpus:
             for table in ("texts", "names", "statements"):
                 self._insert(
                     table,
-                    (row | {"position": at, "subject": subject} for at, subject, each in batch for row in each[table]),
+                    (
+                        row | {"position": at, "subject": subject}
+                        for at, subject, each in batch
+                        for row in each[table]
+                    ),
                 )
 
     def remove(self, positions: list[int]) -> None:
         for table in ("texts", "names", "statements"):
-            self.database.execute(f"DELETE FROM {table} WHERE position IN (SELECT unnest(?::JSON::BIGINT[]))", [json.dumps(positions)])
+            self.database.execute(
+                f"DELETE FROM {table} WHERE position IN (SELECT unnest(?::JSON::BIGINT[]))",
+                [json.dumps(positions)],
+            )
 
     def settle(self, chosen: Mapping[str, str] | None = None, amendments: Iterable[Amendment] = ()) -> None:
         """Merges the names, under a person's decisions. It comes after `add` and before any count."""
@@ -131,7 +141,9 @@ class Corpus:
         [(row_count, count)] = self.database.execute(
             f"SELECT count(*), coalesce(sum(n), 0) FROM (SELECT count(*) n FROM chosen GROUP BY {_KEY})"
         ).fetchall()
-        [(days, months)] = self.database.execute("SELECT count(DISTINCT date[:10]), count(DISTINCT date[:7]) FROM chosen").fetchall()
+        [(days, months)] = self.database.execute(
+            "SELECT count(DISTINCT date[:10]), count(DISTINCT date[:7]) FROM chosen"
+        ).fetchall()
         width = 10 if days <= 62 and months <= 3 else 7 if months <= 72 else 4
         ties = f"status, polarity, count(*) AS count FROM ({{}}) GROUP BY ALL ORDER BY count DESC, 1, 2, 3, 4 LIMIT {_TIES}"
         acts = "FROM chosen WHERE actor_named AND target_named AND actor != target"
@@ -144,7 +156,11 @@ class Corpus:
                 "row_count": row_count,
                 "count": count,
                 "acts": list(self._query(f"SELECT actor AS source, target, {ties.format(acts)}")),
-                "talk": list(self._query(f"SELECT holder AS source, about AS target, {ties.format(f'FROM ({talk}) WHERE holder != about')}")),
+                "talk": list(
+                    self._query(
+                        f"SELECT holder AS source, about AS target, {ties.format(f'FROM ({talk}) WHERE holder != about')}"
+                    )
+                ),
                 "timeline": list(self._query(f"{timeline} GROUP BY ALL ORDER BY ALL")),
                 "columns": self.columns(),
             }
@@ -173,6 +189,12 @@ class Corpus:
             FROM actors GROUP BY actor HAVING bool_or(contains(key, ?)) ORDER BY 2 DESC, 1 LIMIT {limit:d}"""
         return map(Actor.model_validate, self._query(query, [name_key(search)]))
 
+    def tied_actors(self, filters: ClaimFilters) -> list[str]:
+        """Those who act on a named target, and those targets."""
+        where, values = self._where(filters)
+        query = f"SELECT DISTINCT unnest([actor, target]) FROM claims WHERE actor_named AND target_named AND {where}"
+        return sorted(name for (name,) in self.database.execute(query, values).fetchall())
+
     def columns(self) -> list[str]:
         query = "SELECT DISTINCT unnest(map_keys(columns)) FROM texts ORDER BY 1"
         return [name for (name,) in self.database.execute(query).fetchall()]
@@ -180,7 +202,9 @@ class Corpus:
     def _select(self, filters: ClaimFilters) -> None:
         where, values = self._where(filters)
         columns = f"{_KEY}, {_for_each_part('{part}_named')}, position, id, date, wording"
-        self.database.execute(f"CREATE OR REPLACE TEMP TABLE chosen AS SELECT {columns} FROM claims WHERE {where}", values)
+        self.database.execute(
+            f"CREATE OR REPLACE TEMP TABLE chosen AS SELECT {columns} FROM claims WHERE {where}", values
+        )
 
     def _rows(self, page: str) -> Iterator[ClaimRow]:
         # A list of examples for each row would not spill to disk, so they are the first and the last.
@@ -200,7 +224,8 @@ class Corpus:
 
         for part in _PARTS:
             require(f"{part} = ?", self._actor(getattr(filters, part)))
-        require("? IN (actor, target)", self._actor(filters.about))
+        for name in filters.about:
+            require("? IN (actor, target)", self._actor(name))
         require("? IN (lemma, roleset)", filters.act)
         for field in ("lemma", "roleset", "status", "polarity"):
             require(f"{field} = ?", getattr(filters, field))
@@ -208,7 +233,9 @@ class Corpus:
         require("date[:length(?)] <= ?", filters.until)
         for column, _, value in (each.partition("=") for each in filters.where):
             if column not in (known := self.columns()):
-                raise UnknownColumn(f"The input has no column named {column!r}. It has: {', '.join(known) or 'none'}.")
+                raise UnknownColumn(
+                    f"The input has no column named {column!r}. It has: {', '.join(known) or 'none'}."
+                )
             values.append(column)
             require(f"columns[${len(values)}] = ?", value)
         conditions += ["(actor_named OR target_named)"] * filters.named
@@ -218,8 +245,8 @@ class Corpus:
         """A value of the table stands for itself, and any other spelling for its actor."""
         if name is None:
             return None
-        query = f"""SELECT actor FROM actors WHERE key = $1 AND NOT EXISTS (FROM statements
-            WHERE {_for_each_part("({part} = $2 AND NOT {part}_named)", " OR ")}) ORDER BY actor != $2 LIMIT 1"""
+        query = """SELECT actor FROM actors WHERE key = $1 AND (name = $2 OR NOT EXISTS (
+            FROM statements WHERE $2 IN (holder, actor, target))) AND $2 NOT IN (SELECT actor FROM actors)"""
         return str(next(self._query(query, [name_key(name), name]), {"actor": name})["actor"])
 
     def _query(self, query: str, values: list[str] | None = None) -> Iterator[dict[str, Any]]:
@@ -233,7 +260,7 @@ class Corpus:
         """Through a file, which DuckDB reads a hundred times faster than it binds parameters."""
         file = self._scratch / "claims.rows"
         types = {name: kind for name, kind, *_ in self.database.execute(f"DESCRIBE {table}").fetchall()}
-        columns = ", ".join(f'"{name}": \'{kind}\'' for name, kind in types.items())
+        columns = ", ".join(f"\"{name}\": '{kind}'" for name, kind in types.items())
         try:
             with file.open("w", encoding="utf-8", errors="replace") as lines:
                 lines.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)

@@ -37,7 +37,9 @@ _FRENCH = Cues(
         **{"sûrement": "surely", "certainement": "certainly", "forcément": "necessarily"},
         "apparemment": "apparently",
     },
-    negators=word_set("pas pa jamais rien personne aucun aucune guère nul nulle nullement aucunement ni sans"),
+    negators=word_set(
+        "pas pa jamais rien personne aucun aucune guère nul nulle nullement aucunement ni sans"
+    ),
     only=word_set("que qu' seulement uniquement"),
     idioms=frozenset({"sans doute", "pas mal", "si jamais", "à jamais", "pour rien", "non sans"}),
     why=word_set("pourquoi comment combien"),

@@ -1,15 +1,17 @@
 """What is asked of a corpus's claims, and what it answers."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
 from rolecast_claims.actors import Reason
 from rolecast_core.document import Frozen, Polarity, Status, Tense
+from rolecast_core.errors import BadInput
 
 ClaimsFormat = Literal["csv", "jsonl", "gexf", "html", "aliases"]
 Part = Literal["holder", "actor", "target"]
 Name = Annotated[str, Field(max_length=500)]
+_DATES = "A year, a month or a day, which is included: 2022, 2022-03 or 2022-03-15."
 _Date = Annotated[str, Field(pattern=r"^[0-9]{4}(-[0-9]{2}){0,2}$")]
 
 
@@ -19,14 +21,14 @@ class ClaimFilters(Frozen):
     holder: Name | None = None
     actor: Name | None = None
     target: Name | None = None
-    about: Name | None = Field(default=None, description="The actor or the target.")
+    about: tuple[Name, ...] = Field(default=(), description="The actor or the target.")
     act: Name | None = Field(default=None, description="A lemma or a roleset.")
     lemma: Name | None = None
     roleset: Name | None = None
     status: Status | None = None
     polarity: Polarity | None = None
-    since: _Date | None = Field(default=None, description="A year, a month or a day, included.")
-    until: _Date | None = None
+    since: _Date | None = Field(default=None, description=_DATES)
+    until: _Date | None = Field(default=None, description=_DATES)
     where: tuple[Annotated[str, Field(pattern="=", max_length=1000)], ...] = Field(
         default=(), description="`column=value`, for the input's own columns."
     )
@@ -34,6 +36,23 @@ class ClaimFilters(Frozen):
     without: tuple[Literal["holder", "actor", "target", "roleset", "status"], ...] = Field(
         default=(), description="Fields that must be empty."
     )
+
+
+def claim_filters(**given: Any) -> ClaimFilters:
+    """From a caller's arguments, where None is no filter and one value may stand for a list."""
+    if unknown := given.keys() - ClaimFilters.model_fields.keys():
+        raise BadInput(
+            f"There is no filter {min(unknown)!r}. The filters are: {', '.join(ClaimFilters.model_fields)}."
+        )
+    lists = {
+        name: [given[name]] for name in ("about", "where", "without") if isinstance(given.get(name), str)
+    }
+    try:
+        return ClaimFilters(**{name: value for name, value in (given | lists).items() if value is not None})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        hint = ClaimFilters.model_fields[name := str(fault["loc"][0])].description or f"{fault['msg']}."
+        raise BadInput(f"The filter {name} cannot be {fault['input']!r}. {hint}") from None
 
 
 class ClaimRow(Frozen):

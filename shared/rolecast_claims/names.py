@@ -44,7 +44,11 @@ def referring_words(clauses: Clauses, head: int, span: range, clause: int | None
         # In "il dit que c'est Macron", the argument is a clause.
         if words[at].upos != "VERB" and (at == clause or not tree.children(at, "cop")):
             beside = tree.children(at, "appos", "flat", "nmod", "compound")
-            bare = [each for each in beside if not tree.children(each, "case") and words[each].deprel != "nmod:poss"]
+            bare = [
+                each
+                for each in beside
+                if not tree.children(each, "case") and words[each].deprel != "nmod:poss"
+            ]
             yield [at, *(each for each in bare if each > at and words[each].upos != "PRON")]
 
 
@@ -65,7 +69,11 @@ def _proper_names(clauses: Clauses, text: str) -> Iterator[Mention]:
 
     def is_name(at: int) -> bool:
         word = words[at]
-        is_particle = word.form in ("Le", "De", "Du", "Van") and words[at + 1 : at + 2] and words[at + 1].upos == "PROPN"
+        is_particle = (
+            word.form in ("Le", "De", "Du", "Van")
+            and words[at + 1 : at + 2]
+            and words[at + 1].upos == "PROPN"
+        )
         is_acronym = word.upos == "NOUN" and word.norm.isupper()
         is_title = clauses.spellings[at] in clauses.cues.titles
         return bool(word.norm and (word.upos == "PROPN" or is_particle or is_acronym) and not is_title)
@@ -74,7 +82,12 @@ def _proper_names(clauses: Clauses, text: str) -> Iterator[Mention]:
         if is_name(at) and not is_handle(word.form):
             start = word.start if start is None else start
             # A handle is a whole name, and a hashtag can only end one.
-            if word.form[0] == "#" or at + 1 == len(words) or not is_name(at + 1) or is_handle(words[at + 1].form):
+            if (
+                word.form[0] == "#"
+                or at + 1 == len(words)
+                or not is_name(at + 1)
+                or is_handle(words[at + 1].form)
+            ):
                 name = text[start : word.end]
                 yield Mention(start=start, end=word.end, text=name, kind="name", entity=name.replace("#", ""))
                 start = None

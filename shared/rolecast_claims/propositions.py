@@ -79,12 +79,15 @@ def held_propositions(document: Document, voices: Voices) -> Iterator[tuple[Prop
 def _fillers(document: Document, voices: Voices, clauses: Clauses, frame: Frame) -> dict[str, Filler]:
     clause = clauses.head(verb_of(frame))
 
-    def filler(head: int, span: range, start: int, end: int, english: str | None) -> Filler:
+    def filler(
+        head: int, span: range, start: int, end: int, english: str | None, cut_off: bool = False
+    ) -> Filler:
         entities, word = voices.entities(clauses, head, span, clause), clauses.words[head]
         return Filler(
             text=document.text[start:end],
             start=start,
             end=end,
+            cut_off=cut_off,
             lemma=word.lemma,
             english=english,
             entity=entities[0] if entities else None,
@@ -98,14 +101,16 @@ def _fillers(document: Document, voices: Voices, clauses: Clauses, frame: Frame)
         seen[each.role] += 1
         role = each.role if seen[each.role] == 1 else f"{each.role}-{seen[each.role]}"
         english = english_words(each, frame, clauses.sentence, document.lang)
-        fillers[role] = filler(each.head.word - 1, span_of(each), each.start, each.end, english)
+        fillers[role] = filler(each.head.word - 1, span_of(each), each.start, each.end, english, each.cut_off)
     # The one called on is the actor of an imperative.
     actor = participant_roles(frame.roleset)[0]
     if actor not in fillers and "Mood=Imp" in clauses.words[verb_of(frame)].feats:
         for at in clauses.tree.children(clause, "vocative")[:1]:
             span = range(min(phrase := clauses.tree.subtree(at)), max(phrase) + 1)
             if span := clauses.tree.without_outer_punctuation(span):
-                fillers[actor] = filler(at, span, clauses.words[span[0]].start, clauses.words[span[-1]].end, None)
+                fillers[actor] = filler(
+                    at, span, clauses.words[span[0]].start, clauses.words[span[-1]].end, None
+                )
     return fillers
 
 

@@ -51,7 +51,9 @@ def quotations(words: Sequence[Word], retweeted: Sequence[Word]) -> list[Quotati
     found = []
     for first, last in sorted(marks):
         before = [word for word in words[max(first - 2, 0) : first] if word not in retweeted]
-        after = [word for word in words[last + 1 : last + 3] if word.form not in (",", "(", "-", "–", "—", ".")]
+        after = [
+            word for word in words[last + 1 : last + 3] if word.form not in (",", "(", "-", "–", "—", ".")
+        ]
         has_colon = bool(before) and before[-1].form == ":"
         is_bare = bool(spoken) and first <= spoken[0] and spoken[-1] <= last
         is_set_off = not first or has_colon or any(word.form == "," for word in words[last + 1 : last + 2])
@@ -60,7 +62,9 @@ def quotations(words: Sequence[Word], retweeted: Sequence[Word]) -> list[Quotati
             # “@x: …” is how a tweet used to be quoted.
             if last - first > 2 and is_handle(words[first + 1].form) and words[first + 2].form == ":":
                 heading = words[first + 1]
-            found.append(Quotation(words[first].start, words[last].end, is_bare, heading, (*after[:1], *before[-1:])))
+            found.append(
+                Quotation(words[first].start, words[last].end, is_bare, heading, (*after[:1], *before[-1:]))
+            )
     return found
 
 

@@ -29,11 +29,14 @@ def rows_of(document: Document, attribution: Attribution) -> dict[str, list[dict
     names = [(each.entity or each.text, each.type) for each in voices.mentions if each.kind == "name"]
     names += [(name, None) for name in (document.author, *(each.form for each in voices.retweeted)) if name]
     text = {
-        "id": document.id,
+        # Read back from CoNLL-U, each sentence is a document.
+        "id": str(document.meta.get("newdoc id", document.id)),
         "date": document.date,
         "wording": hashlib.blake2b(wording.encode(), digest_size=8).hexdigest(),
         "text": document.text,
-        "columns": {name: str(value) for name, value in document.meta.items() if isinstance(value, str | int | float)}
+        "columns": {
+            name: str(value) for name, value in document.meta.items() if isinstance(value, str | int | float)
+        }
         | ({"author": voices.author} if voices.author else {}),
     }
     return {
@@ -59,8 +62,13 @@ def _statements(document: Document, voices: Voices) -> Iterator[dict[str, Any]]:
             "start": proposition.start,
             "holder": holder and (holder.name or (SOMEONE if holder.is_quoted else None)),
             "holder_named": bool(holder and holder.name and holder.is_named),
-            "hashtag": None if source and source.start is not None else voices.hashtag_beside(proposition.start),
-            **{field: getattr(proposition, field) for field in ("roleset", "lemma", "status", "polarity", "tense")},
+            "hashtag": None
+            if source and (source.start is not None or source.entity or source.text)
+            else voices.hashtag_beside(proposition.start),
+            **{
+                field: getattr(proposition, field)
+                for field in ("roleset", "lemma", "status", "polarity", "tense")
+            },
             "confidence": min(proposition.confidence, proposition.claim_confidence or 1),
             "sentence": [sentence.start, sentence.end],
             "marks": [{"part": part, "start": start, "end": end} for part, start, end in marks],
@@ -76,7 +84,9 @@ def _statements(document: Document, voices: Voices) -> Iterator[dict[str, Any]]:
 
 def _parties(filler: Filler | None, clauses: Clauses, text: str) -> list[_Party]:
     """Its names, or else its noun with the words that complete it: "pouvoir d'achat"."""
-    inside = [at for at, word in enumerate(clauses.words) if filler and filler.start <= word.start < filler.end]
+    inside = [
+        at for at, word in enumerate(clauses.words) if filler and filler.start <= word.start < filler.end
+    ]
     if not filler or not inside:
         return [_Party()]
     head = next((at for at in inside if clauses.words[at].lemma == filler.lemma), inside[0])
@@ -87,12 +97,16 @@ def _parties(filler: Filler | None, clauses: Clauses, text: str) -> list[_Party]
     if filler.entities:
         return [_Party(name, is_named=True) for name in filler.entities]
     is_clause = any(at in inside for at in tree.children(head, "cop"))
-    if word.upos not in ("NOUN", "PROPN", "ADJ") or is_clause or len(word.form) < 2:
+    if word.upos not in ("NOUN", "PROPN", "ADJ") or is_clause or filler.cut_off or len(word.form) < 2:
         return [_Party()]
     last = head
     for at in tree.children(head, "amod", "nmod", "flat", "fixed", "compound"):
         between = clauses.words[last + 1 : at]
-        if last < at <= inside[-1] and len(between) <= 2 and all(each.deprel in ("case", "det") for each in between):
+        if (
+            last < at <= inside[-1]
+            and len(between) <= 2
+            and all(each.deprel in ("case", "det") for each in between)
+        ):
             last = max([at, *tree.children(at, "flat")])
     noun = word.form if word.upos == "PROPN" else word.form.lower()
     return [_Party(" ".join((noun + text[word.end : clauses.words[last].end]).split()))]

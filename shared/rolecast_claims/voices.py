@@ -38,8 +38,8 @@ class Voices:
         holder = claim.holder
         if holder and holder.entity:
             return Voice(self._attribution.entity(holder.entity))
-        if holder and holder.start is not None:
-            said = " ".join(self._text[holder.start : holder.end].split())
+        if holder and (holder.text or holder.start is not None):
+            said = " ".join((holder.text or self._text[holder.start : holder.end]).split())
             is_named = self._attribution.lists(said) or is_handle(said)
             return Voice(self._attribution.entity(said) if is_named else said, is_named)
         quotation = self._quotation_at(word.start)
@@ -93,7 +93,9 @@ class Voices:
             return self._attribution.entity(self._addressee.form)
         if mention and mention.kind == "name":
             return self._attribution.entity(mention.text)
-        return listed_alias(clauses, at, span, self._attribution) if at in span and word.upos != "PRON" else None
+        return (
+            listed_alias(clauses, at, span, self._attribution) if at in span and word.upos != "PRON" else None
+        )
 
     def _writer(self, offset: int) -> Voice:
         source = next((each for each in reversed(self.retweeted) if each.start < offset), None)
@@ -128,8 +130,14 @@ class Voices:
             if word and word in clauses.words and not (last and word.form[0] == "#"):
                 at = word.id - 1
                 phrase = [at, word.head - 1] if word.deprel.startswith("flat") else [at]
-                is_bound = any(clauses.tree.children(each, "case") for each in phrase) or (last and word.deprel == "nsubj")
-                if word.upos != "PRON" and not is_bound and (name := self._entity(clauses, at, range(at, at + 1))):
+                is_bound = any(clauses.tree.children(each, "case") for each in phrase) or (
+                    last and word.deprel == "nsubj"
+                )
+                if (
+                    word.upos != "PRON"
+                    and not is_bound
+                    and (name := self._entity(clauses, at, range(at, at + 1)))
+                ):
                     return Voice(name)
         return None
 
@@ -145,7 +153,9 @@ class Voices:
                     at = subject.head.word - 1
                     if names := self.entities(clauses, at, span_of(subject)):
                         return Voice(names[0])
-                    return _SOMEONE if clauses.words[at].upos == "PRON" else Voice(subject.text, is_named=False)
+                    return (
+                        _SOMEONE if clauses.words[at].upos == "PRON" else Voice(subject.text, is_named=False)
+                    )
         return None
 
 

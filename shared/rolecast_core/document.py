@@ -200,6 +200,8 @@ class Holder(Frozen):
     start: int | None = None
     end: int | None = None
     entity: str | None = None
+    text: str | None = Field(default=None, exclude_if=lambda text: text is None)
+    """In place of the offsets, where a format keeps each sentence apart."""
 
 
 class Claim(Frozen):

@@ -6,7 +6,9 @@ from typing import Any, Self
 
 from pydantic import Field, ValidationError, model_validator
 
+from rolecast_claims.standalone import WordMention, standalone
 from rolecast_core.document import (
+    Claim,
     Document,
     EnglishSide,
     Failure,
@@ -95,6 +97,9 @@ class SentencePair(_OfDocument):
     english_given: bool = Field(default_factory=_needed_no_translator)
     """Whether the English came with the input, and not from the translator."""
     links: tuple[Link, ...]
+    claims: tuple[Claim, ...] = Field(default=(), exclude_if=lambda claims: not claims)
+    mentions: tuple[WordMention, ...] = Field(default=(), exclude_if=lambda mentions: not mentions)
+    """Both are on the words of the text's own language."""
 
     def line(self) -> str:
         return json_line(self.model_dump(mode="json", exclude={"links": {"__all__": {"runner_up"}}}))
@@ -115,7 +120,9 @@ def sentence_pairs(document: Document) -> list[SentencePair]:
             sides["english"] = _side(english, sentence.english or "", 0, None)
         place = {"sentence_index": index, "start": sentence.start, "end": sentence.end}
         links = {"links": english.links if english else ()}
-        pairs.append(SentencePair.model_validate(shared | place | sides | links))
+        pairs.append(
+            SentencePair.model_validate(shared | place | sides | links | standalone(document, sentence))
+        )
     return pairs
 
 

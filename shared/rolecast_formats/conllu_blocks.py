@@ -19,7 +19,7 @@ NO_WORDS = "Empty=Yes"
 """Udapi's mark for the one stand-in word of a sentence that has none."""
 NO_SENSE = ".XX"
 """After a lemma, PropBank's mark for a predicate that has no roleset."""
-RUN_COMMENTS = ("rolecast", "flags", "error", "corrected")
+RUN_COMMENTS = ("rolecast", "flags", "error", "corrected", "claims")
 """What a run says of its own work, and a later run replaces."""
 
 _BREAKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")

@@ -158,7 +158,9 @@ def _record(read: ReadBlock, id_: str, document_meta: dict[str, Any], has_featur
     block, notes = read.block, read.block.notes
     if read.fault:
         return broken_record(id_, f"Line {read.line}", read.fault, str(block))
-    own = (*RUN_COMMENTS, "meta") if "rolecast" in notes else ()
+    own: tuple[str, ...] = (*RUN_COMMENTS, "meta") if "rolecast" in notes else ()
+    # Our own claims stand on every sentence, where the run is signed on a document's first.
+    own += ("claims",) * ("claims" in json_note(notes, "claims"))
     meta = {key: value for key, value in notes.items() if key not in (*_NOT_META, *own)} | document_meta
     if [row[MISC] for row in block.rows] == [NO_WORDS]:
         return _without_words(notes, id_, document_meta)

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
+from rolecast_claims.standalone import standalone
 from rolecast_core.document import Document, Sentence, Word
 from rolecast_formats.conllu_blocks import (
     DEPREL,
@@ -50,7 +51,7 @@ def sentence_blocks(document: Document, position: int) -> Iterator[tuple[Block, 
             zip(document.sentences, built, strict=True), start=1
         ):
             comments += [f"# sent_id = {stem}s{number}", f"# text = {text}", *_english_comment(sentence)]
-            yield Block(comments + [_CORRECTED] * sentence.corrected, rows), sentence
+            yield Block(comments + _sentence_comments(document, sentence), rows), sentence
             comments = []
 
 
@@ -77,6 +78,11 @@ def _run_comments(document: Document) -> list[str]:
     if document.error:
         comments.append(f"# error = {as_json(document.error.model_dump())}")
     return comments
+
+
+def _sentence_comments(document: Document, sentence: Sentence) -> list[str]:
+    claims = [f"# claims = {as_json(standalone(document, sentence))}"] if sentence.claims else []
+    return claims + [_CORRECTED] * sentence.corrected
 
 
 def _english_comment(sentence: Sentence) -> list[str]:
@@ -151,11 +157,14 @@ def _filled(block: Block, document: Document, sent_id: str) -> Block:
 
     notes = block.notes
     comments = [
-        line for line in block.comments if not ("rolecast" in notes and comment_key(line) in RUN_COMMENTS)
+        line
+        for line in block.comments
+        if not ("rolecast" in notes and comment_key(line) in RUN_COMMENTS)
+        and not line.startswith('# claims = {"claims"')
     ]
     comments += [] if "sent_id" in notes else [f"# sent_id = {sent_id}"]
     comments += [] if "text" in notes else [f"# text = {document.text}"]
     comments += [] if "text_en" in notes else _english_comment(sentence)
-    comments += [_CORRECTED] * sentence.corrected
+    comments += _sentence_comments(document, sentence)
     # With no models, the roles were read from someone else's file, and are not ours to sign.
     return Block(comments + (_run_comments(document) if document.models else []), block.rows)

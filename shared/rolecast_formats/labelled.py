@@ -1,14 +1,17 @@
 """Reads roles back, from our JSON and CoNLL-U and from the files of Universal Propositions."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Any, get_args
 
 from pydantic import ValidationError
 
+from rolecast_claims.standalone import WordMention
 from rolecast_core.document import (
     CARRIED,
     DEFAULT_LANG,
+    Claim,
     Document,
     Flag,
     Record,
@@ -17,6 +20,7 @@ from rolecast_core.document import (
     TextLang,
     Word,
 )
+from rolecast_core.errors import BadInput
 from rolecast_core.rolesets import LIGHT_VERB
 from rolecast_core.spans import Evoker, RoleSpan, SpanFrame, locate
 from rolecast_core.tree import Tree
@@ -29,7 +33,7 @@ from rolecast_formats.source import LARGEST_WHOLE_FILE, Line, decode, open_bytes
 
 def read_labelled(
     path: Path, treebank: Path | None = None, lang: TextLang = DEFAULT_LANG, encoding: str | None = None
-) -> Iterator[Document]:
+) -> Generator[Document, None, None]:
     """Of CoNLL-U, a document for each sentence. `treebank` has the words of a file that lacks them."""
     with open_bytes(path) as content:
         if content.peek().lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"{", b"[")):
@@ -47,12 +51,26 @@ def read_labelled(
             fields = run | record.model_dump(include={*CARRIED, "text", "error"}) | {"flags": flags}
             try:
                 sentences = [] if record.error else [_sentence(read, record)]
-                yield Document.model_validate(fields | {"sentences": sentences})
-            except (ValueError, LookupError):
+                named = map(WordMention.model_validate, json_note(notes, "claims").get("mentions", ()))
+                mentions = [each.located(sentences[0].words, record.text) for each in named]
+                yield Document.model_validate(fields | {"sentences": sentences, "mentions": mentions})
+            except (ValueError, LookupError, TypeError):
                 error = BrokenRow(f"Line {read.line}: the sentence's roles or tree do not fit its words.")
                 yield Document(
                     id=record.id, text=record.text, lang=lang, method="projection", error=error.failure
                 )
+
+
+def holds_results(path: Path, encoding: str | None = None) -> bool:
+    """Whether Rolecast has labelled this file. A pipe, which cannot be read twice, is taken for raw text."""
+    if not path.is_file():
+        return False
+    try:
+        with closing(read_labelled(path, encoding=encoding)) as documents:
+            first = next(documents)
+    except BadInput:
+        return False
+    return bool(first.models or not first.conllu)
 
 
 def _json_documents(lines: Iterator[Line], name: str) -> Iterator[Document]:
@@ -123,7 +141,11 @@ def _sentence(read: ReadBlock, record: Record) -> Sentence:
     if sum(len(tree.subtree(at)) for at, word in enumerate(words) if not word.head) != len(words):
         raise ValueError("The heads form a cycle.")
     frames = _up_frames(read, tree) if UP_COLUMNS[0] in read.columns else _misc_frames(read, tree)
+    claims = tuple(map(Claim.model_validate, json_note(read.block.notes, "claims").get("claims", ())))
+    if not all(1 <= claim.word <= len(words) for claim in claims):
+        raise ValueError("A claim is outside the sentence.")
     return Sentence(
+        claims=claims,
         start=words[0].start,
         end=words[-1].end,
         english=record.english,

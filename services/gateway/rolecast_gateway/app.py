@@ -12,6 +12,7 @@ from fastapi_offline import FastAPIOffline
 from rolecast_core.settings import Settings
 from rolecast_gateway import (
     allennlp_routes,
+    claim_routes,
     delivery_routes,
     explain_routes,
     internal_routes,
@@ -32,6 +33,7 @@ ROUTERS = (
     explain_routes.router,
     allennlp_routes.router,
     job_routes.router,
+    claim_routes.router,
     page.router,
     delivery_routes.router,
     readiness.router,

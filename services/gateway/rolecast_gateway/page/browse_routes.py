@@ -9,9 +9,9 @@ from pydantic import Field
 
 from rolecast_core.document import Divergence, Frozen
 from rolecast_gateway.job_dependencies import JobDep
+from rolecast_gateway.page.follower import following
 from rolecast_gateway.review.corrections import corrected
 from rolecast_gateway.review.facets import Kind
-from rolecast_gateway.review.follower import following
 from rolecast_gateway.review.found import Found, found
 from rolecast_gateway.review.index import Index, Tally
 from rolecast_jobs.errors import JobNotFound

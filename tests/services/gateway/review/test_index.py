@@ -2,7 +2,7 @@ import pytest
 
 from rolecast_claims.attribution import Attribution
 from rolecast_core.document import Record
-from rolecast_gateway.review.follower import following
+from rolecast_gateway.page.follower import following
 from rolecast_gateway.review.found import found
 from rolecast_gateway.review.index import Index
 from rolecast_jobs.job import JobRequest

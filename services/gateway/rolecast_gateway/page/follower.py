@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rolecast_core.errors import RolecastError
+from rolecast_gateway.claims.counting import count_ahead
 from rolecast_gateway.review.index import BROWSED, Index
 from rolecast_jobs.job import Job
 from rolecast_jobs.store import JobStore
@@ -47,7 +48,7 @@ def following(store: JobStore) -> Iterator[None]:
 
 def _advance(job: Job) -> bool:
     try:
-        return Index(job).advance()
+        return any([Index(job).advance(), count_ahead(job)])
     except RolecastError:
         # A deleted job needs no index, and whoever browses one on a full disk is told so.
         return False

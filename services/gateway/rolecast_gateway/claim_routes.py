@@ -1,0 +1,117 @@
+"""Who says what about whom in a job: the table, the sentences behind it, and people's decisions."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from tempfile import TemporaryFile
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from fastapi.responses import StreamingResponse
+from pydantic import Field
+
+from rolecast_claims.corpus import UnknownColumn
+from rolecast_claims.findings import Actor, Amendment, ClaimFilters, ClaimsFormat, Evidence, Overview
+from rolecast_core.errors import TooLarge
+from rolecast_gateway.claims.counting import claims_of, uncounted
+from rolecast_gateway.claims.decisions import Decisions, Merge
+from rolecast_gateway.claims.export import export
+from rolecast_gateway.job_dependencies import JobDep
+from rolecast_gateway.job_routes import STATUS_HEADER
+from rolecast_gateway.review.corrections import subject_of
+from rolecast_gateway.review.errors import NothingThere
+from rolecast_jobs.errors import JobNotFound, NewerFormat, StorageFull, StoreUnavailable
+from rolecast_jobs.sqlite_files import storage_errors
+from rolecast_service.problems import problems
+
+_MEDIA_TYPES: dict[ClaimsFormat, str] = {
+    "csv": "text/csv",
+    "jsonl": "application/x-ndjson",
+    "gexf": "application/gexf+xml",
+    "html": "text/html",
+    "aliases": "text/csv",
+}
+
+router = APIRouter(
+    prefix="/v1/jobs/{job_id}/claims",
+    tags=["Claims"],
+    responses=problems(
+        JobNotFound, NothingThere, UnknownColumn, TooLarge, NewerFormat, StoreUnavailable, StorageFull
+    ),
+)
+
+
+class ClaimsExport(ClaimFilters):
+    format: ClaimsFormat = "csv"
+
+
+class ClaimsPage(ClaimFilters):
+    offset: int = Field(0, ge=0, lt=2**53)
+    limit: int = Field(25, ge=1, le=1000)
+
+
+@router.get(
+    "",
+    response_class=StreamingResponse,
+    responses={200: {"content": {media_type: {} for media_type in _MEDIA_TYPES.values()}}},
+)
+def job_claims(job: JobDep, wanted: Annotated[ClaimsExport, Query()]) -> StreamingResponse:
+    """The claims of every finished document, counted, with people's corrections and merges."""
+    name = "aliases.csv" if wanted.format == "aliases" else f"claims.{wanted.format}"
+    headers = {
+        STATUS_HEADER: job.status().status,
+        "Content-Disposition": f'attachment; filename="{job.id}-{name}"',
+    }
+    filters = ClaimFilters.model_validate(wanted.model_dump())
+    # Through a file, so that a slow download keeps nobody else waiting.
+    with ExitStack() as stack, storage_errors():
+        file = stack.enter_context(TemporaryFile())
+        with claims_of(job, whole=True) as corpus:
+            file.writelines(export(corpus, filters, wanted.format, job.request.name or job.id))
+        file.seek(0)
+        stack.pop_all()
+
+    def pieces() -> Iterator[bytes]:
+        with file:
+            yield from iter(lambda: file.read(1 << 18), b"")
+
+    return StreamingResponse(pieces(), media_type=_MEDIA_TYPES[wanted.format], headers=headers)
+
+
+@router.get("/overview")
+def claims_overview(job: JobDep, page: Annotated[ClaimsPage, Query()]) -> Overview:
+    """A page of the table, the strongest ties of the network, and the timeline."""
+    with claims_of(job) as corpus:
+        return corpus.overview(page, page.offset, page.limit).model_copy(update={"uncounted": uncounted(job)})
+
+
+@router.get("/sentences")
+def claim_sentences(job: JobDep, page: Annotated[ClaimsPage, Query()]) -> list[Evidence]:
+    """The claims behind a count, in input order, each with its words."""
+    with claims_of(job) as corpus:
+        return corpus.evidence(page, page.offset, page.limit)
+
+
+@router.get("/actors")
+def claim_actors(
+    job: JobDep,
+    search: Annotated[str, Query(max_length=500)] = "",
+    limit: Annotated[int, Query(ge=1, le=1000)] = 25,
+) -> list[Actor]:
+    """The most often named, each with the spellings that were merged into it and why."""
+    with claims_of(job) as corpus:
+        return list(corpus.actors(search, limit))
+
+
+@router.post("/merges", status_code=204)
+def merge_actors(job: JobDep, merge: Merge) -> None:
+    """Merges a name into an actor, splits it off, or undoes either."""
+    Decisions(job.folder).merge(merge)
+
+
+@router.post("/amendments", status_code=204)
+def amend_claim(job: JobDep, amendment: Amendment) -> None:
+    """Corrects a claim's holder, actor or target."""
+    answer = job.result(amendment.position)
+    if answer is None:
+        raise NothingThere(f"The job has no result at position {amendment.position}.")
+    Decisions(job.folder).amend(subject_of(answer), amendment)

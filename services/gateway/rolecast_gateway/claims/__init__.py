@@ -1,0 +1,1 @@
+"""The claims of a job, and the files that they are saved as."""
