@@ -3,11 +3,11 @@
 Everything is kept in one span group, which DocBin saves by default, and `doc._.frames` is a view of it.
 """
 
+import json
 import warnings
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise
-from typing import cast
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
@@ -37,9 +37,15 @@ class SpacyFrame:
     roleset: str | None
     arguments: tuple[Span, ...]
     """Each has its role as `label_`."""
-    source: Source | None
-    confidence: float | None
-    """Both are None after `Doc.from_json`, which keeps neither a span's id nor its group's attrs."""
+    source: Source | None = None
+    """This and what follows are lost by `Doc.from_json`, which keeps no span's id."""
+    confidence: float | None = None
+    holder: str | None = None
+    status: Status | None = None
+    polarity: Polarity | None = None
+    tense: Tense | None = None
+    entities: dict[str, list[str]] = field(default_factory=dict)
+    """By role, the named actors that each argument is."""
 
 
 class RolecastComponent:
@@ -82,14 +88,12 @@ def frames_of(doc: Doc) -> list[SpacyFrame]:
 
 
 def _frame(predicate: Span, *parts: Span) -> SpacyFrame:
-    source, _, confidence = predicate.id_.partition(" ")
     return SpacyFrame(
         predicate=predicate,
         light_verb=next((span for span in parts if span.label_ == _LIGHT_VERB), None),
         roleset=predicate.kb_id_ or None,
         arguments=tuple(span for span in parts if span.label_ != _LIGHT_VERB),
-        source=cast(Source, source) or None,
-        confidence=float(confidence) if confidence else None,
+        **json.loads(predicate.id_ or "{}"),
     )
 
 
@@ -104,14 +108,16 @@ def _span_group(doc: Doc, document: Document) -> SpanGroup:
 
     frames = [frame for sentence in document.sentences for frame in sentence.frames]
     spans = []
-    for frame in frames:
+    for frame, proposition in zip(frames, propositions(document), strict=True):
         spans.append(span(frame.predicate, _PREDICATE, frame.roleset))
-        spans[-1].id_ = f"{frame.source} {frame.confidence}"
+        claim = proposition.model_dump(include={"source", "holder", "status", "polarity", "tense"})
+        entities = {role: each.entities for role, each in proposition.arguments.items() if each.entities}
+        spans[-1].id_ = json.dumps(claim | {"confidence": frame.confidence, "entities": entities})
         if frame.light_verb:
             spans.append(span(frame.light_verb, _LIGHT_VERB, frame.roleset))
         spans.extend(span(argument, argument.role, frame.roleset) for argument in frame.arguments)
     facts = document.model_dump(
-        mode="json", include={"method", "checked", "min_confidence", "models", "flags", "error", "mentions"}
+        mode="json", include={"method", "checked", "min_confidence", "models", "flags", "error"}
     )
     return SpanGroup(doc, name=SPANS_KEY, attrs=facts, spans=spans)
 

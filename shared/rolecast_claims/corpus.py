@@ -11,7 +11,17 @@ from typing import TYPE_CHECKING, Any, get_args
 
 from rolecast_claims.actors import merge_names
 from rolecast_claims.attribution import Attribution, name_key
-from rolecast_claims.findings import Actor, Amendment, ClaimFilters, ClaimRow, Evidence, Overview, Part
+from rolecast_claims.findings import (
+    Actor,
+    Amendment,
+    ClaimFilters,
+    ClaimRow,
+    Evidence,
+    Overview,
+    Part,
+    Period,
+    Tie,
+)
 from rolecast_claims.statements import rows_of
 from rolecast_core.document import Document
 from rolecast_core.errors import BadInput
@@ -27,43 +37,6 @@ _SETTINGS: dict[str, Any] = {
 }
 _BATCH = 2000
 _TIES = 60
-_TABLES = {
-    "texts": "position BIGINT, subject TEXT, id TEXT, date TEXT, wording TEXT, text TEXT, columns MAP(TEXT, TEXT)",
-    "names": "position BIGINT, name TEXT, type TEXT",
-    "statements": """position BIGINT, start INT, holder TEXT, holder_named BOOL, hashtag TEXT, actor TEXT,
-        actor_named BOOL, target TEXT, target_named BOOL, roleset TEXT, lemma TEXT, status TEXT, polarity TEXT,
-        tense TEXT, confidence DOUBLE, sentence INT[], marks STRUCT(part TEXT, start INT, "end" INT)[]""",
-    "amendments": "position BIGINT, start INT, part TEXT, found TEXT, name TEXT",
-    "actors": "name TEXT, actor TEXT, reason TEXT, mentions BIGINT, is_person BOOL, key TEXT",
-}
-_PARTS = get_args(Part)
-# A hashtag beside a quotation is its speaker, and so its "je", once the corpus knows it for a person.
-_RESOLVED = """
-    CASE WHEN {part}_fix.part NOTNULL THEN {part}_fix.name
-    WHEN tag.actor NOTNULL AND (s.{part} = s.holder OR '{part}' = 'holder') THEN tag.actor ELSE s.{part} END AS {part}"""
-_MERGED = "coalesce({part}_as.actor, c.{part}) AS {part}, {part}_as.actor NOTNULL AS {part}_named"
-_AMENDED = """
-    LEFT JOIN (SELECT DISTINCT subject, start, part, found, name FROM amendments JOIN texts USING (position)
-        WHERE part = '{part}') {part}_fix
-    ON {part}_fix.subject = t.subject AND {part}_fix.start = s.start AND {part}_fix.found IS NOT DISTINCT FROM s.{part}"""
-
-
-def _for_each_part(template: str, separator: str = ", ") -> str:
-    return separator.join(template.format(part=part) for part in _PARTS)
-
-
-_CLAIMS = f"""CREATE OR REPLACE VIEW claims AS
-    SELECT c.* REPLACE ({_for_each_part(_MERGED)}) FROM (
-        SELECT s.* EXCLUDE (holder, actor, target), t.* EXCLUDE (position),
-            {_for_each_part(_RESOLVED)}, {{{_for_each_part("{part}: s.{part}")}}} AS found,
-            list_filter([{_for_each_part("{part}_fix.part")}], lambda part: part NOTNULL) AS corrected
-        FROM statements s JOIN texts t USING (position) LEFT JOIN actors tag ON tag.name = s.hashtag AND tag.is_person
-        {_for_each_part(_AMENDED, " ")}
-    ) c {_for_each_part("LEFT JOIN actors {part}_as ON {part}_as.name = c.{part}", " ")}"""
-_NAMES = f"""SELECT name, type, count(*) FROM names GROUP BY ALL
-    UNION {_for_each_part("SELECT {part}, NULL, 0 FROM statements WHERE {part}_named", " UNION ")}
-    UNION SELECT DISTINCT hashtag, NULL, 0 FROM statements WHERE hashtag NOTNULL
-    UNION SELECT name, NULL, 0 FROM amendments WHERE name NOTNULL"""
 _KEY = "holder, actor, roleset, lemma, target, status, polarity"
 _ROW = f"""{_KEY}, count(*) AS count, count(DISTINCT wording) AS texts, min(date) AS first_date,
     max(date) AS last_date, bool_and(actor_named) AS actor_named, bool_and(target_named) AS target_named,
@@ -82,8 +55,7 @@ def open_corpus(file: Path, attribution: Attribution) -> Iterator["Corpus"]:
     with duckdb.connect(file, config=_SETTINGS) as database:
         database.execute("SET enable_progress_bar = false")
         if not database.execute("FROM duckdb_views() WHERE view_name = 'claims'").fetchall():
-            tables = (f"CREATE TABLE {name} ({columns})" for name, columns in _TABLES.items())
-            database.execute(";".join(["BEGIN", *tables, _CLAIMS, "COMMIT"]))
+            database.execute(f"BEGIN; {Path(__file__).with_suffix('.sql').read_text('utf-8')} COMMIT")
         yield Corpus(database, file.parent, attribution)
 
 
@@ -128,7 +100,9 @@ class Corpus:
         """Merges the names, under a person's decisions. It comes after `add` and before any count."""
         self.database.execute("DELETE FROM amendments; DELETE FROM actors")
         self._insert("amendments", (each.model_dump() for each in amendments))
-        spellings = merge_names(self.database.execute(_NAMES).fetchall(), self._attribution, chosen or {})
+        spellings = merge_names(
+            self.database.execute("FROM spellings").fetchall(), self._attribution, chosen or {}
+        )
         self._insert("actors", (each._asdict() | {"key": name_key(each.name)} for each in spellings))
 
     def rows(self, filters: ClaimFilters) -> Iterator[ClaimRow]:
@@ -145,31 +119,30 @@ class Corpus:
             "SELECT count(DISTINCT date[:10]), count(DISTINCT date[:7]) FROM chosen"
         ).fetchall()
         width = 10 if days <= 62 and months <= 3 else 7 if months <= 72 else 4
-        ties = f"status, polarity, count(*) AS count FROM ({{}}) GROUP BY ALL ORDER BY count DESC, 1, 2, 3, 4 LIMIT {_TIES}"
-        acts = "FROM chosen WHERE actor_named AND target_named AND actor != target"
-        talk = """SELECT holder, status, polarity, unnest(list_distinct([if(actor_named, actor, NULL),
-            if(target_named, target, NULL)])) AS about FROM chosen WHERE holder_named"""
-        timeline = f"SELECT date[:{width}] AS period, status, polarity, count(*) AS count FROM chosen WHERE date NOTNULL"
-        return Overview.model_validate(
-            {
-                "rows": list(self._rows(f"LIMIT {limit:d} OFFSET {offset:d}")),
-                "row_count": row_count,
-                "count": count,
-                "acts": list(self._query(f"SELECT actor AS source, target, {ties.format(acts)}")),
-                "talk": list(
-                    self._query(
-                        f"SELECT holder AS source, about AS target, {ties.format(f'FROM ({talk}) WHERE holder != about')}"
-                    )
-                ),
-                "timeline": list(self._query(f"{timeline} GROUP BY ALL ORDER BY ALL")),
-                "columns": self.columns(),
-            }
+        acts = (
+            "SELECT actor AS source, target, status, polarity FROM chosen WHERE actor_named AND target_named"
+        )
+        talk = """SELECT holder AS source, actor AS target, status, polarity FROM chosen
+            WHERE holder_named AND actor_named
+            UNION ALL SELECT holder, target, status, polarity FROM chosen
+            WHERE holder_named AND target_named AND target IS DISTINCT FROM actor"""
+        timeline = f"""SELECT date[:{width}] AS period, status, polarity, count(*) AS count FROM chosen
+            WHERE date NOTNULL GROUP BY ALL ORDER BY ALL"""
+        return Overview(
+            rows=tuple(self._rows(f"LIMIT {limit:d} OFFSET {offset:d}")),
+            row_count=row_count,
+            count=count,
+            acts=self._strongest(acts),
+            talk=self._strongest(talk),
+            timeline=tuple(map(Period.model_validate, self._query(timeline))),
+            columns=tuple(self.columns()),
         )
 
     def evidence(self, filters: ClaimFilters, offset: int, limit: int) -> list[Evidence]:
         where, values = self._where(filters)
         order = "ORDER BY position, start, actor, target"
-        page = f"SELECT * EXCLUDE (text, columns) FROM claims WHERE {where} {order} LIMIT {limit:d} OFFSET {offset:d}"
+        page = f"""SELECT * EXCLUDE (text, columns) FROM claims WHERE {where} {order}
+            LIMIT {limit:d} OFFSET {offset:d}"""
         query = f"SELECT page.*, text FROM ({page}) page JOIN texts USING (position) {order}"
         return [Evidence.model_validate(row) for row in self._query(query, values)]
 
@@ -184,15 +157,17 @@ class Corpus:
 
     def actors(self, search: str = "", limit: int = 2**31) -> Iterator[Actor]:
         """The most often named first, among those that have these letters in a spelling."""
-        query = f"""SELECT actor AS name, sum(mentions) AS mentions,
-            list({{name: actors.name, reason: reason, mentions: mentions}} ORDER BY mentions DESC, actors.name) AS spellings
+        query = f"""SELECT actor AS name, sum(mentions) AS mentions, list(
+                {{name: actors.name, reason: reason, mentions: mentions}} ORDER BY mentions DESC, actors.name
+            ) AS spellings
             FROM actors GROUP BY actor HAVING bool_or(contains(key, ?)) ORDER BY 2 DESC, 1 LIMIT {limit:d}"""
         return map(Actor.model_validate, self._query(query, [name_key(search)]))
 
     def tied_actors(self, filters: ClaimFilters) -> list[str]:
         """Those who act on a named target, and those targets."""
         where, values = self._where(filters)
-        query = f"SELECT DISTINCT unnest([actor, target]) FROM claims WHERE actor_named AND target_named AND {where}"
+        query = f"""SELECT DISTINCT unnest([actor, target]) FROM claims
+            WHERE actor_named AND target_named AND {where}"""
         return sorted(name for (name,) in self.database.execute(query, values).fetchall())
 
     def columns(self) -> list[str]:
@@ -201,10 +176,15 @@ class Corpus:
 
     def _select(self, filters: ClaimFilters) -> None:
         where, values = self._where(filters)
-        columns = f"{_KEY}, {_for_each_part('{part}_named')}, position, id, date, wording"
+        columns = f"{_KEY}, holder_named, actor_named, target_named, position, id, date, wording"
         self.database.execute(
             f"CREATE OR REPLACE TEMP TABLE chosen AS SELECT {columns} FROM claims WHERE {where}", values
         )
+
+    def _strongest(self, ties: str) -> tuple[Tie, ...]:
+        query = f"""SELECT *, count(*) AS count FROM ({ties}) WHERE source != target
+            GROUP BY ALL ORDER BY count DESC, 1, 2, 3, 4 LIMIT {_TIES}"""
+        return tuple(map(Tie.model_validate, self._query(query)))
 
     def _rows(self, page: str) -> Iterator[ClaimRow]:
         # A list of examples for each row would not spill to disk, so they are the first and the last.
@@ -222,7 +202,7 @@ class Corpus:
                 values.append(value)
                 conditions.append(condition.replace("?", f"${len(values)}"))
 
-        for part in _PARTS:
+        for part in get_args(Part):
             require(f"{part} = ?", self._actor(getattr(filters, part)))
         for name in filters.about:
             require("? IN (actor, target)", self._actor(name))

@@ -105,7 +105,7 @@ class Voices:
         return next((each for each in reversed(self._quotations) if each.start <= offset < each.end), None)
 
     def _tagged(self, quotation: Quotation) -> Voice | None:
-        """By a handle or a hashtag that the models did not read. A hashtag may be a topic, unless it is known."""
+        """By a handle or a hashtag that the models did not read. An unknown one may be a topic or a venue."""
         people = [name_key(each.entity or "") for each in self.mentions if each.type == "PER"]
         for word in filter(None, (quotation.heading, *quotation.beside)):
             if word.form[0] in "@#" and not word.norm and (key := name_key(word.form)):

@@ -11,6 +11,7 @@ from fastapi.responses import StreamingResponse
 from rolecast_core.errors import BadInput, TooLarge
 from rolecast_core.job import FailureList, JobList, JobStatus
 from rolecast_formats.registry import FORMATS, FormatName
+from rolecast_gateway.claims.decisions import DECISIONS_FILE
 from rolecast_gateway.delivery.errors import NoEnglish, UnknownDestination
 from rolecast_gateway.dependencies import SettingsDep
 from rolecast_gateway.job_dependencies import CoordinatorDep, JobDep, StoreDep, run_jobs, status_of
@@ -167,7 +168,7 @@ def relabel_job(
     job: JobDep, request: Request, response: Response, store: StoreDep, coordinator: CoordinatorDep
 ) -> JobStatus:
     """It has the options and corrections of this one, which stops. Sent again, it gets the same new job."""
-    relabelled = store.relabel(job, kept=[CORRECTIONS_FILE])
+    relabelled = store.relabel(job, kept=[CORRECTIONS_FILE, DECISIONS_FILE])
     what_was_read(job).save(relabelled)
     coordinator.changed.set()
     response.headers["Location"] = f"{router.prefix}/{relabelled.id}"

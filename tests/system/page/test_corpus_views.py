@@ -57,7 +57,7 @@ def test_a_dropped_file_is_labelled_charted_browsed_and_downloaded(page, server)
     assert confidences == sorted(confidences)
     assert page.locator(".results b").count() == 0
 
-    expect(page.get_by_role("region", name="Most often ARG0").get_by_role("button").first).to_have_text(
+    expect(page.get_by_role("region", name="Most often the actor").get_by_role("button").first).to_have_text(
         "alice 2"
     )
     page.get_by_role("region", name="Divergences").get_by_role("button", name="light-verb 1").click()
@@ -112,14 +112,14 @@ def test_a_bar_counts_the_documents_that_it_leaves_whatever_the_case(page, serve
     twice = twice.model_copy(update={"sentences": twice.sentences * 2})
     job = stored_job(twice, clause("éole aide Léa", "help.01"), clause("Éole soutient Léa"))
     page.goto(f"{server.url}/#/jobs/{job}")
-    bars = page.get_by_role("region", name="Most often ARG0").get_by_role("button")
+    bars = page.get_by_role("region", name="Most often the actor").get_by_role("button")
     expect(bars).to_have_text(["Éole 3"])
     page.get_by_label("Lemma").fill("AIDE")
     page.keyboard.press("Enter")
     expect(bars).to_have_text(["Éole 2"])
     bars.click()
     expect(listed(page)).to_have_count(2)
-    press(page, "ARG0 is Éole ✕")
+    press(page, "actor is Éole ✕")
     expect(page.get_by_role("search").locator(":focus")).to_have_count(1)
 
 

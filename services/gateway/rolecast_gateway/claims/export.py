@@ -63,7 +63,7 @@ def _report(corpus: Corpus, filters: ClaimFilters, name: str) -> Iterator[str]:
     yield f'{{"only":{_json(filters.model_dump(exclude_defaults=True))},"actors":{_json(actors)},"texts":['
     for number, (_, group) in enumerate(groupby(corpus.everything(filters), lambda row: row["position"])):
         rows = list(group)
-        unused = (*_TEXT_FIELDS, "subject", "hashtag", "found")
+        unused = (*_TEXT_FIELDS, "found")
         claims = [{field: value for field, value in row.items() if field not in unused} for row in rows]
         yield "," * bool(number) + _json(
             {field: rows[0][field] for field in _TEXT_FIELDS} | {"claims": claims}

@@ -38,7 +38,9 @@ class Filters(Frozen):
     lemma: _Value = None
     divergence: Divergence | None = None
     failure: _Value = Field(None, description="An error's code.")
-    ARG0: _Value = Field(None, description="As the charts name it.")
+    actor: _Value = Field(None, description="As the charts name it.")
+    target: _Value = None
+    ARG0: _Value = None
     ARG1: _Value = None
     state: Literal["failed", "corrected"] | None = None
 
@@ -77,7 +79,7 @@ def browse(job: JobDep, search: Annotated[Search, Query()]) -> Results:
 
 @router.get("/counts")
 def count(job: JobDep, counting: Annotated[Counting, Query()]) -> dict[Kind, tuple[Tally, ...]]:
-    """The commonest rolesets, lemmas, fillers of ARG0 and ARG1, divergences and failures.
+    """The commonest rolesets, lemmas, actors, targets, fillers of ARG0 and ARG1, divergences and failures.
 
     Each kind is counted in the documents that pass the filters of the other kinds.
     """

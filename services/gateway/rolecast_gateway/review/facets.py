@@ -8,7 +8,7 @@ from rolecast_claims.attribution import Attribution
 from rolecast_claims.propositions import propositions
 from rolecast_core.document import Document, Frame
 
-Kind = Literal["roleset", "lemma", "divergence", "failure", "ARG0", "ARG1", "state"]
+Kind = Literal["roleset", "lemma", "divergence", "failure", "actor", "target", "ARG0", "ARG1", "state"]
 
 EVERY_DOCUMENT: tuple[Kind, str] = "state", "any"
 NO_FRAME = 2.0
@@ -58,12 +58,19 @@ def _of_frames(document: Document, attribution: Attribution) -> Iterator[tuple[K
             yield "roleset", frame.roleset, confidence
         for divergence in frame.divergences:
             yield "divergence", divergence, confidence
-        for argument in frame.arguments:
-            if argument.role in ("ARG0", "ARG1"):
-                filler = proposition.arguments[argument.role]
-                head = sentence.words[argument.head.word - 1]
-                is_noun = head.upos in ("NOUN", "PROPN") and not filler.pronoun
-                who = filler.entity or (filler.lemma if is_noun else "")
+        nouns = {
+            each.start
+            for each in frame.arguments
+            if sentence.words[each.head.word - 1].upos in ("NOUN", "PROPN")
+        }
+        roles: dict[Kind, str | None] = {
+            "actor": proposition.actor_role,
+            "target": proposition.target_role,
+            "ARG0": "ARG0",
+            "ARG1": "ARG1",
+        }
+        for kind, role in roles.items():
+            if filler := proposition.arguments.get(role or ""):
                 # A lone letter or sign, such as "%", names nobody.
-                if len(who) > 1:
-                    yield "ARG0" if argument.role == "ARG0" else "ARG1", who, confidence
+                is_noun = filler.start in nouns and not filler.pronoun and len(filler.lemma) > 1
+                yield from ((kind, who, confidence) for who in filler.entities or [filler.lemma] * is_noun)

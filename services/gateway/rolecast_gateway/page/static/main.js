@@ -4,6 +4,7 @@ import { html } from "./dom.js";
 import { problemNote } from "./parts/controls.js";
 import { hideTip } from "./parts/tip.js";
 import { checkReadiness } from "./readiness.js";
+import { claimsView } from "./views/claims.js";
 import { corpusView } from "./views/corpus.js";
 import { documentView } from "./views/document.js";
 import { jobView } from "./views/job.js";
@@ -13,6 +14,7 @@ import { sentenceView } from "./views/sentence.js";
 const VIEWS = [
   [/^\/jobs$/, corpusView],
   [/^\/jobs\/(\w+)$/, jobView],
+  [/^\/jobs\/(\w+)\/claims$/, claimsView],
   [/^\/jobs\/(\w+)\/documents\/(\d+)$/, documentView],
   [/^\/jobs\/(\w+)\/samples\/(\d+)$/, labellingView],
   [/^/, sentenceView],

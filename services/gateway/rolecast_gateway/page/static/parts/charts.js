@@ -45,8 +45,8 @@ export function charts(counts, job, choose) {
     "div",
     { class: "charts" },
     chart("Commonest predicates", predicates, counts[predicates], choose),
-    chart("Most often ARG0", "ARG0", counts.ARG0, choose),
-    chart("Most often ARG1", "ARG1", counts.ARG1, choose),
+    chart("Most often the actor", "actor", counts.actor, choose),
+    chart("Most often the target", "target", counts.target, choose),
     hasDivergences(job) && chart("Divergences", "divergence", divergences, choose),
   );
 }

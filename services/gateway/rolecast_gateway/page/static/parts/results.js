@@ -167,7 +167,7 @@ export function results(job, query) {
     drawn = sign;
     drawCounts(counts);
     drawFailures([...new Set([...counts.failure.map(({ value }) => value), ...query.getAll("failure")])]);
-    drawFillers([...query].filter(([name]) => name.startsWith("ARG")));
+    drawFillers([...query].filter(([name]) => /^(actor|target|ARG)/.test(name)));
     drawList(page);
     return page.indexing;
   }

@@ -78,6 +78,7 @@ export async function jobView({ root, query, signal }, id) {
       runNotes(opened).map((note) => [" ", badge(note)]),
     ),
     html("section", { class: "card" }, read, state, trouble, actions, outcome),
+    html("p", { class: "card" }, html("a", { href: `#/jobs/${id}/claims` }, "Claims: who says what about whom")),
     samples(opened),
     browser.element,
   );

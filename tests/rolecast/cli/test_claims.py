@@ -1,0 +1,129 @@
+import csv
+import io
+import json
+
+import networkx
+import pytest
+from typer.testing import CliRunner
+
+import rolecast
+from rolecast.cli.main import app
+from rolecast.evaluation.claims import claim_scores
+from rolecast_gateway.claims import export
+from support.analysed import accusation, analysed, campaign
+
+
+@pytest.fixture
+def saved(tmp_path):
+    rolecast.write(campaign(), tmp_path / "saved.jsonl")
+    return tmp_path / "saved.jsonl"
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, ["claims", *map(str, arguments)], catch_exceptions=False).stdout
+
+
+def rows(*arguments):
+    return [json.loads(line) for line in run(*arguments, "--format", "jsonl").splitlines()]
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "conllu"])
+def test_spellings_and_copies_are_counted_together_and_a_denial_apart(tmp_path, suffix):
+    rolecast.write(campaign(), file := tmp_path / f"saved.{suffix}")
+    asserted, *others = rows(file)
+    assert asserted == {
+        **{"holder": "auteur", "actor": "Claire Morel", "roleset": "accuse.01", "lemma": "accuse"},
+        **{"target": "Paul Vasseur", "status": "asserted", "polarity": "positive", "count": 3, "texts": 2},
+        **{"first_date": "2022-01-05", "last_date": "2022-03-20T10:00:00", "examples": ["a", "c"]},
+        **{"actor_named": True, "target_named": True},
+    }
+    assert [(each["holder"], each["polarity"], each["count"]) for each in others] == [
+        ("Claire Morel", "positive", 1),
+        ("auteur", "negative", 1),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("filters", "count"),
+    [
+        ("--holder #clairemorel", 1),
+        ("--actor Morel --polarity positive", 3),
+        ("--about Vasseur", 5),
+        ("--act accuse.01 --since 2022-03", 2),
+        ("--until 2022-03-20", 3),
+        ("--where parti=Verts", 2),
+        ("--status wanted", 0),
+        ("--target '", 0),
+    ],
+)
+def test_filters_take_any_spelling_and_the_users_own_columns(saved, filters, count):
+    assert sum(each["count"] for each in rows(saved, *filters.split())) == count
+
+
+@pytest.mark.parametrize(
+    ("filters", "cause"), [("--where party=x", "author, parti"), ("--since mars", "2022-03")]
+)
+def test_a_filter_that_cannot_match_is_refused(saved, filters, cause):
+    with pytest.raises(rolecast.BadInput, match=cause):
+        run(saved, *filters.split())
+
+
+def test_no_cell_of_the_csv_is_a_formula(saved):
+    assert "'=Zoé" in [row["target"] for row in csv.DictReader(io.StringIO(run(saved)))]
+
+
+def test_networkx_opens_the_network_with_a_denial_as_its_own_edge(saved, tmp_path):
+    run(saved, "--output", tmp_path / "actors.gexf")
+    graph = networkx.read_gexf(tmp_path / "actors.gexf")
+    edges = graph.get_edge_data("Claire Morel", "Paul Vasseur").values()
+    assert set(graph) == {"Claire Morel", "Paul Vasseur", "=Zoé"}
+    assert {(each["polarity"], each["weight"]) for each in edges} == {("positive", 3), ("negative", 1)}
+
+
+def test_a_report_past_its_limit_is_refused_and_leaves_no_file(saved, tmp_path, monkeypatch):
+    monkeypatch.setattr(export, "MOST_IN_REPORT", 4)
+    with pytest.raises(rolecast.RolecastError, match="at most 4 claims"):
+        run(saved, "--output", tmp_path / "report.html")
+    assert list(tmp_path.iterdir()) == [saved]
+
+
+def test_python_gives_the_same_table(saved):
+    table = rolecast.claims(campaign(), actor="Morel")
+    assert table["count"].tolist() == [each["count"] for each in rows(saved, "--actor", "Morel")] == [3, 1]
+    assert rolecast.claims([]).columns.tolist() == table.columns.tolist()
+
+
+@pytest.mark.parametrize(("hashtag", "speaker"), [("#Morel", "Claire Morel"), ("#Débat", "auteur")])
+def test_a_hashtag_is_a_quotations_speaker_if_the_corpus_knows_it_for_a_person(hashtag, speaker):
+    quotation = analysed(
+        f"«/PUNCT/3/punct Je/PRON/3/nsubj baisse/VERB/0/root taxe/NOUN/3/obj "
+        f"foncière/ADJ/4/amod »/PUNCT/3/punct {hashtag}/X/3/dep",
+        {"baisse": ("lower.05", {"ARG0": "Je", "ARG1": "taxe"})},
+        {"baisse": {}},
+        {"Je": None},
+        noise=(hashtag,),
+    )
+    table = rolecast.claims([*campaign(), quotation], act="baisse")
+    assert table[["holder", "actor", "target"]].values.tolist() == [[speaker, speaker, "taxe foncière"]]
+
+
+def test_scores_take_any_spelling_and_leave_out_optional_actors():
+    document = accusation("Morel", "Zoé", {"holder": "Paul", "polarity": "negative"})
+    actors = [{"spellings": each} for each in (["auteur"], ["Claire Morel", "MOREL"], ["Zoé"], ["Luc"])]
+    labels = {
+        "holder": "other",
+        "status": "wanted",
+        "polarity": "negative",
+        "actors": [1, 3],
+        "optional": [2],
+    }
+    reference = {"author": "auteur", "actors": actors, "claims": [{"predicate": [6, 12], **labels}]}
+    scores = claim_scores([reference], [document])
+    assert scores["holder F1, not the author"] == scores["polarity F1, negative"] == 100
+    assert (scores["status accuracy"], scores["actors F1"]) == (0, pytest.approx(200 / 3))
+
+
+def test_raw_text_is_labelled_first(tmp_path, remote_stages):
+    (file := tmp_path / "tweets.csv").write_text("author,text\nzoe,Paul Vasseur critique Claire Morel.\n")
+    [row] = rows(file, "--method", "direct", "--act", "critiquer")
+    assert (row["actor"], row["target"]) == ("Paul Vasseur", "Claire Morel")
