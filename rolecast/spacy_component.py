@@ -13,14 +13,18 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
 import rolecast
+from rolecast_claims.propositions import propositions
 from rolecast_core.document import (
     DEFAULT_LANG,
     Argument,
     Document,
     Method,
     Options,
+    Polarity,
     Predicate,
     Source,
+    Status,
+    Tense,
     TextLang,
 )
 from rolecast_core.errors import EmptyText

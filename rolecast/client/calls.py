@@ -217,14 +217,14 @@ class Calls:
                     file.write(piece)
 
     async def claims(
-        self, job_id: str, *, partial: bool = False, **filters: Any
+        self, /, job_id: str, *, partial: bool = False, **filters: Any
     ) -> AsyncGenerator[ClaimRow, None]:
         """Stream the table of claims, the commonest first. `filters` are those of `rolecast claims`."""
         async for line in lines(self.export_claims(job_id, "jsonl", partial=partial, **filters)):
             yield read_model(ClaimRow, line)
 
     async def export_claims(
-        self, job_id: str, format: str = "csv", *, partial: bool = False, **filters: Any
+        self, /, job_id: str, format: str = "csv", *, partial: bool = False, **filters: Any
     ) -> AsyncGenerator[bytes, None]:
         """Stream the claims as csv, jsonl, gexf, html or aliases."""
         wanted = claim_filters(**filters).model_dump(exclude_defaults=True)

@@ -48,7 +48,9 @@ def claim_filters(**given: Any) -> ClaimFilters:
         name: [given[name]] for name in ("about", "where", "without") if isinstance(given.get(name), str)
     }
     try:
-        return ClaimFilters(**{name: value for name, value in (given | lists).items() if value is not None})
+        return ClaimFilters.model_validate(
+            {name: value for name, value in (given | lists).items() if value is not None}
+        )
     except ValidationError as error:
         fault = error.errors()[0]
         hint = ClaimFilters.model_fields[name := str(fault["loc"][0])].description or f"{fault['msg']}."

@@ -40,8 +40,11 @@ def standalone(document: Document, sentence: Sentence) -> dict[str, list[dict[st
         if ids := [word.id for word in sentence.words if each.start <= word.start < each.end]:
             source = writer(each.start) if each.is_author else None
             fields = each.model_dump() | ({"entity": source, "is_author": False} if source else {})
-            mentions.append(WordMention(words=(ids[0], ids[-1]), **fields))
-    found = {"claims": list(map(spelt_out, sentence.claims)), "mentions": mentions}
+            mentions.append(WordMention.model_validate(fields | {"words": (ids[0], ids[-1])}))
+    found: dict[str, Sequence[Frozen]] = {
+        "claims": list(map(spelt_out, sentence.claims)),
+        "mentions": mentions,
+    }
     return {
         name: [each.model_dump(mode="json", exclude_none=True) for each in some]
         for name, some in found.items()

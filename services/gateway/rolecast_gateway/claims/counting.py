@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from rolecast_claims.corpus import Corpus, open_corpus
+from rolecast_core.document import Document
 from rolecast_gateway.claims.decisions import Decisions
 from rolecast_gateway.review.corrections import Corrections, corrected, subject_of
 from rolecast_gateway.review.index import BROWSED
@@ -82,7 +83,8 @@ def _advance(job: Job, corpus: Corpus, limit: int = _STEP) -> tuple[int, int]:
     database, corrections = corpus.database, Corrections(job.folder)
     database.execute("CREATE TABLE IF NOT EXISTS progress AS SELECT 0::BIGINT sequence, 0::BIGINT AS version")
     [(sequence, version)] = database.execute("FROM progress").fetchall()
-    before, answers = (sequence, version), {}
+    before = sequence, version
+    answers: dict[int, Document] = {}
     while change := corrections.change_after(version):
         version, subject = change
         copies = database.execute("SELECT position FROM texts WHERE subject = ?", [subject]).fetchall()
