@@ -21,7 +21,7 @@ Split = Literal["train", "dev", "all"]
 
 
 def read_offset_documents(
-    path: Path, split: Split = "all", texts: Path | None = None
+    path: Path, split: Split = "all", texts: Path | None = None, with_partial: bool = False
 ) -> list[OffsetDocument]:
     """`texts` is the folder in which a line with no text finds it, by its id."""
     is_typed, documents = suffix_of(path.name) == ".txt", []
@@ -37,7 +37,8 @@ def read_offset_documents(
     # Any plain text is valid as typed frames, and would teach that French has no predicates.
     if is_typed and documents and not any(document.frames for document in documents):
         raise BadInput(f"{path} has no frames. Each follows its sentence, after a bar.")
-    documents = [each for each in documents if each.teaches_french]
+    teaching = (each.model_copy(update={"partial": False}) if with_partial else each for each in documents)
+    documents = [each for each, seen in zip(documents, teaching, strict=True) if seen.teaches_french]
     return [each for each in documents if split == "all" or is_dev(each) == (split == "dev")]
 
 
@@ -71,6 +72,7 @@ def _offset_document(line: str, texts: Path | None) -> OffsetDocument:
 
 
 def passage_of(document: OffsetDocument, lang: Lang = DEFAULT_LANG) -> Passage:
+    """Of a `partial` one, only the labels that it has are known."""
     frames = [(each, True) for each in document.frames] + [
         (each, False) for each in document.other_frames or ()
     ]
@@ -82,9 +84,17 @@ def passage_of(document: OffsetDocument, lang: Lang = DEFAULT_LANG) -> Passage:
         )
         for sentence in plain_sentences(document.text, lang)
     )
+    if document.partial:
+        sentences = tuple(_only_as_labelled(each) for each in sentences if each.frames)
     has_entities = document.entities is not None
     claims = tuple(frame for frame in document.frames if frame.claim)
     return Passage(sentences, document.entities or (), claims, has_entities, has_entities)
+
+
+def _only_as_labelled(sentence: GoldSentence) -> GoldSentence:
+    every = frozenset(range(len(sentence.words)))
+    frames = tuple(frame._replace(unknown=every) for frame in sentence.frames or ())
+    return replace(sentence, frames=frames, unknown=every)
 
 
 def _word_frame(frame: OffsetFrame, is_verbal: bool, sentence: GoldSentence) -> GoldFrame | None:

@@ -49,13 +49,16 @@ def read_corpora(recipe: Recipe) -> list[Corpus]:
         deep, chains = pool.map(_deep, recipe.deep), pool.map(_chains, recipe.coreference)
         projections = pool.map(read_projected, recipe.projected)
         documents = [
-            each for path in recipe.french for each in read_offset_documents(path, texts=recipe.texts)
+            each
+            for path in recipe.french
+            for each in read_offset_documents(path, texts=recipe.texts, with_partial=True)
         ]
-        train = list(filterfalse(is_dev, documents))
-        labelled, dev, quoted, corrected = [
+        train = [each for each in filterfalse(is_dev, documents) if not each.partial]
+        labelled, partial, dev, quoted, corrected = [
             list(pool.map(passage_of, each, chunksize=200))
             for each in (
                 train,
+                [each for each in filterfalse(is_dev, documents) if each.partial],
                 filter(is_dev, documents),
                 quotations(train, random.Random(recipe.seed)),
                 read_offset_documents(recipe.corrections) if recipe.corrections else [],
@@ -77,6 +80,7 @@ def read_corpora(recipe: Recipe) -> list[Corpus]:
         *(Corpus(each, 1.0) for each in deep),
         *(Corpus(each, 0.5) for each in chains),
         Corpus(kept, 1.5),
+        Corpus(partial, 1.0),
         Corpus(quoted, 0.75, counts_senses=False),
         Corpus(corrected, 3.0),
         Corpus(projected, share, False, sum((senses for _, senses in read), Counter())),

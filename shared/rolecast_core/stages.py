@@ -138,6 +138,8 @@ class ProjectRequest(Frozen):
     """Of the side that is not English."""
     trust_links: bool = False
     """A person set the links, so they are not repaired."""
+    english_given: bool = False
+    """A person translated the sentence, so the check trusts the English more."""
     predicates_only: bool = False
     """Stop once each frame is on its word, which is all that the check needs to ask its questions."""
     labelling: Labelling | None = None

@@ -150,6 +150,7 @@ def _project(
             frames=labelling.frames if sentence.edit.frames is None else sentence.edit.frames,
             links=_edited_links(alignment, sentence, len(source.words)),
             trust_links=sentence.edit.links is not None,
+            english_given=bool(sentence.edit.english),
             predicates_only=check,
         )
         for sentence, source, labelling, alignment in zip(

@@ -128,6 +128,7 @@ class _Document:
             for at in may_refer.tolist():
                 if (row := scores.start + scores.repeated + at) not in mentions:
                     mentions |= self._referring(row, _tally(scores.referents[at], scores.start, mentions))
+        mentions = self._titles(mentions) | mentions
         claims: list[list[Claim]] = [[] for _ in self.sentences]
         for scores in self.scores:
             for at in range(len(scores.names)):
@@ -171,6 +172,24 @@ class _Document:
             return {row: Mention(start=start, end=end, text=text, kind=kind, is_author=True)}
         return {}
 
+    def _titles(self, mentions: dict[int, Mention]) -> dict[int, Mention]:
+        """A noun in apposition to a person's name describes that person, where the pointer is unsure."""
+        found: dict[int, Mention] = {}
+        rows = None
+        for row, word in enumerate(self._words):
+            if word.deprel == "appos":
+                rows = rows or {place: at for at, place in enumerate(self._places)}
+                head = rows.get((self._places[row][0], word.head - 1), row)
+                for name, noun in ((row, head), (head, row)):
+                    named = mentions.get(name)
+                    if (
+                        named
+                        and (named.kind, named.type) == ("name", "PER")
+                        and self._words[noun].upos == "NOUN"
+                    ):
+                        found |= self._referring(noun, [(1.0, named, name)])
+        return found
+
     def _claim(self, word: Word, scores: _Scores, at: int, mentions: dict[int, Mention]) -> Claim:
         holder, surely = None, float(np.exp(scores.holders[at, AUTHOR]))
         if surely < 0.5:
@@ -180,6 +199,8 @@ class _Document:
                 surely = by_author
             else:
                 surely, target, row = next(each for each in tally if each[1] != "author")
+                if isinstance(target, int) and self._words[row].upos not in ("NOUN", "PROPN", "PRON"):
+                    target = "nobody"
                 holder = self._holder(target, row, mentions)
         if word.upos != "VERB" and word.deprel == "root":
             return Claim(word=word.id, holder=holder, confidence=round(min(surely, 1), 3))

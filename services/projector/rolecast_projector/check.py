@@ -1,6 +1,7 @@
 """Checks each projected frame against the French labeller: the roleset first, then the roles within it."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from rolecast_core.rolesets import NUMBERED_ROLES, SINGLE_FRENCH_ROLES, allows, base_role
 from rolecast_core.spans import LEAST_CONFIDENCE, RoleSpan, SpanFrame
@@ -9,12 +10,20 @@ from rolecast_projector.draft import Draft
 from rolecast_projector.pair import Pair
 from rolecast_projector.span_repairs import drop_lone_relative_pronouns
 
-# How many times likelier a label becomes because the English has it too. Chosen on the dev split.
-PREDICATE_ODDS = 3.0
-ROLESET_ODDS = 3.0
-ROLE_ODDS = 1.4
-UNSUPPORTED_ODDS = 0.7
-"""The same for a role that the English frame does not have."""
+
+class Odds(NamedTuple):
+    """How many times likelier a label becomes because the English has it too. Chosen on the dev split."""
+
+    predicate: float
+    roleset: float
+    role: float
+    unsupported: float
+    """The same for a role that the English frame does not have."""
+
+
+TRANSLATED = Odds(predicate=3.0, roleset=3.0, role=1.4, unsupported=0.7)
+GIVEN = Odds(predicate=10.0, roleset=10.0, role=3.0, unsupported=0.8)
+"""A person's translation is better evidence than the translator's."""
 
 
 def weighed(probability: float, odds: float) -> float:
@@ -37,9 +46,9 @@ def follow_light_verb(draft: Draft, own: Sequence[SpanFrame], drafts: Sequence[D
     draft.change_evoker("light-verb", reason, predicate=noun, light_verb=verb, source="repaired")
 
 
-def check_frame(draft: Draft, opinion: Opinion | None, pair: Pair) -> None:
+def check_frame(draft: Draft, opinion: Opinion | None, pair: Pair, odds: Odds) -> None:
     likelihood = opinion.probability if opinion else 0.0
-    confidence = weighed(likelihood, PREDICATE_ODDS)
+    confidence = weighed(likelihood, odds.predicate)
     word = pair.quote(draft.evoker.predicate)
     if opinion is None or confidence < 0.5:
         reason = (
@@ -49,23 +58,23 @@ def check_frame(draft: Draft, opinion: Opinion | None, pair: Pair) -> None:
         return
     reason = f"The French labeller gives {word} a probability of {likelihood:.2f} of being a predicate."
     draft.change_evoker("predicate-confirmed", reason, confidence=confidence)
-    analysis = _settle_roleset(draft, opinion)
-    for argument in _confirm_agreed(draft, analysis, pair):
-        _weigh_disputed(draft, argument, analysis, pair)
-    _supply_arguments(draft, analysis, pair)
+    analysis = _settle_roleset(draft, opinion, odds)
+    for argument in _confirm_agreed(draft, analysis, pair, odds):
+        _weigh_disputed(draft, argument, analysis, pair, odds)
+    _supply_arguments(draft, analysis, pair, odds)
     drop_lone_relative_pronouns(draft, pair)
 
 
-def _settle_roleset(draft: Draft, opinion: Opinion) -> Analysis:
+def _settle_roleset(draft: Draft, opinion: Opinion, odds: Odds) -> Analysis:
     projected, own = draft.evoker.roleset, opinion.analyses[0]
     scored = next((each for each in opinion.analyses if each.frame.evoker.roleset == projected), None)
     if scored is own:
         return own
-    rival, odds = own.frame.evoker.roleset, scored.probability if scored else 0.0
-    scores = f"The French labeller gives {projected} {odds:.2f} and {rival} {own.probability:.2f}"
+    rival, probability = own.frame.evoker.roleset, scored.probability if scored else 0.0
+    scores = f"The French labeller gives {projected} {probability:.2f} and {rival} {own.probability:.2f}"
     if scored is None:
         scores = f"The frame has moved to a word that {projected} was not projected on"
-    elif odds * ROLESET_ODDS >= own.probability:
+    elif probability * odds.roleset >= own.probability:
         draft.record("roleset-kept", f"{scores}; with the English behind it, {projected} wins.")
         return scored
     draft.change_evoker("other-roleset", f"{scores}, so {rival} wins.", roleset=rival, source="model")
@@ -75,7 +84,7 @@ def _settle_roleset(draft: Draft, opinion: Opinion) -> Analysis:
     return own
 
 
-def _confirm_agreed(draft: Draft, analysis: Analysis, pair: Pair) -> list[RoleSpan]:
+def _confirm_agreed(draft: Draft, analysis: Analysis, pair: Pair, odds: Odds) -> list[RoleSpan]:
     """Where both give a phrase the same role, the French labeller sets its bounds. Returns the rest."""
     disputed, confirmed = [], set()
     for argument in draft.arguments:
@@ -86,7 +95,7 @@ def _confirm_agreed(draft: Draft, analysis: Analysis, pair: Pair) -> list[RoleSp
         confirmed.add(own)
         changes = {
             "source": argument.source,
-            "confidence": weighed(own.confidence, _support(draft, argument)),
+            "confidence": weighed(own.confidence, _support(draft, argument, odds)),
         }
         reason = f"The French labeller agrees on {argument.role}, at {own.confidence:.2f}."
         if own.positions != argument.positions:
@@ -96,13 +105,13 @@ def _confirm_agreed(draft: Draft, analysis: Analysis, pair: Pair) -> list[RoleSp
     return disputed
 
 
-def _support(draft: Draft, argument: RoleSpan) -> float:
+def _support(draft: Draft, argument: RoleSpan, odds: Odds) -> float:
     """A numbered role from another roleset is no evidence about this one."""
     is_foreign = argument.role in NUMBERED_ROLES and draft.evoker.roleset != draft.english.evoker.roleset
-    return 1.0 if is_foreign else ROLE_ODDS
+    return 1.0 if is_foreign else odds.role
 
 
-def _weigh_disputed(draft: Draft, argument: RoleSpan, analysis: Analysis, pair: Pair) -> None:
+def _weigh_disputed(draft: Draft, argument: RoleSpan, analysis: Analysis, pair: Pair, odds: Odds) -> None:
     words = pair.quote(argument.start, argument.end)
     if any(other.overlaps(argument) for other in draft.arguments if other != argument):
         draft.record(
@@ -110,7 +119,7 @@ def _weigh_disputed(draft: Draft, argument: RoleSpan, analysis: Analysis, pair: 
         )
         return
     probability = analysis.roles.get(argument.head, {}).get(argument.role, 0.0)
-    confidence = weighed(probability, _support(draft, argument))
+    confidence = weighed(probability, _support(draft, argument, odds))
     is_single = argument.role in SINGLE_FRENCH_ROLES
     rivals = [
         own.confidence
@@ -119,7 +128,7 @@ def _weigh_disputed(draft: Draft, argument: RoleSpan, analysis: Analysis, pair: 
     ]
     scores = f"On {words} the French labeller gives {argument.role} {probability:.2f}"
     scores += f", its rival {max(rivals):.2f}" if rivals else ""
-    if confidence > max(LEAST_CONFIDENCE, weighed(max(rivals, default=0.0), UNSUPPORTED_ODDS)):
+    if confidence > max(LEAST_CONFIDENCE, weighed(max(rivals, default=0.0), odds.unsupported)):
         kept = argument.model_copy(update={"confidence": confidence})
         reason = f"{scores}; with the English behind it, {argument.role} wins."
         draft.record("role-kept", reason, removed=argument, added=kept)
@@ -127,11 +136,11 @@ def _weigh_disputed(draft: Draft, argument: RoleSpan, analysis: Analysis, pair: 
         draft.record("unlikely-role", f"{scores}, so the projected label goes.", removed=argument)
 
 
-def _supply_arguments(draft: Draft, analysis: Analysis, pair: Pair) -> None:
+def _supply_arguments(draft: Draft, analysis: Analysis, pair: Pair, odds: Odds) -> None:
     """What the translation or the links lost, the French labeller puts back."""
     for own in analysis.frame.arguments:
         is_filled = own.role in SINGLE_FRENCH_ROLES and any(each.role == own.role for each in draft.arguments)
-        confidence = weighed(own.confidence, UNSUPPORTED_ODDS)
+        confidence = weighed(own.confidence, odds.unsupported)
         if confidence >= LEAST_CONFIDENCE and not (is_filled or any(map(own.overlaps, draft.arguments))):
             words = pair.quote(own.start, own.end)
             reason = f"The French labeller finds {own.role} in {words}, at {own.confidence:.2f}."

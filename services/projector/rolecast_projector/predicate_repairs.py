@@ -47,10 +47,10 @@ def light_verb(draft: Draft, pair: Pair) -> None:
 
 
 @for_each_frame
-def not_a_verb(draft: Draft, pair: Pair) -> None:
-    if not is_verb(pair.french, draft.verb):
-        reason = f"{pair.quote(draft.verb)} is not a verb and has no light verb, so it is not a predicate."
-        draft.record("not-a-verb", reason, drops_frame=True)
+def not_a_predicate(draft: Draft, pair: Pair) -> None:
+    if pair.french.words[draft.verb].upos not in ("VERB", "AUX", "NOUN", "ADJ"):
+        reason = f"{pair.quote(draft.verb)} is no verb, noun or adjective, so it is not a predicate."
+        draft.record("not-a-predicate", reason, drops_frame=True)
 
 
 def one_frame_a_verb(drafts: Sequence[Draft], pair: Pair) -> None:

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from rolecast_core.stages import Labelling, Projection, ProjectRequest
 from rolecast_core.trace import PredicateTrace, Step, apply, repaired_links, supplied
 from rolecast_core.tree import Tree
-from rolecast_projector.check import check_frame, follow_light_verb
+from rolecast_projector.check import GIVEN, TRANSLATED, Odds, check_frame, follow_light_verb
 from rolecast_projector.divergences import find_divergence
 from rolecast_projector.draft import Draft, Sketch
 from rolecast_projector.fcfa import project_frame
+from rolecast_projector.noun_repairs import is_nominal
 from rolecast_projector.pair import Pair
 from rolecast_projector.rules import RULES, Rules
 from rolecast_projector.syntax import GrammarTree
@@ -39,23 +40,28 @@ def project(request: ProjectRequest, rules: Rules = RULES) -> Projection:
         rule(drafts, pair)
     if request.predicates_only:
         return Projection(link_steps=link_steps, predicates=tuple(draft.trace() for draft in drafts))
-    for rule in rules.spans:
-        rule(drafts, pair)
+    nominal = [draft for draft in drafts if is_nominal(draft, pair)]
+    verbal = [draft for draft in drafts if not is_nominal(draft, pair)]
+    for own_rules, own in ((rules.spans, verbal), (rules.noun_spans, nominal)):
+        for rule in own_rules:
+            rule(own, pair)
+    sketches: list[Sketch] = [*verbal]
     if request.labelling and request.method == "projection":
-        extra = _check(drafts, request.labelling, pair)
-        traces = [*(draft.trace() for draft in drafts), *extra]
+        _check(drafts, request.labelling, pair, GIVEN if request.english_given else TRANSLATED)
     else:
-        sketches: list[Sketch] = [*drafts]
         for completion in rules.completions:
             completion(sketches, pair)
-        traces = [sketch.trace() for sketch in sketches]
+    for rule in rules.nouns:
+        rule([draft for draft in nominal if is_nominal(draft, pair)], pair)
+    traces = [sketch.trace() for sketch in (*drafts, *sketches[len(verbal) :])]
+    if request.labelling and request.method == "projection":
+        traces += _lost(drafts, request.labelling, pair)
     return Projection(
         link_steps=link_steps, predicates=tuple(_name_divergence(trace, pair, request) for trace in traces)
     )
 
 
-def _check(drafts: Sequence[Draft], labelling: Labelling, pair: Pair) -> list[PredicateTrace]:
-    """Returns the French labeller's frames for the predicates that projection lost."""
+def _check(drafts: Sequence[Draft], labelling: Labelling, pair: Pair, odds: Odds) -> None:
     opinions = {opinion.predicate: opinion for opinion in labelling.opinions}
     own = {frame.evoker.predicate: frame for frame in labelling.frames}
     for draft in drafts:
@@ -63,7 +69,12 @@ def _check(drafts: Sequence[Draft], labelling: Labelling, pair: Pair) -> list[Pr
             draft.stage = "check"
             follow_light_verb(draft, labelling.frames, drafts, pair)
             draft.opinion = own.get(draft.evoker.predicate)
-            check_frame(draft, opinions.get(draft.evoker.predicate), pair)
+            check_frame(draft, opinions.get(draft.evoker.predicate), pair, odds)
+
+
+def _lost(drafts: Sequence[Draft], labelling: Labelling, pair: Pair) -> list[PredicateTrace]:
+    """The French labeller's frames for the predicates that projection lost."""
+    own = {frame.evoker.predicate: frame for frame in labelling.frames}
     covered = {word for draft in drafts if draft.frame for word in draft.evoking_words}
     return [
         supplied(

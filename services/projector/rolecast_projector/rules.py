@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rolecast_core.spans import SpanFrame
 from rolecast_core.trace import LinkStep
-from rolecast_projector import completions, link_repairs, predicate_repairs, span_repairs
+from rolecast_projector import completions, link_repairs, noun_repairs, predicate_repairs, span_repairs
 from rolecast_projector.draft import Draft, Sketch
 from rolecast_projector.pair import Pair
 
@@ -15,6 +15,10 @@ class Rules:
     links: Sequence[Callable[[Pair, Sequence[SpanFrame]], Iterable[LinkStep]]] = ()
     predicates: Sequence[Callable[[Sequence[Draft], Pair], None]] = ()
     spans: Sequence[Callable[[Sequence[Draft], Pair], None]] = ()
+    noun_spans: Sequence[Callable[[Sequence[Draft], Pair], None]] = ()
+    """In place of `spans`, for frames on nouns and adjectives."""
+    nouns: Sequence[Callable[[Sequence[Draft], Pair], None]] = ()
+    """For those frames too, after the check."""
     completions: Sequence[Callable[[list[Sketch], Pair], None]] = ()
     """They run only where the check does not, since it does their work better."""
 
@@ -25,7 +29,7 @@ RULES = Rules(
         predicate_repairs.auxiliary_frame,
         predicate_repairs.lexical_verb,
         predicate_repairs.light_verb,
-        predicate_repairs.not_a_verb,
+        predicate_repairs.not_a_predicate,
         predicate_repairs.one_frame_a_verb,
     ),
     spans=(
@@ -35,6 +39,8 @@ RULES = Rules(
         span_repairs.whole_constituent,
         span_repairs.conflict,
     ),
+    noun_spans=(span_repairs.loose_piece, noun_repairs.own_phrase, span_repairs.conflict),
+    nouns=(noun_repairs.no_core_argument,),
     completions=(
         completions.copula_frame,
         completions.fixed_roleset,

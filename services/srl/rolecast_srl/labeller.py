@@ -21,6 +21,8 @@ from rolecast_srl.conventions import finish_frame, well_formed
 from rolecast_srl.decoding import TaggedSpan, decode
 from rolecast_srl.senses import Senses, roleset_odds
 
+_LIKELY, _LIKELY_NOUN = 0.5, 0.2
+"""To be a predicate. A noun must then show a core argument too, so it can afford a lower bar."""
 _SLIGHT = 0.002
 _LENGTH_STEP = 8
 _TAGGED_AT_ONCE = 2048
@@ -116,7 +118,8 @@ class Labeller:
         for row, (position, part) in enumerate(zip(visible.positions, visible.parts, strict=True)):
             likelihood = likelihoods[sentence.start + row]
             if request.predicates is None:
-                is_own = likelihood > 0.5 and not part
+                is_noun = self._lang != "en" and request.words[position].upos in ("NOUN", "ADJ")
+                is_own = likelihood > (_LIKELY_NOUN if is_noun else _LIKELY) and not part
             else:
                 is_own = position in request.predicates
             if is_own or position in proposed:

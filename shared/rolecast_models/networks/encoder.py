@@ -32,15 +32,16 @@ class Layer(nn.Module):
         self.attend = Linears(nn.Linear(width, width) for _ in ("queries", "keys", "values"))
         self.mix, self.mix_norm = nn.Linear(width, width), nn.LayerNorm(width, body.epsilon)
         self.widen, self.narrow = nn.Linear(width, body.inner), nn.Linear(body.inner, width)
-        self.norm = nn.LayerNorm(width, body.epsilon)
+        self.norm, self.dropout = nn.LayerNorm(width, body.epsilon), nn.Dropout(0.08)
 
     def forward(self, rows: Tensor, slots: Tensor, places: Tensor, bias: Tensor) -> Tensor:
         shape, flat = (*slots.shape, self.heads, self.head_width), slots.flatten()
         queries, keys, values = (each.index_select(0, flat).reshape(shape) for each in self.attend(rows))
         scores = queries.transpose(1, 2) @ keys.permute(0, 2, 3, 1) * self.head_width**-0.5 + bias
         mixed = (scores.softmax(-1).type_as(values) @ values.transpose(1, 2)).transpose(1, 2)
-        rows = self.mix_norm(rows + self.mix(mixed.reshape(-1, rows.shape[1]).index_select(0, places)))
-        output: Tensor = self.norm(rows + self.narrow(nn.functional.gelu(self.widen(rows))))
+        mixed = mixed.reshape(-1, rows.shape[1]).index_select(0, places)
+        rows = self.mix_norm(rows + self.dropout(self.mix(mixed)))
+        output: Tensor = self.norm(rows + self.dropout(self.narrow(nn.functional.gelu(self.widen(rows)))))
         return output
 
 
