@@ -74,7 +74,7 @@ def label(
 
     total, fields, corpus = None, None, records()
     # Reading it through first finds a fault on its last line now, and not hours from now. `fast` is as quick.
-    if files and all(map(_can_be_read_twice, files)) and (path or writer.tabulate or str(method) != "fast"):
+    if files and all(map(_can_be_read_twice, files)) and (path or writer.tabulate or method != "fast"):
         total, fields = sum(1 for _ in attribution.checked(corpus)), _report(corpus)
         corpus = records()
     progress_file = beside(path, PROGRESS_SUFFIX) if path and not is_device(path) else None

@@ -29,6 +29,19 @@ def test_every_format_is_served_with_its_media_type(gateway):
         assert answer.content.startswith((b"PK", b"PAR1")) or "soutenons" in answer.text
 
 
+def test_the_author_and_the_date_come_from_the_body_or_its_meta(gateway):
+    body = {"text": SENTENCE, "method": "direct", "author": "@lina", "meta": {"date": "3 mai 2020"}}
+    answer = gateway.post("/v1/label?format=json", json=body).json()
+    assert (answer["author"], answer["date"]) == ("lina", "2020-05-03")
+
+
+def test_an_alias_table_may_be_larger_than_a_request(open_gateway):
+    aliases = "".join(f"Parti {n},@compte{n}\n" for n in range(200))
+    with open_gateway(ROLECAST_MAX_REQUEST_BYTES=1000) as gateway:
+        files = {"file": ("a.txt", SENTENCE), "aliases": ("aliases.csv", aliases)}
+        assert gateway.post("/v1/jobs", files=files, data={"method": "direct"}).status_code == 202
+
+
 def test_the_id_the_translation_and_the_meta_are_used(gateway):
     body = {"text": SENTENCE, "english": "We back your project.", "id": 2**63 + 1, "meta": {"a": [1]}}
     document = gateway.post("/v1/label?format=json", json=body).json()
