@@ -35,8 +35,7 @@ USER rolecast
 FROM base AS models-cuda
 RUN pip install --no-deps -r locks/cuda.txt -r locks/models.txt
 RUN --mount=from=wheel,source=/wheel,target=/wheel pip install --no-deps /wheel/*.whl
-ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility \
-    LD_LIBRARY_PATH=/usr/local/lib/python3.11/site-packages/nvidia/cublas/lib
+ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility
 USER rolecast
 
 FROM base AS stance

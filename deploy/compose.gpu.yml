@@ -11,7 +11,6 @@ x-on-gpu: &on-gpu
 
 services:
   parser: *on-gpu
-  translator: *on-gpu
   english-srl: *on-gpu
   french-srl: *on-gpu
   aligner: *on-gpu

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import typer
 
-from rolecast_parser.lexicon import unaccented
+from rolecast_core.word_sets import unaccented
 
 Inflection = tuple[str, str, str, str]
 """Form, lemma, word class and features."""

@@ -36,7 +36,7 @@ def _load(kind: Any, name: str, **options: Any) -> tuple[Any, Any]:
 class _PublishedPipeline:
     def __init__(self, settings: Settings) -> None:
         translator = prepare_model(settings)
-        self._prompt = translator.prompt
+        self._prompt = translator.prompt()
         self._translator = _load(AutoModelForSeq2SeqLM, str(translator.path))
         self._labeller = _load(AutoModel, _BERT, add_pooling_layer=False)
         self._aligner = _load(AutoModel, MULTILINGUAL_BERT, add_pooling_layer=False)
@@ -63,7 +63,7 @@ class _PublishedPipeline:
     def _translate(self, french: str) -> str:
         """Rolecast's own decoding: greedy, and stopped at the same length when the model loops."""
         tokenizer, model = self._translator
-        inputs = tokenizer(self._prompt + french, return_tensors="pt", truncation=True)
+        inputs = tokenizer(self._prompt.format(french), return_tensors="pt", truncation=True)
         longest = inputs["input_ids"].shape[1] * 5 // 4 + 8
         [ids] = model.generate(**inputs, num_beams=1, do_sample=False, max_new_tokens=longest)
         return str(tokenizer.decode(ids, skip_special_tokens=True))

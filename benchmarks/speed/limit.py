@@ -12,12 +12,12 @@ from tokenizers import Tokenizer
 from rolecast_core.document import Document
 from rolecast_core.settings import Settings
 from rolecast_models.folder import ModelFolder
-from rolecast_models.graph import Graph
 from rolecast_models.hardware import thread_count
 from rolecast_models.hub import fetch_encoder
-from rolecast_models.session import open_session
 from rolecast_models.shared import choose_precision
 from rolecast_pipeline.pairing import clean_text
+from rolecast_translator.graph import Graph
+from rolecast_translator.session import open_session
 from speed.measurements import Limit
 from speed.texts import Genre
 

@@ -18,7 +18,7 @@ _INSTRUCTIONS = (
     "i8mm",
     "bf16",
 )
-_LIBRARIES = ("torch", "onnxruntime", "ctranslate2", "transformers")
+_LIBRARIES = ("torch", "onnxruntime", "transformers")
 
 
 class Machine(Frozen):

@@ -14,7 +14,6 @@ from unittest.mock import patch
 from rolecast_core.stages import Stage
 
 MODEL_CALLS = (
-    "ctranslate2:Translator.translate_batch",
     "onnxruntime:InferenceSession.run",
     "onnxruntime:InferenceSession.run_with_iobinding",
     "torch.nn:Module.__call__",

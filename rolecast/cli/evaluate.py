@@ -64,10 +64,18 @@ def english(reference: Reference, as_json: JsonOption = False) -> None:
 
 @app.command()
 def syntax(treebank: Reference, lang: Lang = DEFAULT_LANG, as_json: JsonOption = False) -> None:
-    """Tags, lemmas and trees, with the words given."""
+    """Tags, lemmas and trees, with the words given; then sentences, words and more from raw text."""
     from rolecast.evaluation import measures
 
     _report(measures.syntax(treebank, lang, Settings()), as_json)
+
+
+@app.command()
+def translations(parallel: Reference, as_json: JsonOption = False) -> None:
+    """How many human translations are flagged as doubtful, as they are and once made false."""
+    from rolecast.evaluation.translations import flagged_shares
+
+    _report(flagged_shares(parallel), as_json)
 
 
 @app.command()

@@ -1,6 +1,7 @@
 """Runs the stages over a reference and gives its figures, in percent."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -17,7 +18,14 @@ from rolecast.evaluation.counts import Counts
 from rolecast.evaluation.paper import READINGS, Reading, score_pair
 from rolecast.evaluation.references import read_reference
 from rolecast.evaluation.roles import score_document, score_fillers
-from rolecast.evaluation.treebanks import as_offset_document, score_spans, score_syntax, words_only
+from rolecast.evaluation.treebanks import (
+    as_offset_document,
+    running_text,
+    score_raw_text,
+    score_spans,
+    score_syntax,
+    words_only,
+)
 from rolecast_core.document import Lang, Options, Record
 from rolecast_core.errors import BadInput
 from rolecast_core.offsets import OffsetDocument
@@ -105,12 +113,16 @@ def english_roles(path: Path, settings: Settings) -> Figures:
 
 def syntax(path: Path, lang: Lang, settings: Settings) -> Figures:
     parser = build_stages(settings).parser
-    scored = [
-        score_syntax(sentence, parse.sentences[0])
-        for batch in _batches(read_treebank(path, lang))
-        for sentence, parse in zip(batch, parser([words_only(sentence) for sentence in batch]), strict=True)
-    ]
-    return {measure: sum((score[measure] for score in scored), Counts()).f1 for measure in scored[0]}
+    totals: dict[str, Counts] = defaultdict(Counts)
+    for batch in _batches(read_treebank(path, lang)):
+        raw, *given = parser([running_text(batch), *map(words_only, batch)])
+        for scored in (
+            *map(score_syntax, batch, (each.sentences[0] for each in given)),
+            score_raw_text(batch, raw),
+        ):
+            for measure, counts in scored.items():
+                totals[measure] += counts
+    return {measure: counts.f1 for measure, counts in totals.items()}
 
 
 def alignment(sentences: Path, links: Path, skip: int, settings: Settings) -> Figures:

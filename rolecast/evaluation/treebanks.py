@@ -1,13 +1,21 @@
-"""Scores the parser and the English labeller on treebanks, with the words given."""
+"""Scores the parser and the English labeller on treebanks."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 
-from rolecast.corpora.gold import GoldSentence
+from rolecast.corpora.gold import GoldSentence, GoldWord
 from rolecast.evaluation.counts import Counts
 from rolecast_core.document import GivenWord, Word
-from rolecast_core.offsets import OffsetArgument, OffsetDocument, OffsetFrame
+from rolecast_core.offsets import OffsetArgument, OffsetDocument, OffsetFrame, Offsets
 from rolecast_core.spans import SpanFrame
-from rolecast_core.stages import ParseRequest
+from rolecast_core.stages import Parse, ParseRequest
+from rolecast_core.word_sets import word_set
+
+_UNIVERSAL_FEATURES = word_set(
+    "PronType NumType Poss Reflex Foreign Abbr Gender Animacy Number Case Definite Degree VerbForm Mood Tense"
+    " Aspect Voice Evident Polarity Person Polite"
+)
 
 
 def words_only(sentence: GoldSentence) -> ParseRequest:
@@ -29,6 +37,45 @@ def score_syntax(sentence: GoldSentence, words: Sequence[Word]) -> dict[str, Cou
         ),
     }
     return {measure: Counts(count, len(pairs), len(pairs)) for measure, count in right.items()}
+
+
+def running_text(sentences: Sequence[GoldSentence]) -> ParseRequest:
+    return ParseRequest(text=" ".join(sentence.text for sentence in sentences), lang=sentences[0].lang)
+
+
+def score_raw_text(sentences: Sequence[GoldSentence], parse: Parse) -> dict[str, Counts]:
+    """The UD scorer's F1s. Words match by their characters, and within a contraction by their forms."""
+    gold: dict[Offsets, list[GoldWord]] = defaultdict(list)
+    found: dict[Offsets, list[Word]] = defaultdict(list)
+    spans, start = set(), 0
+    for sentence in sentences:
+        for expected in sentence.words:
+            gold[start + expected.start, start + expected.end].append(expected)
+        spans.add((start, start + len(sentence.text)))
+        start += len(sentence.text) + 1
+    for word in (word for words in parse.sentences for word in words):
+        found[word.start, word.end].append(word)
+    pairs: list[tuple[GoldWord, Word]] = []
+    for span in gold.keys() & found.keys():
+        wanted, got = ([each.form.lower() for each in side[span]] for side in (gold, found))
+        is_plain = len(gold[span]) == len(found[span]) == 1
+        for one, other, size in (
+            [(0, 0, 1)] if is_plain else SequenceMatcher(None, wanted, got).get_matching_blocks()
+        ):
+            pairs += zip(gold[span][one : one + size], found[span][other : other + size], strict=True)
+    right = {
+        "Words": len(pairs),
+        "Lemmas": sum(expected.lemma in (word.lemma, "_") for expected, word in pairs),
+        "Features": sum(_universal(expected.feats) == _universal(word.feats) for expected, word in pairs),
+    }
+    totals = sum(map(len, found.values())), sum(map(len, gold.values()))
+    scores = {"Sentences": Counts.of(spans, {(words[0].start, words[-1].end) for words in parse.sentences})}
+    scores |= {measure: Counts(count, *totals) for measure, count in right.items()}
+    return {f"{measure}, from raw text": counts for measure, counts in scores.items()}
+
+
+def _universal(feats: str | None) -> set[str]:
+    return {each for each in (feats or "").split("|") if each.partition("=")[0] in _UNIVERSAL_FEATURES}
 
 
 def score_spans(sentence: GoldSentence, frames: Sequence[SpanFrame]) -> Counts:

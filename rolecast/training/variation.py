@@ -7,7 +7,7 @@ from typing import Any
 
 from rolecast.corpora.gold import Passage
 from rolecast_core.offsets import OffsetDocument
-from rolecast_parser.lexicon import unaccented
+from rolecast_core.word_sets import unaccented
 
 _TYPING: tuple[tuple[float, Callable[[str], str]], ...] = (
     (0.07, str.lower),

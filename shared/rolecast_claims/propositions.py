@@ -47,7 +47,7 @@ def held_propositions(document: Document, voices: Voices) -> Iterator[tuple[Prop
                 date=document.date,
                 meta=document.meta,
                 sentence=document.text[sentence.start : sentence.end],
-                english=sentence.english,
+                english=None if sentence.doubtful_translation else sentence.english,
                 holder=holder.name if holder else None,
                 status=claim.status if claim else None,
                 polarity=polarity,

@@ -19,7 +19,7 @@ def english_lemma(frame: Frame, sentence: Sentence) -> str | None:
 
 def english_words(argument: Argument, frame: Frame, sentence: Sentence, lang: TextLang) -> str | None:
     side = sentence.english_side
-    if side is None:
+    if side is None or sentence.doubtful_translation:
         return argument.text if lang == "en" else None
     linked = sorted({link.english for link in side.links if link.french in span_of(argument)})
     english = _counterpart(frame, sentence)
@@ -37,7 +37,7 @@ def english_words(argument: Argument, frame: Frame, sentence: Sentence, lang: Te
 def _counterpart(frame: Frame, sentence: Sentence) -> Frame | None:
     """The English frame whose predicate is linked to this one's, by choice one with the same roleset."""
     side = sentence.english_side
-    if side is None:
+    if side is None or sentence.doubtful_translation:
         return None
     evokers = (frame.predicate.word - 1, verb_of(frame))
     linked = {link.english for link in side.links if link.french in evokers}

@@ -17,7 +17,7 @@ DEFAULT_LANG: Final = "fr"
 Method = Literal["projection", "fcfa", "direct", "fast"]
 Source = Literal["projected", "repaired", "model", "corrected"]
 Divergence = Literal["categorial", "light-verb", "structural"]
-Flag = Literal["truncated", "other-language"]
+Flag = Literal["truncated", "other-language", "doubtful-translation"]
 EntityType = Literal["PER", "ORG", "LOC"]
 Status = Literal["asserted", "wanted", "possible", "asked"]
 Polarity = Literal["positive", "negative"]
@@ -222,6 +222,8 @@ class Sentence(Frozen):
     start: int
     end: int
     english: str | None = None
+    doubtful_translation: bool = Field(default=False, exclude_if=lambda doubtful: not doubtful)
+    """Whether `english` seems not to say what the sentence says."""
     words: tuple[Word, ...]
     frames: tuple[Frame, ...]
     claims: tuple[Claim, ...] = ()

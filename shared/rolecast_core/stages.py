@@ -81,6 +81,8 @@ class Parse(Frozen):
 class TranslationRequest(Frozen):
     text: str
     lang: Lang = DEFAULT_LANG
+    again: bool = False
+    """Asks for a second attempt, made another way."""
 
 
 class LabelRequest(Frozen):

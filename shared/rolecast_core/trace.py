@@ -7,7 +7,7 @@ from typing import Literal
 from rolecast_core.document import Claim, Document, Frozen, Link, Word
 from rolecast_core.spans import Evoker, RoleSpan, SpanFrame
 
-TranslationFault = Literal["empty", "loop", "cut-off"]
+TranslationFault = Literal["empty", "loop", "cut-off", "negation", "number", "name", "omission"]
 
 
 class Translation(Frozen):
@@ -16,6 +16,8 @@ class Translation(Frozen):
     """A faulty translation is not projected: the French labeller supplies the frames."""
     given: bool = False
     """Whether the caller supplied it."""
+    doubtful: bool = False
+    """Whether it fails the check against its source. With no French labeller, it is projected even so."""
 
 
 class LinkStep(Frozen):

@@ -129,16 +129,20 @@ class Pipeline:
             traces = tuple(without_doubtful(trace, options.min_confidence) for trace in traces)
         translated = any(trace.translation and not trace.translation.given for trace in traces)
         used = [self._stages[name] for name in route_of(options).stages if translated or name != "translator"]
+        sentences = tuple(sentence_of(trace, record.text) for trace in traces)
         document = _document(
             record,
             options,
             models=cited(stage.models for stage in used),
-            flags=text.flags,
+            flags=(
+                *text.flags,
+                *["doubtful-translation"] * any(each.doubtful_translation for each in sentences),
+            ),
             mentions=tuple(
                 each.model_copy(update={"entity": record.author}) if each.is_author else each
                 for each in text.mentions
             ),
-            sentences=tuple(sentence_of(trace, record.text) for trace in traces),
+            sentences=sentences,
         )
         return Explanation(document=document, sentences=traces)
 
@@ -196,6 +200,7 @@ def sentence_of(trace: SentenceTrace, text: str) -> Sentence:
         start=trace.words[0].start,
         end=trace.words[-1].end,
         english=english,
+        doubtful_translation=bool(trace.translation and trace.translation.doubtful),
         words=trace.words,
         frames=tuple(locate(frame, trace.words, text) for frame in trace.frames),
         claims=trace.claims,

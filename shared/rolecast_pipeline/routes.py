@@ -83,9 +83,7 @@ def _by_projection(lang: Lang, method: Literal["projection", "fcfa"], check: boo
         for record, parse in zip(records, parses, strict=True):
             given = _given_english(stages, record, parse)
             for at, sentence in enumerate(sentences_in(parse, lang)):
-                edit = edits.get(at, SentenceEdit())
-                english = (edit.english or "").strip() or given.get(at)
-                sentences.append(replace(sentence, edit=edit.model_copy(update={"english": english})))
+                sentences.append(replace(sentence, given=given.get(at), edit=edits.get(at, sentence.edit)))
         return _regrouped(parses, sentences, lambda batch: project(stages, batch, method, check))
 
     checker = ("french-srl",) if check else ()

@@ -22,9 +22,18 @@ from rolecast_core.stages import (
     TranslationRequest,
 )
 from rolecast_core.trace import SentenceEdit, SentenceTrace, Translation, supplied
+from rolecast_pipeline.faithfulness import find_doubt
 from rolecast_pipeline.pairing import clean_text
 
-_FAULTS = {"empty": "is empty", "loop": "repeats itself", "cut-off": "is cut off"}
+_FAULTS = {
+    "empty": "is empty",
+    "loop": "repeats itself",
+    "cut-off": "is cut off",
+    "negation": "seems to change a negation",
+    "number": "seems to change a number",
+    "name": "seems to change a name",
+    "omission": "seems to leave something out",
+}
 _NO_EDIT = SentenceEdit()
 
 
@@ -44,6 +53,8 @@ class Parsed:
     words: tuple[Word, ...]
     encoding: Encoding | None = None
     claims: tuple[Claim, ...] = ()
+    given: str | None = None
+    """The English that came with the text."""
     edit: SentenceEdit = _NO_EDIT
 
     def to_label(self, proposals: tuple[Evoker, ...] | None = None) -> LabelRequest:
@@ -71,7 +82,7 @@ def label_directly(
 def project(
     stages: Stages, sentences: Sequence[Parsed], method: Literal["projection", "fcfa"], check: bool
 ) -> list[SentenceTrace]:
-    translations = _translate(stages, sentences)
+    translations = _translate(stages, sentences, check)
     sound = [at for at, translation in enumerate(translations) if translation.fault is None]
     faulty = [at for at, translation in enumerate(translations) if translation.fault]
     projected = _project(
@@ -99,17 +110,35 @@ def _unprojected(sentence: Parsed, labelling: Labelling, translation: Translatio
     )
 
 
-def _translate(stages: Stages, sentences: Sequence[Parsed]) -> list[Translation]:
-    wanted = [
-        TranslationRequest(text=clean_text(each.words), lang=each.lang)
-        for each in sentences
-        if not each.edit.english
-    ]
-    made = iter(stages.translator(wanted) if wanted else ())
-    return [
-        Translation(text=each.edit.english, given=True) if each.edit.english else next(made)
-        for each in sentences
-    ]
+def _translate(stages: Stages, sentences: Sequence[Parsed], check: bool) -> list[Translation]:
+    """A person's edit is taken on trust. Our own translation gets a second attempt."""
+    texts = [clean_text(each.words) for each in sentences]
+
+    def checked(at: int, translation: Translation, attempt: int = 0) -> Translation:
+        doubt = translation.fault or find_doubt(texts[at], translation.text, sentences[at].lang, attempt)
+        if doubt is None or not any(map(str.isalpha, texts[at])):
+            return translation
+        return translation.model_copy(
+            update={"doubtful": True, "fault": doubt if check else translation.fault}
+        )
+
+    def translated(positions: list[int], again: bool) -> dict[int, Translation]:
+        requests = [
+            TranslationRequest(text=texts[at], lang=sentences[at].lang, again=again) for at in positions
+        ]
+        made = stages.translator(requests) if requests else []
+        return {at: checked(at, each, 1 + again) for at, each in zip(positions, made, strict=True)}
+
+    found = {}
+    for at, sentence in enumerate(sentences):
+        if edited := (sentence.edit.english or "").strip():
+            found[at] = Translation(text=edited, given=True)
+        elif sentence.given:
+            found[at] = checked(at, Translation(text=sentence.given, given=True))
+    first = translated([at for at in range(len(sentences)) if at not in found], again=False)
+    second = translated([at for at, each in first.items() if each.doubtful], again=True)
+    found |= first | {at: each for at, each in second.items() if not each.doubtful}
+    return [found[at] for at in range(len(sentences))]
 
 
 def _project(

@@ -78,3 +78,10 @@ def test_a_doc_saved_by_an_earlier_release_keeps_its_confidence():
     attrs = {"frames": [{"source": "projected", "confidence": 0.5}]}
     doc.spans["rolecast"] = SpanGroup(doc, attrs=attrs, spans=[Span(doc, 1, 2, "V", kb_id="support.01")])
     assert [(each.source, each.confidence) for each in frames_of(doc)] == [("projected", 0.5)]
+
+
+def test_projection_runs_in_forked_processes():
+    nlp = spacy.blank("fr")
+    nlp.add_pipe("rolecast")
+    alone = frames(nlp(TEXT))
+    assert alone and [frames(doc) for doc in nlp.pipe([TEXT] * 4, n_process=2, batch_size=1)] == [alone] * 4

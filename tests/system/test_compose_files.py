@@ -102,8 +102,8 @@ def test_the_gpu_override_gives_a_gpu_to_the_model_services_alone():
     services = resolved("docker-compose.yml", "deploy/compose.gpu.yml")
     assert {
         name for name, service in services.items() if service.get("deploy", {}).get("resources")
-    } == MODEL_SERVICES
-    for name in MODEL_SERVICES:
+    } == MODEL_SERVICES - {"translator"}
+    for name in MODEL_SERVICES - {"translator"}:
         [device] = services[name]["deploy"]["resources"]["reservations"]["devices"]
         assert device["capabilities"] == ["gpu"]
         assert image_locks(services[name]) == ["cuda", "models"]

@@ -5,7 +5,8 @@ from functools import cache, lru_cache
 
 from rolecast_core.document import Lang
 from rolecast_core.languages import LANGUAGES
-from rolecast_parser.lexicon import Entry, entries, unaccented
+from rolecast_core.word_sets import unaccented
+from rolecast_parser.lexicon import Entry, entries
 
 BUNDLES = 4
 """How many of the model's feature bundles are worth passing."""

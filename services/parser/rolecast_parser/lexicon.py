@@ -2,13 +2,13 @@
 
 import gzip
 import json
-import unicodedata
 from bisect import bisect_left
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
 from rolecast_core.document import Lang
+from rolecast_core.word_sets import unaccented
 
 _LONGEST_WORD = 40
 
@@ -23,13 +23,6 @@ class Entry(NamedTuple):
     """The logarithm of its lemma's count."""
     valency: str
     """A verb's: `t` if it can take an object, `i` if it can do without."""
-
-
-def unaccented(word: str) -> str:
-    if word.isascii():
-        return word
-    letters = unicodedata.normalize("NFD", word.replace("œ", "oe").replace("æ", "ae"))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 class _Lexicon:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rolecast_core.document import EntityType
+from rolecast_core.word_sets import unaccented
 from rolecast_models.feeds import Array
-from rolecast_parser.lexicon import unaccented
 
 _PARTS = re.compile(r"[^\W_]+")
 _SIGN = re.compile(r"[@#]")

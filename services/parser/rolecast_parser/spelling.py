@@ -10,7 +10,8 @@ from rolecast_core.document import Lang
 from rolecast_core.languages import LANGUAGES
 from rolecast_core.languages.description import APOSTROPHES
 from rolecast_core.tokens import Kind, Token
-from rolecast_parser.lexicon import entries, knows, unaccented
+from rolecast_core.word_sets import unaccented
+from rolecast_parser.lexicon import entries, knows
 
 _LIGATURES = {each: unicodedata.normalize("NFKC", each) for each in "ﬀﬁﬂﬃﬄﬅﬆ"}
 _PLAIN = str.maketrans(dict.fromkeys(APOSTROPHES, "'") | {"‑": "-", "“": '"', "”": '"'} | _LIGATURES)

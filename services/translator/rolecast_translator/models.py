@@ -11,8 +11,9 @@ from typing import Any
 from huggingface_hub import snapshot_download, try_to_load_from_cache
 from huggingface_hub.errors import HfHubHTTPError
 
+from rolecast_core.document import DEFAULT_LANG, Lang
 from rolecast_core.errors import ModelError
-from rolecast_core.languages import TARGET
+from rolecast_core.languages import LANGUAGES
 from rolecast_core.settings import Settings
 from rolecast_models.cache import cached, stamp
 
@@ -20,9 +21,11 @@ logger = logging.getLogger(__name__)
 
 PREFERRED = "Helsinki-NLP/opus-mt-fr-en"
 FALLBACK = "google/flan-t5-base"
+_REVISIONS = {FALLBACK: "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2"}
+"""Of the models that were measured. Any other is taken as the hub has it at the first download."""
 _CHOICE = Path("translators", "chosen.txt")
 _WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
-_CONVERSION = 2
+_CONVERSION = 3
 """Raise it with any change to what is converted, so that older conversions are not used."""
 
 
@@ -34,16 +37,19 @@ class TranslationModel:
     config: dict[str, Any]
     cache_dir: Path
 
-    @property
-    def prompt(self) -> str:
-        return (
-            f"translate {TARGET.name} to English: " if self.config.get("model_type") in ("t5", "mt5") else ""
-        )
+    def prompt(self, lang: Lang = DEFAULT_LANG, again: bool = False) -> str:
+        """With {} for the text. Marian takes none."""
+        if self.config.get("model_type") == "marian":
+            return "{}"
+        name = LANGUAGES[lang].name
+        return f"{{}}\n\nTranslate this {name} to English." if again else f"translate {name} to English: {{}}"
 
     def converted(self, part: str, make: Callable[[], bytes]) -> bytes:
         """Something made from this model, which the cache keeps for later starts."""
         stamps = [stamp(file) for file in sorted(self.path.iterdir()) if file.is_file()]
-        return cached(self.cache_dir, f"translator-{part}", (_CONVERSION, self.prompt, stamps), make)
+        return cached(
+            self.cache_dir, f"translator-{part}", (_CONVERSION, self.prompt().format(""), stamps), make
+        )
 
 
 def prepare_model(settings: Settings) -> TranslationModel:
@@ -115,12 +121,15 @@ def _fetch(name: str) -> Path:
 
     if Path(name).is_dir():
         return Path(name)
-    config = try_to_load_from_cache(name, "config.json")
+    revision = _REVISIONS.get(name)
+    config = try_to_load_from_cache(name, "config.json", revision=revision)
     if isinstance(config, str) and has_weights(Path(config).parent):
         return Path(config).parent
     logger.info("Fetching %s. This happens once.", name)
-    path = Path(str(snapshot_download(name, allow_patterns=["*.json", "*.spm", "*.model"])))
+    path = Path(
+        str(snapshot_download(name, revision=revision, allow_patterns=["*.json", "*.spm", "*.model"]))
+    )
     for pattern in _WEIGHTS:
         if not has_weights(path):
-            snapshot_download(name, allow_patterns=[pattern])
+            snapshot_download(name, revision=revision, allow_patterns=[pattern])
     return path

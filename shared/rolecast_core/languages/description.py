@@ -47,6 +47,13 @@ class Writing:
     small_lemmas: Mapping[str, str]
     """The treebanks' lemmas of grammatical words, by "form/UPOS" or by form alone."""
 
+    negation: str
+    """A pattern that matches once for each plain negation, in lower case without accents."""
+    negators: Words
+    """The words that such a match is made of."""
+    numerals: Mapping[str, int]
+    """Likewise spelt. "One" is left out, since it is so often no number."""
+
     function_words: Words
     """No sentence ends on one."""
     clause_openers: Words

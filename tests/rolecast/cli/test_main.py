@@ -85,7 +85,7 @@ def test_the_version_and_the_help_are_results(run):
         (
             "rolecast.client, rolecast.serving, rolecast_gateway.app, rolecast_worker.worker, "
             "rolecast_projector.projector",
-            {"torch", "transformers", "ctranslate2", "spacy"},
+            {"torch", "transformers", "spacy"},
         ),
     ],
 )

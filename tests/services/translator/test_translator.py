@@ -1,18 +1,22 @@
 import io
 import json
+import multiprocessing
+import subprocess
+import sys
 
 import httpx
 import pytest
 import sentencepiece
 import torch
 from huggingface_hub.errors import HfHubHTTPError
-from transformers import MarianConfig, MarianMTModel, MarianTokenizer
+from transformers import MarianConfig, MarianMTModel, MarianTokenizer, T5Config, T5ForConditionalGeneration
 
 from rolecast.assembly import build_stages
 from rolecast_core.errors import ModelError
 from rolecast_core.settings import Settings
 from rolecast_core.stages import TranslationRequest
 from rolecast_translator import models
+from rolecast_translator.decoding import Decoder
 from rolecast_translator.faults import find_fault
 from rolecast_translator.translator import Translator
 
@@ -59,6 +63,7 @@ def marian(tmp_path_factory):
             decoder_start_token_id=pad,
             scale_embedding=True,
             dropout=0.3,
+            activation_function="swish",
             **sizes,
         )
     )
@@ -88,6 +93,64 @@ def test_a_marian_model_translates_as_transformers_does(marian, tmp_path):
     assert [(each.text, each.fault) for each in translations] == [(text, None) for text in PAIRS.values()]
 
 
+@pytest.mark.parametrize("kind", ["swish", "relu", "t5"])
+def test_a_random_network_decodes_in_float32_as_transformers_does(marian, tmp_path, kind):
+    torch.manual_seed(0)
+    if kind == "t5":
+        sizes = {"d_model": 32, "d_kv": 16, "d_ff": 32, "num_layers": 2, "num_heads": 2}
+        network = T5ForConditionalGeneration(T5Config(vocab_size=21, decoder_start_token_id=0, **sizes))
+    else:
+        network = MarianMTModel(
+            MarianConfig.from_pretrained(marian, activation_function=kind, decoder_layers=2)
+        )
+    for name, weight in network.named_parameters():
+        if "positions" not in name:
+            torch.nn.init.normal_(weight, 1.0 if "norm.weight" in name else 0.0, 0.3)
+    network.eval().save_pretrained(tmp_path / kind)
+    MarianTokenizer.from_pretrained(marian).save_pretrained(tmp_path / kind)
+    sources = [torch.randint(2, 19, (length,)).tolist() for length in (3, 20, 7, 11)]
+    banned = None if kind == "t5" else [network.config.pad_token_id]
+    expected = [
+        network.generate(
+            torch.tensor([ids]),
+            max_new_tokens=8,
+            num_beams=1,
+            forced_eos_token_id=None,
+            suppress_tokens=banned,
+        )[0, 1:].tolist()
+        for ids in sources
+    ]
+    model = models.prepare_model(Settings(translator=str(tmp_path / kind), cache_dir=tmp_path))
+
+    assert Decoder(model, is_int8=False, threads=1)(sources, [8] * len(sources)) == expected
+    assert len({token for ids in expected for token in ids}) > 2
+
+
+def test_a_forked_child_translates_with_its_parents_threads_gone(model_settings):
+    translator, text = Translator(model_settings.model_copy(update={"threads": 4})), "Le maire ferme l'école."
+    expected = translate(translator, text)
+    child = multiprocessing.get_context("fork").Process(
+        target=lambda: sys.exit(translate(translator, text) != expected), daemon=True
+    )
+
+    child.start()
+    child.join(60)
+
+    assert child.exitcode == 0
+
+
+def test_a_converted_model_is_served_without_torch(marian, tmp_path):
+    Translator(Settings(translator=str(marian), cache_dir=tmp_path))
+    program = f"""
+import sys
+from rolecast_core.settings import Settings
+from rolecast_translator.translator import Translator
+Translator(Settings(translator={str(marian)!r}, cache_dir={str(tmp_path)!r}))
+sys.exit("torch" in sys.modules or "transformers" in sys.modules)
+"""
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
 def hub_answering(status, marian, monkeypatch):
     def download(name, **options):
         if name != models.PREFERRED:
@@ -96,7 +159,7 @@ def hub_answering(status, marian, monkeypatch):
         raise HfHubHTTPError(f"Status {status}", response=response)
 
     monkeypatch.setattr(models, "snapshot_download", download)
-    monkeypatch.setattr(models, "try_to_load_from_cache", lambda name, file: None)
+    monkeypatch.setattr(models, "try_to_load_from_cache", lambda name, file, revision: None)
 
 
 def test_a_definite_refusal_chooses_the_second_model_once(marian, tmp_path, monkeypatch, caplog):
@@ -110,7 +173,7 @@ def test_a_definite_refusal_chooses_the_second_model_once(marian, tmp_path, monk
 
 
 def test_a_download_that_broke_off_between_two_shards_is_finished(tmp_path, monkeypatch):
-    def download(name, allow_patterns):
+    def download(name, revision, allow_patterns):
         if allow_patterns == ["model*.safetensors"]:
             (tmp_path / "model-00002-of-00002.safetensors").touch()
         return tmp_path
@@ -118,7 +181,7 @@ def test_a_download_that_broke_off_between_two_shards_is_finished(tmp_path, monk
     (tmp_path / "config.json").write_text("{}")
     (tmp_path / "model-00001-of-00002.safetensors").touch()
     monkeypatch.setattr(models, "snapshot_download", download)
-    monkeypatch.setattr(models, "try_to_load_from_cache", lambda name, file: str(tmp_path / file))
+    monkeypatch.setattr(models, "try_to_load_from_cache", lambda name, file, revision: str(tmp_path / file))
 
     model = models.prepare_model(Settings(translator="someone/large", cache_dir=tmp_path))
 

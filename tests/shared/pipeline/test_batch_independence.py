@@ -8,7 +8,7 @@ from rolecast_core.settings import Settings
 from rolecast_core.stages import LabelRequest, ParseRequest, TranslationRequest
 from rolecast_pipeline.table import STAGES
 from rolecast_service.remote import RemoteStage
-from rolecast_translator import t5
+from rolecast_translator import decoding
 
 TEXTS = [
     "Il dort.",
@@ -51,11 +51,11 @@ def test_a_sentence_is_encoded_to_the_same_bytes_in_any_batch(model_settings):
     assert together == [parser([request])[0] for request in requests]
 
 
-def test_a_translation_is_the_same_in_a_seat_that_another_has_left(model_settings, monkeypatch):
+def test_a_translation_is_the_same_in_a_slot_that_another_has_left(model_settings, monkeypatch):
     translator = load_stage("translator", model_settings)
     requests = [TranslationRequest(text=text) for text in TEXTS]
     side_by_side = translator(requests)
-    monkeypatch.setattr(t5, "_MOST_SEATS", 2)
+    monkeypatch.setattr(decoding, "_MOST_SLOTS", 2)
 
     assert translator(requests) == side_by_side
 

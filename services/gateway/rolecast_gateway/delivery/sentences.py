@@ -121,5 +121,5 @@ def _questions(position: int, document: Document) -> list[Question]:
 def _english(document: Document, sentence: Sentence) -> str | None:
     if document.lang == "en":
         return document.text[sentence.start : sentence.end]
-    # A translation that loops or is cut off is shown with the sentence, but is not labelled.
-    return sentence.english if sentence.english_side else None
+    # A faulty or doubtful translation is shown with the sentence, but decides no stance.
+    return sentence.english if sentence.english_side and not sentence.doubtful_translation else None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rolecast_core.languages.description import Dictionary, Writing
-from rolecast_core.word_sets import lemma_table, word_set
+from rolecast_core.word_sets import lemma_table, numerals, word_set
 
 _CLITIC = re.compile(r"(?i)(?<=\w)(?:n['’]t|['’](?:s|m|d|re|ve|ll)|(?<=^can)not|(?<=^(?:gon|wan))na)$")
 _PREFIXES = word_set("e anti co ex non pre post pro re semi vice")
@@ -41,6 +41,18 @@ WRITING = Writing(
     spell_out=None,
     regular_words={"VERB": "walk", "NOUN": "word"},
     small_lemmas=_SMALL_LEMMAS,
+    negation=r"n't\b|\b(?:not|cannot|never|no(?![,.!-]| \d)|nothing|nobody|none|neither|nowhere)\b",
+    negators=word_set("not no never nothin do doe did don doesn didn isn can cannot won"),
+    numerals=numerals(
+        "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+        " seventeen eighteen nineteen twenty",
+        "thirty forty fifty sixty seventy eighty ninety",
+        hundred=100,
+        thousand=1000,
+        million=10**6,
+        billion=10**9,
+        bn=10**9,
+    ),
     function_words=_FUNCTION_WORDS,
     clause_openers=_FUNCTION_WORDS | word_set("i you he she it we they yes no but thanks if when"),
     conjunctions=word_set("and but or so"),

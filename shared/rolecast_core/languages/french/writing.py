@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rolecast_core.languages.description import APOSTROPHES, Dictionary, Elision, Writing
 from rolecast_core.languages.french.chat import spell_out, unglue
-from rolecast_core.word_sets import lemma_table, word_set
+from rolecast_core.word_sets import lemma_table, numerals, word_set
 
 _ELIDED = "[cdjlmnstyç]|(?:jus|lors|puis|quoi|parce)?qu"
 _ELISION = re.compile(rf"(?i:{_ELIDED})[{APOSTROPHES}]")
@@ -86,11 +86,12 @@ def _cut(chunk: str, dictionary: Dictionary) -> Iterator[str]:
 
 WRITING = Writing(
     abbreviations=(
-        r"(?:MM?|Mmes?|Mlles?|Mrs?|Mgr|Me|Dre?|Pr|Prof|Gén|Ste?|Cass|[cC]f|vs|av|apr|env|éd|dir|coll|trad|bd"
+        r"(?:MM?|Mmes?|Mlles?|Mrs?|Mgr|Me|Dre?|Pr|Prof|Gén|St[eé]?|Cie(?=\.\s\p{Ll})|Gal|Cdt|Lt|Cass|[cC]f|vs|av|apr|env|éd|dir|coll|trad|bd"
         r"|op|cit|resp|[CPT]h|Chr|Fr|Cl)\.(?!\.)",
         r"(?:[aA]rt|[aA]l|[vV]ol|[cC]hap|[fF]ig|[tT]ab|[tT]él|[rR]éf|pp?|[tn]|[nN]o|janv?|févr?|avr|juill?|sept|oct|nov"
         r"|déc|min|max)\.(?=\s?(?:\d|[IVX]+\b|[LRD]\.?\s?\d|:))",
         r"(?:(?<=par\s)ex|(?<=p\.\s?)ex|ex(?=\.\s?:)|p(?=\.\s?ex\.)|(?<=et\s)al|c\.?-à-d|hab|sq)\.(?!\.)",
+        r"(?:(?<=et\s)s|suiv|[iI]bid|[iI]d|min|max|sec|réf)\.(?=,|\s(?:\p{Ll}|\())",
         r"J[A-Z]\.(?=\s?\p{Lu})",
         "[nN]°",
     ),
@@ -100,6 +101,23 @@ WRITING = Writing(
     spell_out=spell_out,
     regular_words={"VERB": "chant-er", "NOUN": "mot", "ADJ": "rouge"},
     small_lemmas=_SMALL_LEMMAS,
+    negation=(
+        r"\bn(?:e |')(?:[\w'-]+ ){0,4}?(?:[\w']+')?"
+        r"(?:pas|jamais|rien|plus|aucune?|personne|guere|point|ni|nullement)\b"
+        r"(?! qu'a\b)|(?<!\bun |\ble |\bce )(?<!\bdes )(?<!\bpremier )\bpas\b(?! mal\b)"
+        r"|\bn(?:e |')(?:(?:a|ont|avait|aurait) pu|peu(?:t|vent)|saurai(?:t|ent))\b(?! qu[e'])"
+        r"|\b(?:rien|aucune?|personne|nul|jamais)\b[^,.]{0,40}? n(?:e\b|')"
+    ),
+    negators=word_set("ne pas jamais rien plus aucun aucune ni"),
+    numerals=numerals(
+        "deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize dix-sept"
+        " dix-huit dix-neuf vingt",
+        "trente quarante cinquante soixante soixante-dix quatre-vingt quatre-vingt-dix",
+        cent=100,
+        mille=1000,
+        million=10**6,
+        milliard=10**9,
+    ),
     function_words=_FUNCTION_WORDS,
     clause_openers=_FUNCTION_WORDS | _OTHER_CLAUSE_OPENERS,
     conjunctions=word_set("et mais car donc puis ou quand or"),

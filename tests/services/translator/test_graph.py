@@ -1,12 +1,9 @@
 import numpy as np
 import torch
-from hypothesis import given
-from hypothesis import strategies as st
 from torch import nn
 
-from rolecast_models.batches import by_length
-from rolecast_models.graph import Graph
-from rolecast_models.session import open_session
+from rolecast_translator.graph import Graph
+from rolecast_translator.session import open_session
 
 
 def in_int8(linear, samples):
@@ -42,14 +39,3 @@ def test_a_row_comes_out_the_same_beside_far_larger_ones():
     multiply = in_int8(linear, rows)
 
     assert torch.equal(multiply(torch.cat([rows[:1], rows * 1000]))[:1], multiply(rows[:1]))
-
-
-@given(st.lists(st.integers(1, 90), max_size=40))
-def test_every_sentence_is_batched_once_and_padded_by_its_own_length(lengths):
-    batches = list(by_length(lengths, step=16, budget=64))
-
-    assert sorted(at for _, group in batches for at in group) == list(range(len(lengths)))
-    assert all(
-        0 <= length - lengths[at] < 16 and not length % 16 for length, group in batches for at in group
-    )
-    assert all(len(group) == 1 or len(group) * length <= 64 for length, group in batches)

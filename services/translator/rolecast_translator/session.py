@@ -2,6 +2,8 @@
 
 import onnxruntime
 
+FARTHEST = 512
+"""Tokens that are further apart count as this far."""
 MATRICES = "matrices"
 """The name under which a graph asks for its large weights."""
 _LENGTH_BYTES = 8

@@ -5,7 +5,7 @@ so a row's result does not depend on the other rows, as it would with one scale 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import count
 from typing import Any
 
@@ -14,14 +14,20 @@ import torch
 from onnx import external_data_helper, helper, numpy_helper
 from torch import Tensor, nn
 
-from rolecast_models.session import MATRICES, bundled
+from rolecast_translator.session import MATRICES, bundled
 
 Value = str
 """The name of a tensor in the graph."""
 
 _RUNTIME_DOMAIN = "com.microsoft"
-_RUNTIME_OPERATORS = {"MatMulIntegerToFloat", "Gelu", "FastGelu", "MultiHeadAttention", "GroupQueryAttention"}
-_LOWEST_GELU, _GELU_ZERO = -0.17, 16
+_RUNTIME_OPERATORS = {
+    "MatMulIntegerToFloat",
+    "Gelu",
+    "FastGelu",
+    "QuickGelu",
+    "MultiHeadAttention",
+    "GroupQueryAttention",
+}
 
 
 def sample_inputs(model: nn.Module, run_samples: Callable[[], object]) -> dict[nn.Module, Tensor]:
@@ -39,7 +45,8 @@ def sample_inputs(model: nn.Module, run_samples: Callable[[], object]) -> dict[n
 
 
 class Graph:
-    def __init__(self, samples: dict[nn.Module, Tensor]) -> None:
+    def __init__(self, samples: dict[nn.Module, Tensor] | None) -> None:
+        """With no samples, the products stay in float32."""
         self._samples = samples
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME_DOMAIN, 1)]
         self._model = helper.make_model(
@@ -72,25 +79,18 @@ class Graph:
     def packed(self, padded: Value, width: int) -> Value:
         return self("Gather", self("Reshape", padded, [-1, width]), self.input("places", np.int64, 1))
 
-    def attention(
-        self, rows: Sequence[Value], heads: int, width: int, bias: Value = "", scale: float = 0.0
-    ) -> Value:
-        """From packed queries, keys and values, within each sentence. `batches.layout` gives its inputs.
-
-        With no scale, scores are divided by the root of a head's width.
-        """
-        mask = self.input("mask", np.int32, 2)
-        mixed = self(
-            "MultiHeadAttention", *map(self.padded, rows), "", mask, bias, num_heads=heads, scale=scale
-        )
-        return self.packed(mixed, width)
-
     def linear(self, rows: Value, *linears: nn.Linear) -> list[Value]:
         """Each linear layer's output on the same rows.
 
         A few of a transformer's channels are huge, and would leave the rest a handful of levels. So each
         channel is centred and scaled by what the samples showed, and the biases and weights make up for it.
         """
+        if self._samples is None:
+            products = (self("MatMul", rows, linear.weight.T.contiguous()) for linear in linears)
+            return [
+                product if linear.bias is None else self("Add", product, linear.bias)
+                for product, linear in zip(products, linears, strict=True)
+            ]
         seen = self._samples[linears[0]]
         mean, deviation = seen.mean(dim=0), seen.std(dim=0)
         reach = torch.cat([linear.weight for linear in linears]).square().mean(dim=0).sqrt()
@@ -98,29 +98,20 @@ class Graph:
         balanced = self("Mul", self("Sub", rows, mean), 1 / spread)
         largest = self("Max", self("ReduceMax", self("Abs", balanced), axes=[1]), 1e-12)
         levels = self("QuantizeLinear", self("Div", balanced, largest), 1 / 127, np.uint8(128))
-        products = (self._product(levels, 128, linear.weight * spread) for linear in linears)
+        products = (self._product(levels, linear.weight * spread) for linear in linears)
         return [
             self("Add", self("Mul", product, largest), linear(mean))
             for product, linear in zip(products, linears, strict=True)
         ]
 
-    def linear_after_gelu(self, rows: Value, linear: nn.Linear) -> Value:
-        """A GELU is hardly ever negative, so nearly all of a byte's levels can go to the positive side."""
-        activated, steps = self("Gelu", rows), 255 - _GELU_ZERO
-        largest = self("Max", self("ReduceMax", activated, axes=[1]), -_LOWEST_GELU * steps / _GELU_ZERO)
-        levels = self("QuantizeLinear", self("Div", activated, largest), 1 / steps, np.uint8(_GELU_ZERO))
-        return self(
-            "Add", self("Mul", self._product(levels, _GELU_ZERO, linear.weight), largest), linear.bias
-        )
-
-    def _product(self, levels: Value, zero: int, weight: Tensor) -> Value:
+    def _product(self, levels: Value, weight: Tensor) -> Value:
         """AVX2 adds two neighbouring products of a byte and a weight in 16 bits. The scales keep the two
         weights' sum within 128, so that this never saturates and every CPU gets the exact product.
         """
         pairs = (weight[:, ::2] + weight[:, 1::2]).abs().amax(dim=1)
         scales = weight.abs().amax(dim=1).maximum(pairs).clamp(min=1e-12) / 127
         stored = (weight / scales[:, None]).round().to(torch.int8).T.contiguous()
-        return self("MatMulIntegerToFloat", levels, stored, 1 / (255 - zero), scales, np.uint8(zero))
+        return self("MatMulIntegerToFloat", levels, stored, 1 / 127, scales, np.uint8(128))
 
     def serialised(self, outputs: list[Value]) -> bytes:
         self._graph.output.extend(helper.make_empty_tensor_value_info(name) for name in outputs)
