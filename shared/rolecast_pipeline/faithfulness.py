@@ -147,8 +147,10 @@ def _changes_number(source: Side, target: Side, lang: Lang) -> bool:
     def are_same(one: int, other: int) -> bool:
         """As "4 mille" and "4,000" are, or "1968" and "68", or "20 h" and "8 p.m."."""
         low, high = sorted((one, other))
-        is_scaled = high in (low, low * 1000, low * 10**6) or (
-            high == low * 100 and 100 in words | english_words
+        is_scaled = (
+            high == low
+            or (low < 1000 and high in (low * 1000, low * 10**6))
+            or (high == low * 100 and 100 in words | english_words)
         )
         return is_scaled or (1900 < high < 2100 and low == high % 100) or (has_hour and high == low + 12)
 

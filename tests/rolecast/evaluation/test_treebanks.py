@@ -37,7 +37,7 @@ def test_scores_from_raw_text_are_the_ud_scorers(tmp_path):
     found, start = [], 0
     for sentence in read_treebank(tmp_path / "found", "fr"):
         moved = (
-            vars(word) | {"start": start + word.start, "end": start + word.end} for word in sentence.words
+            word._asdict() | {"start": start + word.start, "end": start + word.end} for word in sentence.words
         )
         found.append(tuple(Word(id=at, **each) for at, each in enumerate(moved, 1)))
         start += len(sentence.text) + 1
