@@ -159,7 +159,7 @@ def _changes_number(source: Side, target: Side, lang: Lang) -> bool:
     added = {number for number in theirs if not any(are_same(number, other) for other in ours)}
     digits = re.sub(r"\D", "", target.text)
     is_gone = not has_hour and any(number > 10 and str(number) not in digits for number in lost & figures)
-    return bool(lost and added) or is_gone
+    return bool(lost and added) or is_gone or (not theirs and max(lost & words, default=0) > 2)
 
 
 def _changes_name(source: Side, target: Side, glossary: Glossary) -> bool:

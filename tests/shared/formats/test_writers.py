@@ -89,8 +89,9 @@ def test_odd_ids_and_failed_documents_pass_the_validator(corpus, ud_faults):
     assert "non-unique-sent-id" in ud_faults(written("conllu", corpus) * 2)
 
 
-def test_awkward_texts_pass_the_validator(pipeline, ud_faults):
-    records = [record for record in read_records(AWKWARD) if len(record.text) < 300]
+@pytest.mark.parametrize("name", [AWKWARD.name, "real-text.jsonl", "more-real-text.jsonl"])
+def test_awkward_texts_pass_the_validator(pipeline, ud_faults, name):
+    records = [record for record in read_records(AWKWARD.with_name(name)) if len(record.text) < 300]
     assert ud_faults(written("conllu", pipeline.label(records, DIRECT))) == ""
 
 

@@ -30,6 +30,7 @@ LONG = "Le maire a fermé la piscine, parce que la ville manque d'argent pour pa
         ("Elle a 10 000 voix à 20 h.", "She has 10,000 votes at 8 p.m.", None),
         ("Il emploie trois salariés.", "He employs 3 workers.", None),
         ("Il emploie trois salariés.", "He employs five workers.", "number"),
+        ("Il emploie trente salariés.", "He employs workers.", "number"),
         ("La dette atteint 2 milliards.", "The debt has reached 2 million.", "number"),
         ("Elle quitte Londres pour l'Allemagne.", "She is leaving London for Germany.", None),
         ("Durand accuse le gouvernement.", "Lefebvre accuses the government.", "name"),
