@@ -33,6 +33,8 @@ _CLAUSE_ENDS = frozenset({"hai", "hain", "tha", "thi", "gaya", "kiya", "diya", "
 
 def tokenize(text: str) -> list[Token]:
     tokens = find_tokens(text, lambda word: filter(None, _CUT.split(word)))
+    # The model learnt bullets as punctuation.
+    tokens = [token._replace(kind="other") if token.kind == "marker" else token for token in tokens]
     ends = {piece.start(): piece.end() for piece in _ONE_TOKEN.finditer(text)}
     joined: list[Token] = []
     for token in (token for token in tokens if not token.form.isspace()):

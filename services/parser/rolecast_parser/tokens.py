@@ -14,7 +14,7 @@ from rolecast_parser.spelling import plain
 
 _HYPHENATION = regex.compile(r"(?<=\p{L})[-‐\u00ad¬](?: ?\r?\n[ \t]*| )(?=\p{L})")
 _GOES_ON = regex.compile(r"[,;:)]|\s(?:\p{Ll}|\d|n°)")
-_LONGEST_ABBREVIATION = 6
+_LONGEST_ABBREVIATION, _LONGEST_HALF = 6, 40
 
 
 def tokenize(text: str, lang: Lang) -> list[Token]:
@@ -44,7 +44,8 @@ def _join_hyphenated(text: str, tokens: Sequence[Token], hyphens: dict[int, int]
             left, right = (plain(each.form, "word", lang).lower() for each in (half, token))
             is_word = knows(left + right, lang)
             # Where the line's end became a space, only the dictionary can tell it from a dash.
-            if "\n" in gap or (is_word and not (knows(left, lang) and knows(right, lang))):
+            is_cut = "\n" in gap or (is_word and not (knows(left, lang) and knows(right, lang)))
+            if is_cut and len(half.form) < _LONGEST_HALF:
                 if is_word or len(_cut(f"{left}-{right}", lang)) == 1:
                     joined[first:] = [Token(half.form + gap + token.form, half.start, token.end, "word")]
                     continue

@@ -143,6 +143,10 @@ def test_lines_are_sentences_unless_they_were_wrapped(lines):
     assert sentences("\n".join(lines)) == lines
 
 
+def test_endless_hyphenation_makes_no_endless_word():
+    assert max(len(token.form) for token in tokenize("ab-\n" * 2000, "fr")) < 50
+
+
 def test_a_very_long_sentence_is_cut_at_its_clauses():
     parts = sentences("le maire de la ville parle, " * 100)
 
