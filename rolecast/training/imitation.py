@@ -60,7 +60,10 @@ class Imitation(nn.Module):
             "feats": _divergence(wanted[1], made[1]).sum(),
             "arcs": _divergence(*arcs).sum(),
             "relations": _divergence(
-                *(own.relations(*each[3:], chosen)[0] for own, each in zip(both, (wanted, made), strict=True))
+                *(
+                    own.relations(each[3], each[4], chosen)[0]
+                    for own, each in zip(both, (wanted, made), strict=True)
+                )
             ).sum(),
             "contracted": _binary(
                 *(own.contractions(each)[0] for own, each in zip(both, tokens, strict=True))

@@ -45,7 +45,9 @@ def labelled_losses(network: Network, batch: dict[str, Tensors]) -> Tensors:
 
 
 def _syntax(heads: SyntaxHeads, tokens: Tensor, gold: Tensors) -> Tensors:
-    upos, feats, arcs, *ends = heads.analyse(tokens, gold["words"], gold["slots"], gold["mask"])
+    upos, feats, arcs, as_dependent, as_head = heads.analyse(
+        tokens, gold["words"], gold["slots"], gold["mask"]
+    )
     return {
         "upos": _summed(upos, gold["upos"]),
         "feats": _summed(feats, gold["feats"]),
@@ -53,7 +55,7 @@ def _syntax(heads: SyntaxHeads, tokens: Tensor, gold: Tensors) -> Tensors:
             heads.contractions(take(tokens, gold["words"][0]))[0], gold["contracted"]
         ),
         "arcs": _summed(take(arcs.flatten(0, 1), gold["places"]), gold["heads"]),
-        "relations": _summed(heads.relations(*ends, gold["head_rows"])[0], gold["deprel"]),
+        "relations": _summed(heads.relations(as_dependent, as_head, gold["head_rows"])[0], gold["deprel"]),
     }
 
 

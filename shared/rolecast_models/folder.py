@@ -68,7 +68,7 @@ class Manifest(_Versioned):
     body: Body | None = None
     """Set for a distilled model, whose folder holds its own encoder, as graphs."""
     sizes: Sizes = Sizes()
-    languages: tuple[str, ...] = ("fr", "en")
+    languages: tuple[Lang, ...] = ("fr", "en")
     lead_in: bool = True
     """Whether the encoder was trained with a few words before a short sentence, to tell its language by."""
     discourse: tuple[str, ...] = ()

@@ -145,7 +145,7 @@ class _Document:
             Name(words[start].start, words[end - 1].end, None if kind is None else NAME_TYPES[kind])
             for start, end, kind in spans
         ]
-        mentions = {}
+        mentions: dict[int, Mention] = {}
         for (first, last, _), name, entity in zip(spans, names, fullest_names(names, self.text), strict=True):
             start, end, kind = name
             mention = Mention(

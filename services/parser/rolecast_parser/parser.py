@@ -68,7 +68,7 @@ class Parser:
                 split := split_contractions(words, contracted, request.lang)
             ) > len(words):
                 bare[at], visible[at] = split, VisibleWords.of(split, request.lang)
-        analysed = {}
+        analysed: dict[int, tuple[list[int], list[_Tags]]] = {}
         for length, group in by_length(
             [len(each.positions) for each in visible], _LENGTH_STEP, _ARCS_AT_ONCE
         ):

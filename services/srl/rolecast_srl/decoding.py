@@ -20,7 +20,7 @@ def viterbi(scores: Scores, lengths: Sequence[int]) -> list[list[TaggedSpan]]:
     doubtful = np.flatnonzero(
         (is_stray & (np.arange(tags.shape[1]) < np.array(lengths)[:, None])).any(axis=1)
     )
-    found = _search(scores[doubtful], [lengths[at] for at in doubtful]) if len(doubtful) else []
+    found = _search(scores[doubtful], [lengths[at] for at in doubtful.tolist()]) if len(doubtful) else []
     searched = dict(zip(doubtful.tolist(), found, strict=True))
     return [
         searched[at] if at in searched else _read_off(row[:length])

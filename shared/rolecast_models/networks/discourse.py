@@ -25,7 +25,7 @@ class Pointer(nn.Module):
         self.register_buffer("buckets", buckets + _BUCKETS, persistent=False)
 
     def forward(self, rows: Tensor, slots: Tensor, mask: Tensor) -> Tensor:
-        queries, others, nearness = take(self.query(rows), slots).split(self.sizes, dim=2)
+        queries, others, nearness = take(self.query(rows), slots).split_with_sizes(self.sizes, dim=2)
         scores = queries @ take(self.key(rows), slots).transpose(1, 2) * self.sizes[0] ** -0.5
         order = positions(slots)
         buckets = self.buckets[(order - order[:, None]).clamp(-_FARTHEST, _FARTHEST) + _FARTHEST]
