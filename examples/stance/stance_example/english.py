@@ -1,11 +1,11 @@
 """The same lexicon on bare English, as an English-only detector would use it. It goes by word order alone."""
 
+import math
 import re
 
 from pydantic import BaseModel
 
-from stance_example.lexicon import ATTITUDES
-from stance_example.scoring import belief
+from stance_example.lexicon import ATTITUDES, CERTAIN, MODALS
 
 _NEGATIONS = {"not", "n't", "never", "no", "cannot"}
 _WORD = re.compile(r"n't|\w+?(?=n't)|[\w'-]+")
@@ -32,10 +32,11 @@ def english_stances(text: str) -> list[EnglishStance]:
         words = _WORD.findall(clause)
         at = next((at for at, word in enumerate(words[:-1]) if word in _FORMS), None)
         if at is not None and "?" not in clause:
+            belief = -CERTAIN if _NEGATIONS.intersection(words[:at]) else CERTAIN
             stance = EnglishStance(
                 belief_trigger=_FORMS[words[at]],
                 belief_content=" ".join(words[at + 1 :]),
-                belief_strength=belief(bool(_NEGATIONS.intersection(words[:at])), words[:at]),
+                belief_strength=belief * math.prod(MODALS.get(word, 1) for word in words[:at]),
                 sentiment_strength=ATTITUDES[_FORMS[words[at]]],
                 evidence=text,
             )

@@ -29,18 +29,10 @@ SIDES = {"pour": 1.0, "favorable à": 1.0, "en faveur de": 1.0, "contre": -1.0, 
 
 CERTAIN = 3.0
 
+BELIEFS = {"asserted": CERTAIN, "wanted": CERTAIN, "possible": CERTAIN / 3}
+"""By a proposition's status. A question counts for nothing."""
+
 MODALS = (
     _scored(1, "must should") | _scored(2 / 3, "would probably") | _scored(1 / 3, "can could may might maybe")
 )
-"""What each leaves of a belief."""
-
-OBLIGATIONS = {"must", "should"}
-
-REPORTS = (
-    _scored(1, "know say declare affirm confirm announce")
-    | _scored(2 / 3, "believe think consider suppose")
-    | _scored(1 / 3, "claim pretend")
-    | _scored(-2 / 3, "doubt")
-    | _scored(-1, "deny")
-)
-"""What each leaves of a belief in the clause that it governs."""
+"""What each leaves of a belief in bare English, which has no status."""

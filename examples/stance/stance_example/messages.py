@@ -15,23 +15,19 @@ class Filler(BaseModel, frozen=True):
     pronoun: bool = False
 
 
-class Governor(BaseModel, frozen=True):
-    english_lemma: str | None
-    holder: str | None = None
-    negated: bool = False
-
-
 class Proposition(BaseModel, frozen=True):
     key: str
     id: str
     sentence: str
     speaker: str | None = None
+    quoted: bool = False
+    holder: str | None = None
+    status: str | None = None
+    polarity: str = "positive"
     english_lemma: str | None
     arguments: dict[str, Filler]
-    negated: bool = False
-    english_modality: tuple[str, ...] = ()
-    governor: Governor | None = None
-    question: bool = False
+    actor_role: str | None = None
+    flags: tuple[str, ...] = ()
 
 
 class Batch(BaseModel, frozen=True):
