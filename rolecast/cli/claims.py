@@ -13,7 +13,8 @@ from rolecast.cli.output import PROGRESS_SUFFIX, output_path, write_pieces
 from rolecast.cli.tally import Tally, progress_bar
 from rolecast.files import beside, is_device
 from rolecast_claims.findings import ClaimsFormat, claim_filters
-from rolecast_core.document import Document, Options, Polarity, Status
+from rolecast_core.document import DEFAULT_LANG, Document, Options, Polarity, Record, Status
+from rolecast_core.errors import BadInput
 from rolecast_formats.alias_file import attribution_of
 from rolecast_formats.read_options import ReadOptions
 from rolecast_formats.source import suffix_of
@@ -21,6 +22,15 @@ from rolecast_formats.source import suffix_of
 
 def _filter(help: str) -> Any:
     return typer.Option(help=help, rich_help_panel="Filters")
+
+
+def _unless_flattened(record: Record) -> Record:
+    """Labelled again, a table of frames would count each sentence once for each of its verbs."""
+    if "sentence_index" in record.meta:
+        raise BadInput(
+            "These results have a row for each frame or sentence. Give the corpus, or its results as jsonl."
+        )
+    return record
 
 
 def claims(
@@ -45,8 +55,9 @@ def claims(
     until: Annotated[str | None, _filter("The last year, month or day.")] = None,
     where: Annotated[list[str] | None, _filter("COLUMN=VALUE, for a column of your own.")] = None,
     named: Annotated[bool, _filter("Only where the actor or the target is a name.")] = False,
-    lang: inputs.LangOption = "fr",
+    lang: inputs.LangOption = DEFAULT_LANG,
     method: inputs.MethodOption = "projection",
+    check: inputs.CheckOption = True,
     min_confidence: inputs.MinConfidenceOption = 0.0,
     text_field: inputs.TextFieldOption = None,
     id_field: inputs.IdFieldOption = None,
@@ -73,7 +84,10 @@ def claims(
         from rolecast.saved_labels import saved_labels
         from rolecast_core.settings import Settings
 
-        settings, options = Settings(), Options(lang=lang, method=method, min_confidence=min_confidence)
+        settings, options = (
+            Settings(),
+            Options(lang=lang, method=method, check=check, min_confidence=min_confidence),
+        )
         fields = {
             "text_field": text_field,
             "id_field": id_field,
@@ -85,7 +99,7 @@ def claims(
         progress_file = beside(path, PROGRESS_SUFFIX) if path and not is_device(path) else None
         saved = stack.enter_context(saved_labels(progress_file, build_pipeline(settings), options))
         saved.drop_if_stale()
-        return saved.stream(records)
+        return saved.stream(map(_unless_flattened, records))
 
     with ExitStack() as stack:
         if not input_format and all(holds_results(file, encoding) for file in files):

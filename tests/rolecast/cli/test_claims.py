@@ -87,6 +87,13 @@ def test_a_report_past_its_limit_is_refused_and_leaves_no_file(saved, tmp_path, 
     assert list(tmp_path.iterdir()) == [saved]
 
 
+@pytest.mark.parametrize("format", ["csv", "propositions", "bilingual"])
+def test_results_with_a_row_for_each_frame_are_refused_and_not_counted_twice(tmp_path, format):
+    rolecast.write(campaign(), file := tmp_path / "flat", format)
+    with pytest.raises(rolecast.BadInput):
+        run(file)
+
+
 def test_python_gives_the_same_table(saved):
     table = rolecast.claims(campaign(), actor="Morel")
     assert table["count"].tolist() == [each["count"] for each in rows(saved, "--actor", "Morel")] == [3, 1]

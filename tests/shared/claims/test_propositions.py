@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from rolecast.evaluation.claims import case_faults, read_references
 from rolecast_claims.propositions import propositions
 from rolecast_core.document import Options, Record
 
@@ -85,3 +86,15 @@ def test_with_no_translation_the_english_lemma_is_the_rolesets(pipeline):
 def test_an_english_text_is_its_own_english(pipeline):
     found = label(pipeline, "We support your project.", "support", lang="en")
     assert (found.english_lemma, found.arguments["ARG1"].english) == ("support", "your project")
+
+
+@pytest.mark.parametrize("method", ["projection", "direct"])
+def test_most_cases_of_holder_status_polarity_and_actors_are_right(pipeline, method):
+    cases, records = read_references(CASES / "claims.jsonl")
+    documents = pipeline.stream(records, Options(method=method))
+    faults = {
+        case["id"]: found
+        for case, each in zip(cases, documents, strict=True)
+        if (found := case_faults(case, each))
+    }
+    assert len(faults) <= 0.12 * len(cases), faults
