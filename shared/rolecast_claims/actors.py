@@ -13,6 +13,9 @@ Reason = Literal["spelling", "surname", "handle", "alias table", "merged by hand
 _RARE = 50
 """A namesake who is met this many times less often than another leaves no doubt about a bare surname."""
 _ACCOUNT_SUFFIX = re.compile(r"(?<=...)(?:officiel(?:le)?|official|off)$")
+_PARTY_PREFIX = re.compile(r"^[A-Z]{2,4}_(?=[A-Z][a-z]{3})")
+_FEWEST_HANDLES = 3
+"""Mentions. Fewer do not show that a handle's last word is the surname met elsewhere."""
 _BETWEEN_WORDS = re.compile(r"_|(?<=[a-zà-ÿ])(?=[A-ZÀ-Þ])|(?<=[A-ZÀ-Þ])(?=[A-ZÀ-Þ][a-zà-ÿ])")
 
 
@@ -86,7 +89,8 @@ def _links(names: Mapping[str, _Name]) -> dict[str, tuple[str, Reason]]:
     full |= {
         key: words
         for key, name in people.items()
-        if key not in full and _ACCOUNT_SUFFIX.sub("", key) not in taken and names[key].type
+        if key not in full and _ACCOUNT_SUFFIX.sub("", key) not in taken
+        if names[key].type and names[key].spellings.total() >= _FEWEST_HANDLES
         if len(words := [each for each in _BETWEEN_WORDS.split(name) if each]) > 1
     }
 
@@ -100,17 +104,23 @@ def _links(names: Mapping[str, _Name]) -> dict[str, tuple[str, Reason]]:
             if short != key and (names[key].type or reason == "handle"):
                 owners[short][key] = reason
     links = {}
-    for key in people:
-        bare = _ACCOUNT_SUFFIX.sub("", key)
-        candidates = (
-            owners.get(key) or owners.get(bare) or ({bare: "handle"} if bare != key and bare in names else {})
+    for key, name in names.items():
+        # An account may add a party or a word to its owner's name: UPR_Asselineau, MLP_officiel.
+        bare = _ACCOUNT_SUFFIX.sub("", name_key(_PARTY_PREFIX.sub("", name.written)))
+        candidates: Mapping[str, Reason] = owners.get(key) or dict.fromkeys(
+            owners.get(bare) or {bare} & names.keys() - {key}, "handle"
         )
         if candidates:
             likeliest = max(candidates, key=rank)
-            rivals = sum(rank(each)[0] for each in candidates if each != likeliest)
+            mentions, rivals = (
+                rank(likeliest)[0],
+                sum(rank(each)[0] for each in candidates if each != likeliest),
+            )
             # One mention of Brigitte Macron does not make her the Macron of a thousand others.
-            is_outnumbered = candidates[likeliest] == "surname" and rank(key)[0] > _RARE * rank(likeliest)[0]
-            if rank(likeliest)[0] >= _RARE * rivals and not is_outnumbered:
+            fits = candidates[likeliest] == "handle" or (
+                key in people and name.types.total() <= _RARE * mentions
+            )
+            if fits and mentions >= _RARE * rivals:
                 links[key] = likeliest, candidates[likeliest]
     return links
 
@@ -126,6 +136,9 @@ def _short_names(words: list[str]) -> Iterator[tuple[str, Reason]]:
         if words[cut - 1].lower() not in ("le", "la") and len(surname) > 2:
             yield surname, "surname"
             yield initials(given) + surname, "handle"
+            # With two letters, as in ChTaubira. More would make Léa Roy a short name of Léandre Roy.
+            if len(given[0]) > 2:
+                yield name_key(given[0])[:2] + surname, "handle"
             yield surname + name_key("".join(given)), "handle"
     if len(letters := initials(words)) > 2:
         yield letters, "surname"

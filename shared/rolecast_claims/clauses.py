@@ -104,13 +104,11 @@ class Clauses:
         return next((each for each in arguments if each.role == "ARG0"), None) or next(in_place, None)
 
     def is_negated(self, head: int) -> bool:
-        """By its own words. A main clause's claim knows better, since no other negation bears on it."""
-        claim, frame = self._claims.get(head), self.frames.get(head)
+        """By its own words, which tell this better than its claim does."""
+        frame = self.frames.get(head)
         labelled = [each for each in frame.arguments if each.role == "ARGM-NEG"] if frame else []
         if any(each.source == "corrected" for each in labelled):
             return True
-        if claim and claim.status and self.governor(head) is None:
-            return claim.polarity == "negative"
         # In "il ne peut pas ne pas savoir", the two cancel out.
         if negated := sum(any(map(self._negates, self._dependents(verb))) for verb in self.group(head)):
             return negated % 2 == 1
@@ -122,7 +120,16 @@ class Clauses:
             for at in words
             if governor is None or (self._owner(at) == head and self.spellings[at] not in _NE)
         )
-        return any(not self._is_idiom(at) for at in own)
+        is_restricted = any(map(self._is_only, self._phrase(head)))
+        return any(not (self._is_idiom(at) or (is_restricted and self.spellings[at] in _NE)) for at in own)
+
+    def is_restricted(self, head: int) -> bool:
+        """A main clause in "ne… que" or "pas seulement" denies nothing, though a model may think so."""
+        adverbs = (at for verb in self.group(head) for at in self.tree.children(verb, "advmod"))
+        is_restricted = any(self.spellings[at] in _NE for at in adverbs) and any(
+            map(self._is_only, self._phrase(head))
+        )
+        return is_restricted and self.governor(head) is None and not self.is_negated(head)
 
     def modality(self, head: int) -> dict[str, str]:
         """Each cue's lemma, with its English. In "il faudrait peut-être taxer", three bear on the taxing."""
@@ -140,9 +147,9 @@ class Clauses:
         adverbs = [
             MODAL_LEMMAS.get(cue, cue)
             for verb in verbs
-            for at in self.tree.children(verb, "advmod", "obl", "discourse")
+            for at in (*self.tree.children(verb, "advmod", "obl", "discourse"), self.words[verb].head - 1)
             for cue in (self.spellings[at], self._pair(at), self._pair(at - 1))
-            if self.words[at].upos != "ADJ"
+            if at >= 0 and self.words[at].upos not in ("ADJ", "VERB")
         ]
         cues = {cue: modals[cue] for cue in (*lent, *adverbs) if cue in modals}
         # The tagger confuses the conditional with the future and the imperfect, which end otherwise.
@@ -233,11 +240,24 @@ class Clauses:
         return self.spellings[at] in self.cues.negators and not is_noun and not self._is_idiom(at)
 
     def _is_idiom(self, at: int) -> bool:
-        following = self.words[at + 1 : at + 2]
-        means_only = (
-            each.norm.lower() in self.cues.only and each.deprel not in ("mark", "fixed") for each in following
+        return self._is_only(at + 1) or not self.cues.idioms.isdisjoint([self._pair(at - 1), self._pair(at)])
+
+    def _is_only(self, at: int) -> bool:
+        """Unlike the "que" that opens a clause."""
+        return (
+            at < len(self.words)
+            and self.spellings[at] in self.cues.only
+            and (self.words[at].upos == "ADV" or not self._opens_clause(at))
         )
-        return any(means_only) or not self.cues.idioms.isdisjoint([self._pair(at - 1), self._pair(at)])
+
+    def _opens_clause(self, que: int) -> bool:
+        word = self.words[que]
+        return word.upos == "PRON" or (word.deprel == "mark" and self._is_finite(word.head - 1))
+
+    def _phrase(self, head: int) -> range:
+        """The words just after a clause's first verb."""
+        first = min([self.group(head)[-1], *self.tree.children(head, "aux", "cop")])
+        return range(first + 1, max(head, first) + 3)
 
     def _pair(self, at: int) -> str:
         return " ".join(self.spellings[at : at + 2])

@@ -206,7 +206,7 @@ class Corpus:
             require(f"{part} = ?", self._actor(getattr(filters, part)))
         for name in filters.about:
             require("? IN (actor, target)", self._actor(name))
-        require("? IN (lemma, roleset)", filters.act)
+        require("? IN (lemma, split_part(lemma, ' ', 1), roleset)", filters.act)
         for field in ("lemma", "roleset", "status", "polarity"):
             require(f"{field} = ?", getattr(filters, field))
         require("date >= ?", filters.since)

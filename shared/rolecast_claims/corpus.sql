@@ -23,7 +23,10 @@ CREATE VIEW fixes AS SELECT subject, start, part, found, name FROM amendments JO
 
 -- A hashtag beside a quotation is its speaker, and so its "je", once the corpus knows it for a person.
 CREATE VIEW amended AS
-SELECT s.* EXCLUDE (holder_named, actor_named, target_named, hashtag) REPLACE (
+SELECT s.* EXCLUDE (hashtag) REPLACE (
+        s.holder_named OR h.part NOTNULL OR tag.name NOTNULL AS holder_named,
+        s.actor_named OR a.part NOTNULL AS actor_named,
+        s.target_named OR t.part NOTNULL AS target_named,
         if(h.part NOTNULL, h.name, coalesce(tag.name, s.holder)) AS holder,
         if(a.part NOTNULL, a.name, coalesce(if(s.actor = s.holder, tag.name, NULL), s.actor)) AS actor,
         if(t.part NOTNULL, t.name, coalesce(if(s.target = s.holder, tag.name, NULL), s.target)) AS target
@@ -44,10 +47,10 @@ CREATE VIEW claims AS
 SELECT c.* REPLACE (
         coalesce(h.actor, c.holder) AS holder,
         coalesce(a.actor, c.actor) AS actor,
-        coalesce(t.actor, c.target) AS target
-    ),
-    h.actor NOTNULL AS holder_named, a.actor NOTNULL AS actor_named, t.actor NOTNULL AS target_named
+        coalesce(t.actor, c.target) AS target,
+        h.actor NOTNULL AS holder_named, a.actor NOTNULL AS actor_named, t.actor NOTNULL AS target_named
+    )
 FROM amended c
-LEFT JOIN actors h ON h.name = c.holder
-LEFT JOIN actors a ON a.name = c.actor
-LEFT JOIN actors t ON t.name = c.target;
+LEFT JOIN actors h ON h.name = if(c.holder_named, c.holder, NULL)
+LEFT JOIN actors a ON a.name = if(c.actor_named, c.actor, NULL)
+LEFT JOIN actors t ON t.name = if(c.target_named, c.target, NULL);

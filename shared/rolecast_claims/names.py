@@ -33,16 +33,18 @@ def mentions_by_word(clauses: Clauses, mentions: Sequence[Mention]) -> dict[int,
     }
 
 
-def referring_words(clauses: Clauses, head: int, span: range, clause: int | None) -> Iterator[list[int]]:
+def referring_words(clauses: Clauses, head: int, span: range) -> Iterator[list[int]]:
     """For each conjunct of a phrase, the words that may name it: itself, then those in apposition."""
     tree, words = clauses.tree, clauses.words
     if "PronType=Rel" in words[head].feats:
-        relative = next((at for at in clauses.ancestry(head) if words[at].deprel == "acl:relcl"), None)
+        relative = next(
+            (at for at in clauses.ancestry(head) if words[at].deprel in ("acl:relcl", "advcl:cleft")), None
+        )
         if relative is not None and words[relative].head:
             head = words[relative].head - 1
     for at in (head, *(each for each in tree.children(head, "conj") if each in span)):
         # In "il dit que c'est Macron", the argument is a clause.
-        if words[at].upos != "VERB" and (at == clause or not tree.children(at, "cop")):
+        if words[at].upos != "VERB" and not any(each in span for each in tree.children(at, "cop")):
             beside = tree.children(at, "appos", "flat", "nmod", "compound")
             bare = [
                 each

@@ -33,7 +33,11 @@ def held_propositions(document: Document, voices: Voices) -> Iterator[tuple[Prop
             negated = bool(negations) if is_nominal else clauses.is_negated(head)
             polarity: Polarity = "negative" if negated else "positive"
             if claim and not any(each.source == "corrected" for each in negations):
-                polarity = claim.polarity
+                polarity = (
+                    "positive"
+                    if claim.polarity == "negative" and clauses.is_restricted(head)
+                    else claim.polarity
+                )
             fillers = _fillers(document, voices, clauses, frame)
             actor, targets = participant_roles(frame.roleset)
             filled = [role for role in targets if role in fillers]
@@ -52,7 +56,7 @@ def held_propositions(document: Document, voices: Voices) -> Iterator[tuple[Prop
                 status=claim.status if claim else None,
                 polarity=polarity,
                 tense=claim.tense if claim and claim.status == "asserted" else None,
-                speaker=speaker.name,
+                speaker=None if speaker.is_pronoun else speaker.name,
                 quoted=speaker.is_quoted,
                 predicate=frame.predicate.text,
                 lemma=word.lemma.lower(),
@@ -82,7 +86,7 @@ def _fillers(document: Document, voices: Voices, clauses: Clauses, frame: Frame)
     def filler(
         head: int, span: range, start: int, end: int, english: str | None, cut_off: bool = False
     ) -> Filler:
-        entities, word = voices.entities(clauses, head, span, clause), clauses.words[head]
+        entities, word = voices.entities(clauses, head, span), clauses.words[head]
         return Filler(
             text=document.text[start:end],
             start=start,

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from rolecast_claims.attribution import Attribution, name_key
 from rolecast_claims.clauses import Clauses
 from rolecast_claims.propositions import held_propositions
-from rolecast_claims.record import Filler
+from rolecast_claims.record import Filler, Proposition
 from rolecast_claims.voices import Voices, pronoun_at
 from rolecast_core.document import Document
 
@@ -65,16 +65,17 @@ def _statements(document: Document, voices: Voices) -> Iterator[dict[str, Any]]:
             "hashtag": None
             if source and (source.start is not None or source.entity or source.text)
             else voices.hashtag_beside(proposition.start),
-            **{
-                field: getattr(proposition, field)
-                for field in ("roleset", "lemma", "status", "polarity", "tense")
-            },
+            **{field: getattr(proposition, field) for field in ("roleset", "status", "polarity", "tense")},
             "confidence": min(proposition.confidence, proposition.claim_confidence or 1),
             "sentence": [sentence.start, sentence.end],
             "marks": [{"part": part, "start": start, "end": end} for part, start, end in marks],
         }
-        for actor in _parties(fillers.get("actor"), clauses, document.text):
-            for target in _parties(fillers.get("target"), clauses, document.text):
+        # The "je" of "le maire" is no more a name than he is.
+        words_used = holder.name if holder and not holder.is_named else None
+        actors, targets = (_parties(fillers.get(part), clauses, document.text, words_used) for part in roles)
+        shared["lemma"] = _act(proposition, fillers.get("target"), clauses)
+        for actor in actors:
+            for target in targets:
                 if actor.name or target.name:
                     yield shared | {
                         **{"actor": actor.name, "actor_named": actor.is_named},
@@ -82,7 +83,18 @@ def _statements(document: Document, voices: Voices) -> Iterator[dict[str, Any]]:
                     }
 
 
-def _parties(filler: Filler | None, clauses: Clauses, text: str) -> list[_Party]:
+def _act(proposition: Proposition, target: Filler | None, clauses: Clauses) -> str:
+    """With a word without which the row would mislead: "voter contre", "être avec", "faire payer"."""
+    for word in clauses.words:
+        is_marker = target and word.start == target.start and word.upos == "ADP"
+        is_telling = word.lemma in ("contre", "against") or proposition.roleset == "be.01"
+        is_caused = proposition.lemma == "faire" and word.start == proposition.end + 1 and word.upos == "VERB"
+        if (is_marker and is_telling) or is_caused:
+            return f"{proposition.lemma} {word.lemma.lower()}"
+    return proposition.lemma
+
+
+def _parties(filler: Filler | None, clauses: Clauses, text: str, words_used: str | None) -> list[_Party]:
     """Its names, or else its noun with the words that complete it: "pouvoir d'achat"."""
     inside = [
         at for at, word in enumerate(clauses.words) if filler and filler.start <= word.start < filler.end
@@ -95,9 +107,15 @@ def _parties(filler: Filler | None, clauses: Clauses, text: str) -> list[_Party]
     if (pronoun := pronoun_at(clauses, head)) in clauses.cues.us:
         return [_Party(pronoun)]
     if filler.entities:
-        return [_Party(name, is_named=True) for name in filler.entities]
+        return [_Party(name, name != words_used) for name in filler.entities]
     is_clause = any(at in inside for at in tree.children(head, "cop"))
-    if word.upos not in ("NOUN", "PROPN", "ADJ") or is_clause or filler.cut_off or len(word.form) < 2:
+    is_participle = "VerbForm=Part" in word.feats and bool(tree.children(head, "cop"))
+    if (
+        not (word.upos in ("NOUN", "PROPN", "ADJ") or is_participle)
+        or is_clause
+        or filler.cut_off
+        or len(word.form) < 2
+    ):
         return [_Party()]
     last = head
     for at in tree.children(head, "amod", "nmod", "flat", "fixed", "compound"):

@@ -15,6 +15,7 @@ class Voice(NamedTuple):
     is_named: bool = True
     """Otherwise `name` is the words used, if any: "les syndicats"."""
     is_quoted: bool = True
+    is_pronoun: bool = False
 
 
 _SOMEONE = Voice(None, is_named=False)
@@ -23,11 +24,14 @@ _SOMEONE = Voice(None, is_named=False)
 class Voices:
     def __init__(self, document: Document, attribution: Attribution) -> None:
         self._text, self._attribution = document.text, attribution
+        self._cues = CUES[document.lang]
         self.author = attribution.author(document)
-        self.sentences = [Clauses(sentence, CUES[document.lang]) for sentence in document.sentences]
+        self.sentences = [Clauses(sentence, self._cues) for sentence in document.sentences]
         self.mentions = mentions_of(document, self.sentences)
         self._mentions = {each: mentions_by_word(each, self.mentions) for each in self.sentences}
         words = [word for sentence in document.sentences for word in sentence.words]
+        # The "il" of "-t-il" starts within its word.
+        self._pronouns = {each.start + each.form.rfind("-") + 1 for each in words if each.upos == "PRON"}
         self.retweeted = retweets(words)
         self._addressee = addressee(words, self.retweeted)
         self._quotations = quotations(words, self.retweeted)
@@ -40,8 +44,11 @@ class Voices:
             return Voice(self._attribution.entity(holder.entity))
         if holder and (holder.text or holder.start is not None):
             said = " ".join((holder.text or self._text[holder.start : holder.end]).split())
-            is_named = self._attribution.lists(said) or is_handle(said)
-            return Voice(self._attribution.entity(said) if is_named else said, is_named)
+            if self._attribution.lists(said) or is_handle(said):
+                return Voice(self._attribution.entity(said))
+            if said.lower().replace("’", "'") in self._cues.me:
+                return self._writer(word.start)
+            return Voice(said, is_named=False, is_pronoun=holder.start in self._pronouns)
         quotation = self._quotation_at(word.start)
         if quotation and (tagged := self._tagged(quotation)):
             return tagged
@@ -62,11 +69,11 @@ class Voices:
         voice = self.holder(claim, word) if claim else _SOMEONE if quotation else self._writer(word.start)
         return voice._replace(is_quoted=True) if quotation else voice
 
-    def entities(self, clauses: Clauses, head: int, span: range, clause: int | None = None) -> list[str]:
-        """The named actors that a phrase is. `clause` is the one whose argument it is."""
+    def entities(self, clauses: Clauses, head: int, span: range) -> list[str]:
+        """The named actors that a phrase is."""
         found = (
             next(filter(None, (self._entity(clauses, at, span) for at in words)), None)
-            for words in referring_words(clauses, head, span, clause)
+            for words in referring_words(clauses, head, span)
         )
         return list(dict.fromkeys(filter(None, found)))
 
@@ -88,7 +95,8 @@ class Voices:
         if pronoun in cues.me or pronoun in cues.us:
             voice = self.speaker(clauses, at)
             # With no quotation marks, another's claim may be in the author's words: "selon X, nous mentons".
-            return voice.name if voice.is_named and (quotation or voice == self._writer(word.start)) else None
+            is_theirs = (quotation or voice == self._writer(word.start)) and not voice.is_pronoun
+            return voice.name if is_theirs and (voice.is_named or pronoun in cues.me) else None
         if pronoun in cues.you and self._addressee and not quotation:
             return self._attribution.entity(self._addressee.form)
         if mention and mention.kind == "name":
@@ -106,12 +114,14 @@ class Voices:
 
     def _tagged(self, quotation: Quotation) -> Voice | None:
         """By a handle or a hashtag that the models did not read. An unknown one may be a topic or a venue."""
-        people = [name_key(each.entity or "") for each in self.mentions if each.type == "PER"]
+        people = [each.entity or "" for each in self.mentions if each.type == "PER"]
         for word in filter(None, (quotation.heading, *quotation.beside)):
+            if word is quotation.heading and is_handle(word.form):
+                return Voice(self._attribution.entity(word.form))
             if word.form[0] in "@#" and not word.norm and (key := name_key(word.form)):
-                is_known = self._attribution.lists(key) or any(name.endswith(key) for name in people)
-                if is_known or (word is quotation.heading and is_handle(word.form)):
-                    return Voice(self._attribution.entity(word.form))
+                known = [name for name in people if name_key(name).endswith(key)]
+                if self._attribution.lists(key) or known:
+                    return Voice(self._attribution.entity(known[0] if known else word.form))
         return None
 
     def _source(self, quotation: Quotation) -> Voice:

@@ -114,6 +114,19 @@ def test_a_hashtag_is_a_quotations_speaker_if_the_corpus_knows_it_for_a_person(h
     assert table[["holder", "actor", "target"]].values.tolist() == [[speaker, speaker, "taxe foncière"]]
 
 
+def test_a_vote_against_someone_is_not_counted_as_a_vote_for_them():
+    def vote(marker):
+        description = f"votez/VERB/0/root {marker}/ADP/3/case Paul/PROPN/1/obl"
+        return analysed(
+            description, {"votez": ("vote.01", {"ARG1": "Paul"})}, {"votez": {}}, {"Paul": "Paul"}
+        )
+
+    assert rolecast.claims([vote("pour"), vote("contre")], act="votez").lemma.tolist() == [
+        "votez",
+        "votez contre",
+    ]
+
+
 def test_scores_take_any_spelling_and_leave_out_optional_actors():
     document = accusation("Morel", "Zoé", {"holder": "Paul", "polarity": "negative"})
     actors = [{"spellings": each} for each in (["auteur"], ["Claire Morel", "MOREL"], ["Zoé"], ["Luc"])]

@@ -1,5 +1,6 @@
 import json
 
+import httpx
 import pytest
 
 import rolecast
@@ -74,6 +75,12 @@ def test_a_long_backlog_is_declared_in_the_overview_and_counted_whole_for_a_down
 
 
 def test_the_client_streams_rows_and_files(gateway, job):
-    with rolecast.Client("http://localhost", transport=gateway._transport) as client:
+    def relay(request):
+        answer = gateway.get(request.url.raw_path.decode())
+        return httpx.Response(
+            answer.status_code, headers=dict(answer.headers), stream=httpx.ByteStream(answer.content)
+        )
+
+    with rolecast.Client("http://localhost", transport=httpx.MockTransport(relay)) as client:
         assert [each.count for each in client.claims(job.id, about="Morel", where="parti=Verts")] == [2]
         assert b"<gexf" in b"".join(client.export_claims(job.id, "gexf"))

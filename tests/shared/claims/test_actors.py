@@ -16,7 +16,15 @@ def merged(*met, chosen=None, aliases=None):
 
 @pytest.mark.parametrize(
     "spelling",
-    ["MELENCHON", "Jean Luc Melenchon", "JLMelenchon", "J.-L. Mélenchon", "MelenchonJeanLuc", "JLM_officiel"],
+    [
+        "MELENCHON",
+        "Jean Luc Melenchon",
+        "JLMelenchon",
+        "J.-L. Mélenchon",
+        "MelenchonJeanLuc",
+        "JLM_officiel",
+        "LFI_Melenchon",
+    ],
 )
 def test_a_spelling_a_surname_and_a_handle_become_the_full_name(spelling):
     assert merged(("Jean-Luc Mélenchon", "PER", 2), spelling)[spelling] == "Jean-Luc Mélenchon"

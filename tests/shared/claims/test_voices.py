@@ -62,7 +62,7 @@ def test_a_holder_with_no_name_is_the_words_used_and_does_not_own_nous():
     [found] = propositions(UNIONS)
     assert (found.holder, found.speaker, found.quoted, found.arguments["ARG0"].entity) == (
         "eux",
-        "eux",
+        None,
         True,
         None,
     )

@@ -20,7 +20,7 @@ function test([name, given]) {
   const [column, ...rest] = value.split("=");
   const tests = {
     about: (claim) => claim.actor === value || claim.target === value,
-    act: (claim) => claim.lemma === value || claim.roleset === value,
+    act: (claim) => [claim.lemma, claim.lemma.split(" ")[0], claim.roleset].includes(value),
     since: (claim) => claim.date !== null && claim.date >= value,
     until: (claim) => claim.date !== null && claim.date.slice(0, value.length) <= value,
     where: (claim) => claim.columns[column] === rest.join("="),
