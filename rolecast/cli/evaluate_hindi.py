@@ -70,6 +70,24 @@ def text(reference: Reference, as_json: JsonOption = False) -> None:
 
 
 @app.command()
+def labels(
+    reference: Reference,
+    raw: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="The tweets, one a line.")],
+    dev: Annotated[bool, typer.Option(help="Only the tenth that training leaves out.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Roles from raw text, against labels by line and offsets."""
+    from rolecast.assembly import build_pipeline
+    from rolecast.corpora.labelled_texts import is_dev
+    from rolecast.hindi_english.real_tweets import read_labels, read_raw_tweets
+    from rolecast.hindi_english.text_scores import score_labels
+
+    documents = [each for each in read_labels(reference, read_raw_tweets(raw)) if not dev or is_dev(each)]
+    report = score_labels(documents, build_pipeline(Settings()))
+    typer.echo(json_text(report) if as_json else _raw_text(report))
+
+
+@app.command()
 def tweets(data: Data, as_json: JsonOption = False) -> None:
     """Languages, tags, trees and roles from raw text, on the test tweets that the data gives unmasked."""
     from rolecast.assembly import build_pipeline

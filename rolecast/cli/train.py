@@ -76,7 +76,7 @@ def train(
             raise BadInput(
                 "With --lang hi-en, give the data by --data. The other data options are for French."
             )
-        train_hindi_english(output, data or (), epochs, seed)
+        train_hindi_english(output, data or (), epochs, minutes, layers, seed)
         return
     if data:
         raise BadInput("--data is for --lang hi-en. For French, give --projected or --french.")

@@ -79,7 +79,7 @@ def passage_of(document: OffsetDocument, lang: Lang = DEFAULT_LANG) -> Passage:
     sentences = tuple(
         replace(
             sentence,
-            frames=tuple(filter(None, (_word_frame(*frame, sentence) for frame in frames))),
+            frames=tuple(filter(None, (word_frame(*frame, sentence) for frame in frames))),
             labels_nouns=document.other_frames is not None,
         )
         for sentence in plain_sentences(document.text, lang)
@@ -97,7 +97,7 @@ def _only_as_labelled(sentence: GoldSentence) -> GoldSentence:
     return replace(sentence, frames=frames, unknown=every)
 
 
-def _word_frame(frame: OffsetFrame, is_verbal: bool, sentence: GoldSentence) -> GoldFrame | None:
+def word_frame(frame: OffsetFrame, is_verbal: bool, sentence: GoldSentence) -> GoldFrame | None:
     words = sentence.words
     if not (words[0].start < frame.predicate[1] and frame.predicate[0] < words[-1].end):
         return None

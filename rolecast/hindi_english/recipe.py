@@ -1,117 +1,184 @@
 """Trains a whole Hindi-English model folder."""
 
-import re
 import shutil
-from collections.abc import Callable, Mapping, Sequence
-from itertools import islice
-from pathlib import Path
-from random import Random
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from statistics import fmean
 
-import torch
-from safetensors.torch import save
-
-from rolecast.hindi_english.corpora import Corpora, draw_sentences
+from rolecast.corpora.gold import GoldSentence, Passage
+from rolecast.corpora.labelled_texts import is_dev
 from rolecast.hindi_english.data_files import DataFiles
-from rolecast.hindi_english.gold import Phrase
 from rolecast.hindi_english.paninian import fit_published, fit_tree_context
-from rolecast.hindi_english.role_training import train_roles
-from rolecast.hindi_english.syntax_training import CHECKPOINT, train_syntax, vocabulary_of
+from rolecast.hindi_english.real_tweets import far_from, read_labels, read_raw_tweets, sentences_of
+from rolecast.hindi_english.spellings import Typist
+from rolecast.hindi_english.stage import HindiEnglish
 from rolecast.hindi_english.treebanks import code_mixed_sentence, read_conllu
-from rolecast.hindi_english.tweets import Tweet, UdTweet, fold_of
-from rolecast.hindi_english.typed_sentences import read_typed_sentences
+from rolecast.hindi_english.tweets import ROLES, Tweet, UdTweet, fold_of
 from rolecast.hindi_english.word_frames import read_word_frames
 from rolecast.hindi_english.word_lists import build_lexicon
+from rolecast.training.loop import CHECKPOINT, Run
+from rolecast.training.mixture import Corpus
+from rolecast.training.trainer import train
+from rolecast_core.offsets import OffsetArgument, OffsetDocument, OffsetFrame
+from rolecast_core.settings import Settings
+from rolecast_core.stages import TextRequest
 from rolecast_hindi import folder
-from rolecast_hindi.network import SyntaxNetwork
-from rolecast_hindi.sounds import skeleton
-from rolecast_hindi.syntax import Tagger
+from rolecast_hindi.lexicon import Lexicon
+from rolecast_models import folder as models
+from rolecast_models.hub import fetch_encoder
+from rolecast_models.networks.pretrained import depth_and_width
+from rolecast_models.networks.whole import stored_weights
 
-STEPS_PER_EPOCH = 1000
+_FIRST_ROUND = 0.6
+"""Of the epochs and of the minutes."""
+_SECOND_PACE = 0.6
+_SUREST = 0.7
+"""The share of the unlabelled tweets that the second round learns from."""
+_TREEBANK_SENTENCES = {"*.conllup": 2000, "*.conllu": 250}
+"""In an epoch."""
+_NO_ROLESETS = models.Lexicon(rolesets={})
 
-_NEARLY_THE_SAME = 0.6
-"""The share of two sentences' words that are in both."""
-_SENTENCES_PER_STEP = 8
-_MOST_SENTENCES = 40_000
+Say = Callable[[str], None]
 
 
-def train_folder(
-    files: DataFiles,
-    output: Path,
-    steps: int,
-    seed: int,
-    say: Callable[[str], None],
-    show: Callable[[int, float], None],
-) -> None:
-    """Without typed sentences, only the classifiers for given trees are trained."""
+def train_folder(files: DataFiles, run: Run, say: Say) -> None:
+    """Without real tweets, only the classifiers for given trees are trained."""
     tweets, ud_tweets = files.tweets()
     training = [tweet for tweet in tweets if fold_of(tweet.id)]
     say(f"Training on {len(training):,} of {len(tweets):,} tweets. The rest are for `rolecast evaluate`.")
-    corpora = _read_corpora(files, training, ud_tweets, say) if files.named("*.txt", "*.words") else None
-    output.mkdir(parents=True, exist_ok=True)
-    fit_published(training).save(output / folder.PUBLISHED)
-    fit_tree_context(training).save(output / folder.TREE_CONTEXT)
-    if corpora:
-        _train_for_raw_text(corpora, output, steps, seed, show)
+    if files.named("*.txt", "*.words", "*-labels.jsonl"):
+        folder.seal(run.output, _train_for_raw_text(files, training, ud_tweets, run, say))
     else:
-        say("The data has no typed sentences, so the models for raw text are copies of the shipped ones.")
-        for name in folder.RAW_TEXT_FILES:
-            shutil.copyfile(folder.SHIPPED / name, output / name)
-    folder.seal(output)
-    (output / CHECKPOINT).unlink(missing_ok=True)
-
-
-def _read_corpora(
-    files: DataFiles, tweets: Sequence[Tweet], ud_tweets: Mapping[str, UdTweet], say: Callable[[str], None]
-) -> Corpora:
-    joined = {tweet.id: tweet for tweet in tweets if tweet.ud}
-    code_mixed = [
-        code_mixed_sentence(ud, joined.get(id_))
-        for id_, ud in ud_tweets.items()
-        if fold_of(id_) and ud.is_tree
-    ]
-    english = [sentence for path in files.named("*.conllup") for sentence in read_conllu(path)]
-    hindi = [sentence for path in files.named("*.conllu") for sentence in read_conllu(path)]
-    lexicon = build_lexicon(
-        files.one("hindi.words", "the Hindi word list"),
-        files.one("english.words", "the English word list"),
-        [*code_mixed, *english, *hindi],
-    )
-    files.one("sentences.txt", "typed sentences")
-    typed = [sentence for path in files.named("*.txt") for sentence in read_typed_sentences(path, lexicon)]
-    measuring = [line.text for path in files.named("*.jsonl") for line in read_word_frames(path)]
-    kept = far_from(typed, measuring)
-    say(f"Left out {len(typed) - len(kept)} of {len(typed):,} typed sentences as too like one that measures.")
-    return Corpora(kept, code_mixed, english, hindi, lexicon)
-
-
-def far_from(sentences: Sequence[Phrase], texts: Sequence[str]) -> list[Phrase]:
-    """Those that do not nearly match any text, however either is spelt."""
-
-    def words(text: str) -> set[str]:
-        return set(map(skeleton, re.findall(r"\w+", text.lower())))
-
-    others = [words(text) for text in texts]
-
-    def is_near(sentence: Phrase) -> bool:
-        own = words(" ".join(word.form for word in sentence.walk()))
-        return any(len(own & other) >= _NEARLY_THE_SAME * len(own | other) for other in others)
-
-    return [sentence for sentence in sentences if not is_near(sentence)]
+        say("The data has no raw-tweets.txt, so the model for raw text is a copy of the shipped one.")
+        unwanted = shutil.ignore_patterns("*.md")
+        shutil.copytree(
+            folder.SHIPPED, run.output, ignore=unwanted, copy_function=shutil.copyfile, dirs_exist_ok=True
+        )
+    fit_published(training).save(run.output / folder.PUBLISHED)
+    fit_tree_context(training).save(run.output / folder.TREE_CONTEXT)
 
 
 def _train_for_raw_text(
-    corpora: Corpora, output: Path, steps: int, seed: int, show: Callable[[int, float], None]
-) -> None:
-    lexicon = corpora.lexicon
-    drawn = draw_sentences(corpora, Random(seed))
-    sample_size = min(_SENTENCES_PER_STEP * steps + 200, _MOST_SENTENCES)
-    vocabulary = vocabulary_of([sentence for _, sentence in islice(drawn, sample_size)], lexicon)
-    torch.manual_seed(seed)
-    network = SyntaxNetwork(vocabulary)
-    train_syntax(network, lexicon, (sentence for _, sentence in drawn), steps, output / CHECKPOINT, show)
-    roles = train_roles(list(islice(drawn, sample_size // 2)), Tagger(network, lexicon), lexicon)
-    folder.save_packed(output / folder.LEXICON, lexicon.lists)
-    folder.save_packed(output / folder.VOCABULARY, vocabulary)
-    halved = {name: weight.half() for name, weight in network.state_dict().items()}
-    (output / folder.NETWORK).write_bytes(save(halved))
-    roles.save(output / folder.ROLES)
+    files: DataFiles, tweets: Sequence[Tweet], ud_tweets: Mapping[str, UdTweet], run: Run, say: Say
+) -> Lexicon:
+    corpora, unlabelled, lexicon, typist = read_corpora(files, tweets, ud_tweets, run.recipe.seed, say)
+    first = replace(_part(run, _FIRST_ROUND), output=run.output / "first-round")
+    if (first.output / CHECKPOINT).exists() or not (first.output / models.MANIFEST).exists():
+        train(first, corpora, _manifest(run, corpora), _NO_ROLESETS, {}, 1.0)
+    surest = _surest(HindiEnglish(first.output, lexicon, Settings()), unlabelled)
+    say(f"The second round adds {len(surest):,} tweets that the first has labelled.")
+    corpora.append(_corpus(typist, _sentences(surest, lexicon), 0.6, 1))
+    start = models.ModelFolder.open(first.output)
+    train(
+        _part(run, 1 - _FIRST_ROUND),
+        corpora,
+        start.manifest,
+        _NO_ROLESETS,
+        stored_weights(start),
+        _SECOND_PACE,
+    )
+    shutil.rmtree(first.output)
+    return lexicon
+
+
+def read_corpora(
+    files: DataFiles, tweets: Sequence[Tweet], ud_tweets: Mapping[str, UdTweet], seed: int, say: Say
+) -> tuple[list[Corpus], list[str], Lexicon, Typist]:
+    """Also the tweets that are left to label. Nothing that nearly matches a text that measures is read."""
+    raw = read_raw_tweets(files.one("raw-tweets.txt", "real tweets, one a line"))
+    set_aside, labels = files.named("set-aside*-labels.jsonl"), files.named("*-labels.jsonl")
+    labelled = [each for path in labels if path not in set_aside for each in read_labels(path, raw)]
+    measuring = [
+        *(each.text for path in set_aside for each in read_labels(path, raw)),
+        *(
+            each.text
+            for path in files.named("*.jsonl")
+            if path not in labels
+            for each in read_word_frames(path)
+        ),
+        *(" ".join(ud.tweet) for id_, ud in ud_tweets.items() if not fold_of(id_)),
+        *(each.text for each in labelled if is_dev(each)),
+    ]
+    free = dict.fromkeys(far_from(raw.values(), measuring))
+    unlabelled = sorted(free.keys() - {each.text for each in labelled})
+    labelled = [each for each in labelled if each.text in free]
+    say(f"Apart from any like one that measures, {len(labelled):,} of {len(free):,} real tweets have labels.")
+    joined = {tweet.id: tweet for tweet in tweets if tweet.ud}
+    trees = {id_: ud for id_, ud in ud_tweets.items() if fold_of(id_) and ud.is_tree}
+    whole, masked = (
+        [code_mixed_sentence(ud, joined.get(id_)) for id_, ud in trees.items() if ud.deleted == is_whole]
+        for is_whole in (True, False)
+    )
+    treebanks = [
+        (read_conllu(path), size) for name, size in _TREEBANK_SENTENCES.items() for path in files.named(name)
+    ]
+    others = [sentence for each, _ in treebanks for sentence in each]
+    if files.named("*.words"):
+        lists = (files.one(f"{name}.words", "a word list") for name in ("hindi", "english"))
+        lexicon = build_lexicon(next(lists), next(lists), [*whole, *masked, *others])
+    else:
+        lexicon = folder.load_lexicon(folder.SHIPPED)
+    typist = Typist(lexicon, (word for text in free for word in text.split()), [*others, *whole * 5], seed)
+    corpora = [
+        _corpus(typist, _sentences(labelled, lexicon), 1.0, 4),
+        _corpus(typist, whole, 2.0, 4),
+        _corpus(typist, masked, 1.3, 8, is_masked=True),
+        *(_corpus(typist, each, min(size / max(len(each), 1), 1), 1) for each, size in treebanks),
+    ]
+    return corpora, unlabelled, lexicon, typist
+
+
+def _sentences(documents: Iterable[OffsetDocument], lexicon: Lexicon) -> list[GoldSentence]:
+    return [sentence for each in documents for sentence in sentences_of(each, lexicon)]
+
+
+def _corpus(
+    typist: Typist, sentences: Sequence[GoldSentence], share: float, ways: int, is_masked: bool = False
+) -> Corpus:
+    """Each sentence is typed in so many ways."""
+    typed = [Passage((typist.retyped(each, is_masked),)) for _ in range(ways) for each in sentences]
+    return Corpus(typed, share / ways)
+
+
+def _part(run: Run, share: float) -> Run:
+    lengths = {
+        "epochs": run.recipe.epochs * share,
+        "minutes": run.recipe.minutes and run.recipe.minutes * share,
+    }
+    return replace(run, recipe=run.recipe.model_copy(update=lengths))
+
+
+def _manifest(run: Run, corpora: Sequence[Corpus]) -> models.Manifest:
+    """Low layers adapt too, since the encoder has read little romanised Hindi."""
+    recipe = run.recipe
+    depth, width = depth_and_width(fetch_encoder(recipe.encoder, recipe.revision))
+    layers = recipe.layers or max(depth * 3 // 4, 1)
+    words = [word for corpus in corpora for each in corpus.sentences for word in each.words if word.deprel]
+    return models.Manifest(
+        encoder=recipe.encoder, revision=recipe.revision, width=width,
+        layers=layers, inner_layer=None, frozen_layers=layers // 8, rank=16,
+        sizes=models.Sizes(arc=192, relation=96, pair=192, memory=128),
+        languages=("hi-en",), lead_in=False, roles=ROLES, rolesets=(),
+        upos=tuple(sorted({str(word.upos) for word in words})),
+        feats=("hi", "en", "ne", "acro", "univ"),
+        relations=tuple(sorted({str(word.deprel) for word in words})),
+    )  # fmt: skip
+
+
+def _surest(stage: HindiEnglish, texts: Sequence[str]) -> list[OffsetDocument]:
+    ranked = []
+    for text, traced in zip(
+        texts, stage.frames_only([TextRequest(text=each) for each in texts]), strict=True
+    ):
+        frames, confidences = [], []
+        for words, frame in ((each.words, frame) for each in traced.sentences for frame in each.frames):
+            verb = words[frame.evoker.predicate]
+            arguments = tuple(
+                OffsetArgument(role=each.role, span=(words[each.start].start, words[each.end - 1].end))
+                for each in frame.arguments
+            )
+            frames.append(OffsetFrame(predicate=(verb.start, verb.end), arguments=arguments))
+            confidences += [frame.evoker.confidence, *(each.confidence for each in frame.arguments)]
+        ranked.append((fmean(confidences or [0]), OffsetDocument(id="", text=text, frames=tuple(frames))))
+    ranked.sort(key=lambda each: -each[0])
+    return [document for _, document in ranked[: round(_SUREST * len(ranked))]]

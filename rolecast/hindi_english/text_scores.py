@@ -7,10 +7,13 @@ from itertools import accumulate
 
 from rolecast.evaluation.bootstrap import Scores, scores
 from rolecast.evaluation.counts import Counts, percent
+from rolecast.evaluation.roles import pair_frames, score_roles
 from rolecast.hindi_english.tweets import Tweet, UdTweet, fold_of
 from rolecast.hindi_english.word_frames import WordFrame, WordFrames, score_frames
 from rolecast_core.document import Document, GivenWord, Options, Record
 from rolecast_core.errors import BadInput
+from rolecast_core.offsets import OffsetArgument, OffsetDocument, as_offsets
+from rolecast_core.tree import Tree
 from rolecast_pipeline.pipeline import Pipeline
 
 _OPTIONS = Options(lang="hi-en")
@@ -32,6 +35,38 @@ def score_texts(reference: Sequence[WordFrames], pipeline: Pipeline) -> TextRepo
         score_frames(line.frames, [frame for sentence in document.sentences for frame in sentence.frames])
         for line, document in zip(reference, documents, strict=True)
     ]
+    return _report(documents, scored)
+
+
+def score_labels(reference: Sequence[OffsetDocument], pipeline: Pipeline) -> TextReport:
+    documents = list(pipeline.stream((Record(text=line.text) for line in reference), _OPTIONS))
+    scored = []
+    for line, document in zip(reference, documents, strict=True):
+        ours = as_offsets(document)
+        found = sum(bool(wanted and got) for wanted, got in pair_frames(line.frames, ours))
+        predicates = {_PREDICATES: Counts(found, len(ours), len(line.frames))}
+        scored.append(score_roles(_with_heads(line, document), document) | predicates)
+    return _report(documents, scored)
+
+
+def _with_heads(reference: OffsetDocument, parsed: Document) -> OffsetDocument:
+    """The labels give only spans, so each one's head is its highest word in our tree."""
+
+    def headed(argument: OffsetArgument) -> OffsetArgument:
+        start, end = argument.span
+        for words in (sentence.words for sentence in parsed.sentences):
+            if inside := [at for at, word in enumerate(words) if start <= word.start and word.end <= end]:
+                head = words[Tree(words).highest(inside)]
+                return argument.model_copy(update={"head": (head.start, head.end)})
+        return argument
+
+    frames = (
+        each.model_copy(update={"arguments": tuple(map(headed, each.arguments))}) for each in reference.frames
+    )
+    return reference.model_copy(update={"frames": tuple(frames)})
+
+
+def _report(documents: Sequence[Document], scored: Sequence[dict[str, Counts]]) -> TextReport:
     predicates = scores([by_role.pop(_PREDICATES) for by_role in scored])
     roles = sorted({role for by_role in scored for role in by_role})
     return TextReport(

@@ -1,124 +1,112 @@
-"""Brings three treebanks to one scheme: the code-mixed tweets, Hindi PUD and the English PropBank."""
+"""Brings three treebanks to Pal and Sharma's scheme. A word's `feats` is its language."""
 
-import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-import conllu
-
-from rolecast.hindi_english.gold import GoldSentence, GoldWord
-from rolecast.hindi_english.text_files import read_text
+from rolecast.corpora.gold import GoldFrame, GoldSentence, GoldWord
+from rolecast.corpora.treebanks import read_treebank
 from rolecast.hindi_english.tweets import ROLES, Tweet, UdTweet
 from rolecast_core.errors import BadInput
-from rolecast_formats.conllu_blocks import propbank_role
-from rolecast_hindi.copulas import ATTRIBUTE, Arc, raise_copulas
+from rolecast_core.word_sets import word_set
 from rolecast_hindi.devanagari import is_devanagari
 
-_KEPT_SUBTYPES = frozenset({"acl:relcl", "compound:lvc", "compound:prt", "nsubj:pass", "obl:tmod"})
-_DEGREE = frozenset(
-    {"very", "so", "too", "really", "quite", "pretty", "more", "most", "much", "extremely", "super", "how"}
-    | {"बहुत", "बोहत", "बोहोत", "काफी", "इतना", "इतनी", "इतने", "ज्यादा", "बिल्कुल", "सबसे", "अधिक", "भी", "ही"}
-)
-_HINDI_PROPBANK = {"ARG4": "ARG2-GOL", "ARGM-GOL": "ARG2-GOL", "ARGM-COM": "ARGM-MNR", "ARGM-PRR": "ARGM-PRX"}
-_MANNER_IN_HINDI = frozenset({"always", "again", "then", "why", "really"})
+_LONGEST = 32
+_RENAMED = {"ARG4": "ARG2-GOL", "ARGM-GOL": "ARG2-GOL", "ARGM-COM": "ARGM-MNR", "ARGM-PRD": "ARGM-MNR"}
+_MANNER = word_set("always again then why really just also still already now please even only maybe")
+_UNLABELLED_CLAUSES = word_set("if when whenever unless although though while whether")
+_BY_PREPOSITION = {"from": "ARG2-SOU"} | dict.fromkeys(("in", "at", "on"), "ARG2-LOC")
+_PEOPLE = word_set("i you he she we they who people")
 
 
 def read_conllu(path: Path) -> list[GoldSentence]:
     """Hindi in Devanagari or English, with roles where it has the columns of Universal Propositions."""
-    try:
-        parsed = conllu.parse_incr(io.StringIO(read_text(path)))
-        sentences = [_conllu_sentence([row for row in rows if isinstance(row["id"], int)]) for rows in parsed]
-    except (conllu.exceptions.ParseException, KeyError, ValueError, TypeError) as error:
-        raise BadInput(f"{path} is not a CoNLL-U treebank: {error!r}") from error
-    if not any(sentences):
+    if not (sentences := read_treebank(path, "en")):
         raise BadInput(f"{path} holds no sentences.")
-    return sentences
+    return [
+        replace(
+            each,
+            lang="hi-en",
+            words=tuple(_word(word, _language(word)) for word in each.words),
+            frames=each.frames and tuple(filter(None, (_frame(frame, each.words) for frame in each.frames))),
+        )
+        for each in sentences
+        if len(each.words) <= _LONGEST
+    ]
 
 
-def _conllu_sentence(rows: Sequence[conllu.Token]) -> GoldSentence:
-    forms = [row["form"] for row in rows]
-    arcs = _verb_headed(forms, [Arc(row["upos"], row["head"], row["deprel"]) for row in rows])
-    roles = {
-        int(id_) - 1: propbank_role(role).removeprefix("R-")
-        for verb, row in enumerate(rows, 1)
-        for role, _, id_ in (entry.rpartition(":") for entry in row.get("up:argheads", "").split("|"))
-        if role and arcs[int(id_) - 1].head == verb
-    }
-    words = []
-    for at, (form, arc) in enumerate(zip(forms, arcs, strict=True)):
-        markers = {forms[child].lower() for child, each in enumerate(arcs) if each[1:] == (at + 1, "case")}
-        role = _in_hindi_propbank(roles.get(at, ""), form.lower(), arc, markers)
-        words.append(_word(form, _language(form, arc.upos), arc, role))
-    return words
-
-
-def _language(form: str, upos: str) -> str:
-    if upos in ("PUNCT", "SYM", "X") or form[0].isdigit():
+def _language(word: GoldWord) -> str:
+    if word.upos in ("PUNCT", "SYM", "X") or word.form[0].isdigit():
         return "univ"
-    if upos == "PROPN":
-        return "ne"
-    return "hi" if is_devanagari(form) else "en"
+    return "ne" if word.upos == "PROPN" else "hi" if is_devanagari(word.form) else "en"
 
 
-def _in_hindi_propbank(role: str, form: str, arc: Arc, markers: set[str]) -> str:
-    """It has one set of numbered roles for all verbs, where English PropBank numbers each verb's own."""
+def _word(word: GoldWord, lang: str) -> GoldWord:
+    deprel = word.deprel if word.deprel == "acl:relcl" else str(word.deprel).partition(":")[0]
+    return word._replace(feats=lang, deprel=deprel)
+
+
+def _frame(frame: GoldFrame, words: tuple[GoldWord, ...]) -> GoldFrame | None:
+    """Only main verbs and copulas have frames, and only the phrases of their own clause have roles."""
+    verb = words[frame.predicate]
+    if verb.upos != "VERB" and verb.deprel != "cop":
+        return None
+    clause = int(verb.head or 0) if verb.deprel == "cop" else frame.predicate + 1
+    arguments = []
+    for role, start, end in frame.arguments:
+        tops = (at for at in range(start, end) if clause in (words[at].head, at + 1))
+        head = max(tops, key=lambda at: (at + 1 == clause, words[at].upos != "PUNCT"), default=None)
+        if head is not None:
+            own = _role(role.removeprefix("R-"), words[head], words[start].form.lower(), verb)
+            arguments += [(own, start, end)] * (own in ROLES)
+    return GoldFrame(frame.predicate, "", tuple(arguments))
+
+
+def _role(role: str, head: GoldWord, first: str, verb: GoldWord) -> str:
+    """Hindi PropBank has one set of numbered roles for all verbs, where English numbers each verb's own."""
+    form, is_copula = head.form.lower(), verb.deprel == "cop"
+    if head.deprel == "advcl" and first in _UNLABELLED_CLAUSES:
+        return ""
+    if role in ("ARGM-ADV", "ARGM-DIS", "ARGM-EXT", "ARGM-DIR") or (form in _MANNER and "M-" in role):
+        return (
+            "ARGM-DIS" if head.deprel == "vocative" else "ARGM-MNR" * (head.upos == "ADV" or form in _MANNER)
+        )
+    if role == "ARG1" and head.deprel == "nsubj" and form in _PEOPLE and verb.lemma in ("go", "come"):
+        return "ARG0"
     if role in ("ARG2", "ARG3"):
-        if arc.deprel == ATTRIBUTE or (arc.deprel == "xcomp" and arc.upos != "VERB"):
-            return "ARG2-ATTR"
-        if "from" in markers:
-            return "ARG2-SOU"
-        return "ARGM-LOC" if markers & {"in", "at", "on"} or arc.upos == "ADV" else "ARG2"
-    role = "ARGM-MNR" if role and form in _MANNER_IN_HINDI else _HINDI_PROPBANK.get(role, role)
-    return role if role in ROLES else ""
-
-
-def _verb_headed(forms: Sequence[str], arcs: Sequence[Arc]) -> list[Arc]:
-    return raise_copulas(arcs, {at for at, form in enumerate(forms) if form.lower() in _DEGREE})
-
-
-def _word(form: str, lang: str, arc: Arc, role: str) -> GoldWord:
-    deprel = arc.deprel if arc.deprel in _KEPT_SUBTYPES else arc.deprel.partition(":")[0]
-    if deprel == "obl" and role == "ARGM-TMP":
-        deprel = "obl:tmod"
-    return GoldWord(form, lang, arc.upos, arc.head, deprel if arc.head else "root", role)
+        is_attribute = is_copula or (head.deprel == "xcomp" and head.upos != "VERB")
+        return _BY_PREPOSITION.get(first, "ARG2-ATTR" if is_attribute else "ARG2")
+    return _RENAMED.get(role, role)
 
 
 def code_mixed_sentence(ud: UdTweet, tweet: Tweet | None) -> GoldSentence:
     """A masked word stays one letter long. The roles come from the Paninian tree, where there is one."""
-    forms = [ud.word(at) for at in range(len(ud.tweet))]
-    arcs = _verb_headed(forms, [Arc(*row) for row in zip(ud.pos, ud.parent, ud.drel, strict=True)])
-    roles = {head: role for verb, head, role in _placed_roles(tweet, arcs) if arcs[head].head == verb + 1}
-    return [
-        _word(
-            form, ud.lid[at].replace("mixed", "en"), _in_our_scheme(forms, arcs, at, roles), roles.get(at, "")
+    words = []
+    for at, (typed, upos, head, deprel) in enumerate(zip(ud.tweet, ud.pos, ud.parent, ud.drel, strict=True)):
+        # The treebank often calls obliques nmod, as UD once did.
+        deprel = "obl" if deprel == "nmod" and ud.pos[head - 1] == "VERB" else deprel
+        lang = ud.lid[at].replace("mixed", "en")
+        words.append(
+            GoldWord(typed if ud.deleted else ud.word(at), "", at, at + 1, None, upos, lang, head, deprel)
         )
-        for at, form in enumerate(forms)
-    ]
+    return GoldSentence("hi-en", "", tuple(words), tweet and tuple(_frames(tweet)))
 
 
-def _placed_roles(tweet: Tweet | None, arcs: Sequence[Arc]) -> Iterator[tuple[int, int, str]]:
-    """Verb, head and role. A Paninian conjunction heads its clause or its conjuncts, and in UD it hangs."""
-    for node in tweet.nodes if tweet else ():
-        verb = tweet.nodes[node.parent].ud if tweet and node.parent is not None else None
-        if node.role and node.ud is not None and verb is not None:
-            head = node.ud
-            while arcs[head].deprel in ("cc", "mark", "conj", "flat") and arcs[head].head not in (
-                0,
-                verb + 1,
-            ):
-                head = arcs[head].head - 1
-            yield verb, head, node.role
+def _frames(tweet: Tweet) -> Iterator[GoldFrame]:
+    for at, verb in enumerate(tweet.nodes):
+        if verb.tag == "VM" and verb.ud is not None:
+            roles = ((tweet.nodes[child].role, _span(tweet, child, verb.ud)) for child in tweet.children(at))
+            yield GoldFrame(verb.ud, "", tuple((role, *span) for role, span in roles if role and span))
 
 
-def _in_our_scheme(forms: Sequence[str], arcs: Sequence[Arc], at: int, roles: Mapping[int, str]) -> Arc:
-    """The treebank calls obliques nmod and hosts compound, as UD once did."""
-    arc, role = arcs[at], roles.get(at)
-    if not arc.head or arcs[arc.head - 1].upos != "VERB":
-        return arc
-    if role == "ARGM-PRX" or (arc.deprel == "compound" and arc.upos in ("NOUN", "ADJ")):
-        return arc._replace(deprel="compound:lvc")
-    if role == "ARG1" and arc.deprel in ("advcl", "acl"):
-        return arc._replace(deprel="ccomp")
-    if forms[at] in ("न", "ना") and at >= arc.head:
-        return arc._replace(deprel="discourse")
-    return arc._replace(deprel="obl") if arc.deprel == "nmod" else arc
+def _span(tweet: Tweet, head: int, verb: int) -> tuple[int, int] | None:
+    """The unbroken run of its subtree around the head, less outer punctuation."""
+    below = [head]
+    for at in below:
+        below += [child for child in tweet.children(at) if child not in below]
+    nodes = {node.ud: node for node in map(tweet.nodes.__getitem__, below) if node.ud not in (None, verb)}
+    words = [at for at, node in nodes.items() if at is not None and node.relation != "rsym"]
+    if not words:
+        return None
+    run = [at for at in words if all(each in nodes for each in range(min(at, words[0]), max(at, words[0])))]
+    return min(run), max(run) + 1

@@ -10,7 +10,7 @@ from math import log
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rolecast.hindi_english.gold import GoldSentence
+from rolecast.corpora.gold import GoldSentence
 from rolecast.hindi_english.inflection import Forms, adjective_forms, noun_forms, verb_forms
 from rolecast.hindi_english.text_files import numbered_lines
 from rolecast_core.errors import BadInput
@@ -100,10 +100,10 @@ def _hindi(listed: Iterable[_Listed]) -> tuple[tuple[Entry, ...], dict[str, tupl
 def _treebank_entries(treebanks: Sequence[GoldSentence], lexicon: Lexicon) -> list[Entry]:
     """The treebanks' nouns, adjectives and adverbs that the lists lack."""
     words = Counter(
-        (word.form, word.upos)
+        (word.form, str(word.upos))
         for sentence in treebanks
-        for word in sentence
-        if word.lang == "hi" and word.upos in ("NOUN", "ADJ", "ADV") and is_devanagari(word.form)
+        for word in sentence.words
+        if word.feats == "hi" and word.upos in ("NOUN", "ADJ", "ADV") and is_devanagari(word.form)
     )
     entries: dict[str, Entry] = {}
     for (form, upos), _ in words.most_common():
@@ -122,8 +122,8 @@ def _english(
     listed: Sequence[_Listed], treebanks: Sequence[GoldSentence]
 ) -> tuple[dict[str, EnglishWord], tuple[Entry, ...]]:
     seen: dict[str, Counter[str]] = defaultdict(Counter)
-    for word in (word for sentence in treebanks for word in sentence if word.lang != "hi"):
-        seen[word.form.lower()][word.upos] += 1
+    for word in (word for sentence in treebanks for word in sentence.words if word.feats != "hi"):
+        seen[word.form.lower()][word.upos or "X"] += 1
     senses: dict[tuple[str, str], list[str]] = defaultdict(list)
     for upos, sense, (form, *_) in listed:
         senses[form, upos].append(sense)

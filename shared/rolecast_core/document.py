@@ -8,10 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, computed_fiel
 
 from rolecast_core.rolesets import framenet_frames, framenet_roles
 
-Lang = Literal["fr", "en"]
-"""What the parser and the two labellers read."""
-TextLang = Literal["fr", "en", "hi-en"]
-"""What a document can be in."""
+Lang = Literal["fr", "en", "hi-en"]
+TextLang = Lang
 DEFAULT_LANG: Final = "fr"
 """Of a request that names none."""
 Method = Literal["projection", "fcfa", "direct", "fast"]

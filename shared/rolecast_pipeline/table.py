@@ -55,7 +55,7 @@ _ROWS = (
     ),
     StageRow(
         "hindi-english", stages.TextRequest, stages.TracedText, {"text"}, {"words", "frames"},
-        "rolecast_hindi.stage:HindiEnglishLabeller", lang="hi-en", method="direct",
+        "rolecast.hindi_english.stage:load", lang="hi-en", method="direct",
     ),
 )  # fmt: skip
 

@@ -1,7 +1,6 @@
-"""A Hindi-English model folder: a manifest, the lexicon, the network and three linear classifiers."""
+"""A Hindi-English model folder: an ordinary model folder, with word lists and two linear classifiers."""
 
 import gzip
-import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,12 +12,11 @@ from rolecast_core.errors import ModelError
 from rolecast_hindi.lexicon import Lexicon, WordLists
 from rolecast_hindi.linear import LinearModel
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SHIPPED = Path(__file__).parent / "weights"
 MANIFEST = "hindi-english.json"
-LEXICON, VOCABULARY, NETWORK = "lexicon.json.gz", "vocabulary.json.gz", "network.safetensors"
-ROLES = "roles.safetensors"
-RAW_TEXT_FILES = (LEXICON, VOCABULARY, NETWORK, ROLES)
+WORDS = {1: "lexicon.json.gz", 2: "words.json.gz"}
+"""By the folder's version."""
 PUBLISHED, TREE_CONTEXT = "published.safetensors", "tree-context.safetensors"
 """The classifiers for given Paninian trees."""
 
@@ -26,7 +24,7 @@ PUBLISHED, TREE_CONTEXT = "published.safetensors", "tree-context.safetensors"
 class Manifest(Frozen):
     format_version: int
     name: str = ""
-    """Changes with the weights, so that a result can cite them."""
+    """In version 1, what results cite."""
 
 
 @contextmanager
@@ -34,10 +32,10 @@ def reading(folder: Path) -> Iterator[Manifest]:
     """Checks the folder's version, and names the folder in any fault of the reading that follows."""
     try:
         manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
-        if manifest.format_version != FORMAT_VERSION:
+        if manifest.format_version not in WORDS:
             raise ModelError(
                 f"{folder} has Hindi-English model format {manifest.format_version}, and this release "
-                f"reads {FORMAT_VERSION}. Upgrade Rolecast."
+                f"reads up to {FORMAT_VERSION}. Upgrade Rolecast."
             )
         yield manifest
     except (OSError, EOFError, KeyError, ValueError, RuntimeError, SafetensorError) as error:
@@ -51,15 +49,13 @@ def load_classifier(folder: Path, name: str) -> LinearModel:
 
 
 def load_lexicon(folder: Path) -> Lexicon:
-    return Lexicon(WordLists.model_validate_json(gzip.decompress((folder / LEXICON).read_bytes())))
+    with reading(folder) as manifest:
+        packed = (folder / WORDS[manifest.format_version]).read_bytes()
+        return Lexicon(WordLists.model_validate_json(gzip.decompress(packed)))
 
 
-def save_packed(path: Path, content: Frozen) -> None:
-    path.write_bytes(gzip.compress(content.model_dump_json().encode(), mtime=0))
-
-
-def seal(folder: Path) -> None:
-    """Write the manifest, which makes the folder one that loads."""
-    digest = hashlib.sha256(b"".join((folder / name).read_bytes() for name in RAW_TEXT_FILES))
-    manifest = Manifest(format_version=FORMAT_VERSION, name=f"hindi-english-{digest.hexdigest()[:8]}")
-    (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n")
+def seal(folder: Path, lexicon: Lexicon) -> None:
+    """Write the word lists, then the manifest, which makes the folder one that loads."""
+    packed = gzip.compress(lexicon.lists.model_dump_json().encode(), mtime=0)
+    (folder / WORDS[FORMAT_VERSION]).write_bytes(packed)
+    (folder / MANIFEST).write_text(f'{{"format_version": {FORMAT_VERSION}}}\n')

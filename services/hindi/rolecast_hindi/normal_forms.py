@@ -1,6 +1,7 @@
 """Chooses among a word's readings, once its language and its tag are known."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rolecast_core.tokens import Token
@@ -26,6 +27,46 @@ class NormalForm:
     lemma: str
     senses: tuple[str, ...] = ()
     inflection: str = ""
+
+
+def for_encoder(tokens: Sequence[Token], lexicon: Lexicon) -> list[str]:
+    """As typed, but in Latin letters. Capitals stay only where they may mark a name. Noise is empty."""
+    are_telling = 2 * sum(each.form[0].isupper() for each in tokens) < len(tokens)
+
+    def spelt(at: int, token: Token) -> str:
+        if token.kind in ("link", "emoji", "mention"):
+            return "@user" * (token.kind == "mention")
+        if is_devanagari(token.form):
+            readings = lexicon.readings(token.form)
+            return (*readings.english, readings.spelling)[0]
+        is_kept = at and are_telling and (token.form.istitle() or len(token.form) < 5)
+        form = _DRAWN_OUT.sub(r"\1\1", token.form if is_kept else token.form.lower())
+        return f"# {form[1:]}" if token.kind == "hashtag" else form.replace("’", "'")
+
+    return [spelt(at, token) for at, token in enumerate(tokens)]
+
+
+def word_language(token: Token, guess: str) -> str:
+    if token.kind != "word" or not any(map(str.isalnum, token.form)):
+        return "univ"
+    return "hi" if is_devanagari(token.form) and guess not in ("ne", "univ") else guess
+
+
+def may_negate(word: str, lexicon: Lexicon) -> bool:
+    readings = lexicon.readings(word.removeprefix("#"))
+    english = (entry for form in readings.english for entry in lexicon.english.get(form, ()))
+    return any(entry.sense == NEGATION for entry in (*english, *(match.entry for match in readings.hindi)))
+
+
+def normal_forms(words: Sequence[tuple[Token, str, str]], lexicon: Lexicon) -> list[NormalForm]:
+    """Of a sentence's tokens, each with its language and its tag."""
+
+    def wants_stem(at: int) -> bool:
+        token, _, upos = next((each for each in words[at + 1 : at + 4] if each[2] != "PART"), (None, "", ""))
+        matches = lexicon.readings(token.form).hindi if token else ()
+        return upos == "AUX" and not any(match.entry.lemma == "hona" for match in matches)
+
+    return [normal_form(*word, wants_stem(at), lexicon) for at, word in enumerate(words)]
 
 
 def normal_form(token: Token, lang: str, upos: str, wants_stem: bool, lexicon: Lexicon) -> NormalForm:

@@ -5,8 +5,11 @@ from itertools import pairwise
 
 import regex
 
+from rolecast_core.document import GivenWord
+from rolecast_core.errors import TooLarge
 from rolecast_core.languages.description import APOSTROPHES
-from rolecast_core.tokens import Token, find_tokens
+from rolecast_core.stages import LONGEST_GIVEN_SENTENCE
+from rolecast_core.tokens import Token, find_tokens, whole_token
 
 LONGEST_SENTENCE = 60
 """Tokens. A longer run is cut at a clause boundary, which keeps time linear in the text."""
@@ -44,6 +47,15 @@ def tokenize(text: str) -> list[Token]:
         else:
             joined.append(token)
     return joined
+
+
+def given_tokens(words: Sequence[GivenWord]) -> list[Token]:
+    if len(words) > LONGEST_GIVEN_SENTENCE:
+        raise TooLarge(
+            f"A sentence of {len(words):,} ready-split words is over the limit of "
+            f"{LONGEST_GIVEN_SENTENCE:,}. Split it, or send it as plain text."
+        )
+    return [whole_token(word.form, word.start) for word in words]
 
 
 def split_sentences(text: str, tokens: Sequence[Token]) -> list[Sequence[Token]]:

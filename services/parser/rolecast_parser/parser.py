@@ -28,11 +28,16 @@ _Tags = tuple[str, tuple[str, ...], str]
 
 
 class Parser:
+    _segment, _lemma_and_features = staticmethod(segment), staticmethod(lemma_and_features)
+    """A language with word lists of its own replaces these."""
+
     def __init__(self, model: Model) -> None:
         self.models, self._model, self._manifest = model.models, model, model.manifest
 
     def __call__(self, batch: Sequence[ParseRequest]) -> list[Parse]:
-        segmented = [segment(request) for request in batch]
+        if unknown := {request.lang for request in batch}.difference(self._manifest.languages):
+            raise BadInput(f"This parser reads {' and '.join(self._manifest.languages)}, not {min(unknown)}.")
+        segmented = [self._segment(request) for request in batch]
         sentences = [
             (words, request) for request, (split, _) in zip(batch, segmented, strict=True) for words in split
         ]
@@ -132,7 +137,7 @@ class Parser:
                 upos, deprel = given.upos or upos, given.deprel or deprel
                 bundles = (given.feats,) if given.feats else bundles
             spelling = form if is_contracted or not norm or (upos == "PROPN" and form[0] in "@#") else norm
-            lemma, feats = lemma_and_features(spelling, upos, bundles, lang, at + 1 in objects)
+            lemma, feats = self._lemma_and_features(spelling, upos, bundles, lang, at + 1 in objects)
             if listed:
                 lemma = listed.get(f"{spelling if upos == 'PROPN' else spelling.lower()} {upos}", lemma)
             if given:

@@ -1,6 +1,7 @@
 """What is particular to each language, a package each. The stages look it up here."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from rolecast_core.document import Lang
 from rolecast_core.languages.description import Language
@@ -10,5 +11,8 @@ from rolecast_core.languages.french import FRENCH
 TARGET = FRENCH
 """The language that is translated, and that English roles are projected onto."""
 
-LANGUAGES: Mapping[Lang, Language] = {language.code: language for language in (TARGET, ENGLISH)}
+_HINDI_ENGLISH = replace(ENGLISH, code="hi-en", name="Hindi-English")
+"""Its stage cuts and respells the words, with the lexicon of its model folder."""
+
+LANGUAGES: Mapping[Lang, Language] = {each.code: each for each in (TARGET, ENGLISH, _HINDI_ENGLISH)}
 """Those that the parser and the labellers read."""

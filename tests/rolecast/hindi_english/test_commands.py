@@ -6,14 +6,12 @@ from sklearn.metrics import f1_score
 from typer.testing import CliRunner
 
 from rolecast.cli.main import app
+from rolecast.hindi_english.stage import load
 from rolecast.hindi_english.tree_scores import LabelScores
 from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
 from rolecast_core.stages import TextRequest
-from rolecast_hindi import folder
-from rolecast_hindi.stage import HindiEnglishLabeller
-
-DATA = Path(__file__).parents[3] / "data" / "hindi-english"
+from support.tiny_encoder import tiny_encoder
 
 
 def rolecast(*arguments):
@@ -37,16 +35,40 @@ def test_the_classifiers_train_and_only_tree_context_tells_subjects_apart(tweet_
         rolecast(*train)
 
 
-def test_typed_sentences_train_a_folder_that_labels_raw_text(tweet_files, tmp_path):
-    (tweet_files / "sentences.txt").write_text("usne:0 kal:t khana:1 khaya\nmain:0 ghar:gol gaya\n")
-    words = ("--data", DATA / "hindi.words", "--data", DATA / "english.words")
+def test_real_tweets_train_a_folder_that_labels_raw_text(tweet_files, tmp_path, monkeypatch):
+    raw, labels = tweet_files / "raw-tweets.txt", tweet_files / "train-labels.jsonl"
+    raw.write_text("maine chai nhi pi\n\nwo ghar gaya\n")
+    spans = {"ARG0": [0, 5], "ARG1": [6, 10], "ARGM-NEG": [11, 14]}
+    frame = {"predicate": [15, 17], "arguments": [{"role": role, "span": at} for role, at in spans.items()]}
+    labels.write_text(json.dumps({"line": 1, "frames": [frame]}))
+    monkeypatch.setenv("ROLECAST_ENCODER", str(tiny_encoder(tmp_path)))
+    monkeypatch.setattr("rolecast.training.trainer._BATCH_WORDS", {"cpu": 40, "cuda": 40})
+    model = tmp_path / "model"
     rolecast(
-        "train", "--lang", "hi-en", "--data", tweet_files, *words, "--output", tmp_path, "--epochs", 0.05
+        "train", "--lang", "hi-en", "--data", tweet_files, "--output", model, "--layers", 1, "--epochs", 200
     )
-    stage = HindiEnglishLabeller(Settings(hindi_model_dir=tmp_path))
-    [frame] = stage([TextRequest(text="usne khana khaya")])[0].sentences[0].frames
-    assert [each.role for each in frame.arguments] == ["ARG0", "ARG1"]
-    assert stage.models["labeller"] not in (folder.SHIPPED / folder.MANIFEST).read_text()
+    monkeypatch.setenv("ROLECAST_HINDI_MODEL_DIR", str(model))
+    assert evaluate("labels", labels, raw)["arguments"]["counts"] == {
+        "right": 3,
+        "predicted": 3,
+        "reference": 3,
+    }
+    [sentence] = json.loads(
+        rolecast("label", "--lang", "hi-en", "--format", "jsonl", "--text", "maine chai nhi pi")
+    )["sentences"]
+    assert [sentence["words"][2][name] for name in ("norm", "lang", "feats")] == [
+        "nahi",
+        "hi",
+        "Polarity=Neg",
+    ]
+    assert sentence["frames"][0]["roleset"] is None
+
+
+def test_a_released_folder_labels_as_it_did():
+    released = Path(__file__).parents[2] / "released" / "hindi-english"
+    [traced] = load(Settings(hindi_model_dir=released))([TextRequest(text="maine kal usko photo nhi bheji")])
+    [frame] = traced.sentences[0].frames
+    assert [(each.role, each.start, each.end) for each in frame.arguments] == RELEASED
 
 
 def test_the_table_has_every_published_cell_beside_ours(tweet_files):

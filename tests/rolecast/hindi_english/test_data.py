@@ -1,17 +1,15 @@
 import json
-from itertools import islice
+from dataclasses import replace
 from pathlib import Path
-from random import Random
 
 import pytest
 
-from rolecast.hindi_english.corpora import Corpora, draw_sentences
+from rolecast.corpora.gold import GoldSentence, GoldWord
 from rolecast.hindi_english.data_files import DataFiles
-from rolecast.hindi_english.gold import flatten
 from rolecast.hindi_english.inflection import verb_forms
-from rolecast.hindi_english.recipe import far_from
-from rolecast.hindi_english.treebanks import read_conllu
-from rolecast.hindi_english.typed_sentences import parse_typed_sentence, read_typed_sentences
+from rolecast.hindi_english.real_tweets import far_from, read_labels
+from rolecast.hindi_english.spellings import Typist
+from rolecast.hindi_english.treebanks import code_mixed_sentence, read_conllu
 from rolecast.hindi_english.word_frames import read_word_frames
 from rolecast.hindi_english.word_lists import build_lexicon
 from rolecast_core.errors import BadInput
@@ -76,16 +74,14 @@ def test_a_row_that_would_change_the_tree_is_named(tweet_files, old, new, messag
         with_first_tweet(tweet_files, old, new)
 
 
-@pytest.mark.parametrize(
-    ("content", "message"), [("chai".encode("utf-16"), "Save it as UTF-8"), (b"\n", "holds no")]
-)
+@pytest.mark.parametrize(("content", "message"), [("chai".encode("utf-16"), "UTF-8"), (b"\n", "holds no")])
 def test_an_empty_file_or_another_encoding_is_named(tmp_path, lexicon, content, message):
     path = tmp_path / "data"
     path.write_bytes(content)
     for read in (
         read_conllu,
         read_word_frames,
-        lambda path: read_typed_sentences(path, lexicon),
+        lambda path: read_labels(path, {}),
         lambda path: build_lexicon(path, path, []),
     ):
         with pytest.raises(BadInput, match=message):
@@ -130,39 +126,49 @@ def test_verbs_inflect_by_the_shape_of_their_stem():
     assert {("khaya", "perfect"), ("khaunga", "future")} <= set(verb_forms("kha"))
 
 
-def test_a_typed_sentence_gives_languages_tags_a_tree_and_roles(lexicon):
-    words = flatten(parse_typed_sentence("Riya ke bhai ne:0 app:1 use:px nahi kiya hai", lexicon))
-    assert [" ".join(map(str, word)).strip() for word in words] == [
-        "Riya ne PROPN 3 nmod",
-        "ke hi ADP 1 case",
-        "bhai hi NOUN 8 nsubj ARG0",
-        "ne hi ADP 3 case",
-        "app en NOUN 8 obj ARG1",
-        "use en NOUN 8 compound:lvc ARGM-PRX",
-        "nahi hi PART 8 advmod ARGM-NEG",
-        "kiya hi VERB 0 root",
-        "hai hi AUX 8 aux",
-    ]
+def test_a_tweet_near_one_that_measures_is_left_out():
+    tweets = ["@user Usne KAL khana khaya https://t.co/x", "usne kal match dekha"]
+    assert far_from(tweets, ["usne kal khana khaya yaar"]) == tweets[1:]
 
 
-@pytest.mark.parametrize("line", ["maine:0 chai:1", "maine:agent khaya", "bola:v [woh:s aaya"])
-def test_a_badly_typed_line_is_named(tmp_path, lexicon, line):
-    (tmp_path / "bad.txt").write_text(f"# Comment\n{line}")
-    with pytest.raises(BadInput, match="line 2"):
-        read_typed_sentences(tmp_path / "bad.txt", lexicon)
+@pytest.mark.parametrize(
+    ("line", "span", "role", "message"),
+    [(2, [0, 4], "ARG0", "not fit line 2"), (1, [0, 40], "ARG0", "not fit"), (1, [0, 4], "ARG9", "ARG9")],
+)
+def test_labels_that_do_not_fit_their_tweet_are_refused(tmp_path, line, span, role, message):
+    frames = [{"predicate": [5, 10], "arguments": [{"role": role, "span": span}]}]
+    (tmp_path / "labels").write_text(json.dumps({"line": line, "frames": frames}))
+    with pytest.raises(BadInput, match=message):
+        read_labels(tmp_path / "labels", {1: "usne khaya"})
 
 
-def test_a_sentence_near_one_that_measures_is_left_out_however_it_is_spelt(lexicon):
-    near, far = (parse_typed_sentence(each, lexicon) for each in ("maine:0 chai:1 nahi banayi", "woh:0 soya"))
-    assert far_from([near, far], ["Maine aaj chaai nhi bnayi!"]) == [far]
+def test_no_set_aside_tweet_has_training_labels():
+    def lines(name):
+        return {json.loads(line)["line"] for line in (DATA / name).read_text().splitlines()}
+
+    paths = [path.name for path in DATA.glob("*-labels.jsonl")]
+    aside = set().union(*(lines(name) for name in paths if name.startswith("set-aside")))
+    assert aside and all(aside.isdisjoint(lines(name)) for name in paths if not name.startswith("set-aside"))
 
 
-def test_every_drawn_sentence_is_a_tree_whose_roles_hang_from_words(lexicon):
-    corpora = Corpora(read_typed_sentences(DATA / "sentences.txt", lexicon), [], [], [], lexicon)
-    for _, sentence in islice(draw_sentences(corpora, Random(1)), 500):
-        reached = [0]
-        for head in reached:
-            reached += [id_ for id_, word in enumerate(sentence, 1) if word.head == head]
-        assert len(reached) == len(sentence) + 1
-        assert [word.deprel for word in sentence if not word.head] == ["root"]
-        assert all(word.form for word in sentence)
+def sentence(*words):
+    rows = (
+        GoldWord(form, "", at, at + 1, None, upos, lang, 0, "dep")
+        for at, (form, upos, lang) in enumerate(words)
+    )
+    return GoldSentence("hi-en", "", tuple(rows))
+
+
+def test_a_treebank_tweet_is_typed_with_real_spellings_and_its_masks_filled(lexicon):
+    donor = sentence(("phone", "NOUN", "en"), ("pay", "VERB", "en"))
+    typist = Typist(lexicon, ["nhi", "Nahin", "ghar"], [donor], 1)
+    masked = sentence(("p", "NOUN", "en"), ("नहीं", "PART", "hi"))
+    typed = {tuple(word.norm for word in typist.retyped(masked, True).words) for _ in range(30)}
+    assert typed == {("phone", "nhi"), ("phone", "nahin")}
+
+
+def test_a_paninian_argument_spans_its_subtree(tweet_files):
+    [tweet, *_], _ = DataFiles.among([tweet_files]).tweets()
+    nodes = (replace(tweet.nodes[0], parent=1, role=None), *tweet.nodes[1:])
+    [frame] = code_mixed_sentence(tweet.ud, replace(tweet, nodes=nodes)).frames
+    assert (frame.predicate, frame.arguments) == (2, (("ARG1", 0, 2),))

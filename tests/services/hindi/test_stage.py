@@ -14,7 +14,7 @@ from rolecast_core.settings import Settings
 from rolecast_core.tree import Tree
 from rolecast_hindi import folder
 from rolecast_hindi.sentences import LONGEST_SENTENCE
-from rolecast_hindi.stage import HindiEnglishLabeller
+from rolecast_hindi.version1.stage import HindiEnglishLabeller
 
 CASES = (Path(__file__).parents[2] / "cases" / "hindi-english.jsonl").read_text().splitlines()
 

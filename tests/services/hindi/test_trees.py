@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rolecast_core.document import GivenWord
-from rolecast_hindi.copulas import Arc, lower_copulas, raise_copulas
-from rolecast_hindi.given import merged_tree
-from rolecast_hindi.projective import best_projective_tree
+from rolecast_hindi.version1.copulas import Arc, lower_copulas, raise_copulas
+from rolecast_hindi.version1.given import merged_tree
+from rolecast_hindi.version1.projective import best_projective_tree
 
 
 def is_tree(heads):

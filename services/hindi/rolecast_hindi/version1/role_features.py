@@ -1,8 +1,8 @@
 """The features by which an argument of raw text gets its role. Their names are shown to users."""
 
 from rolecast_hindi.linear import Features
-from rolecast_hindi.repairs import WHEN
-from rolecast_hindi.syntax import Parsed
+from rolecast_hindi.version1.repairs import WHEN
+from rolecast_hindi.version1.syntax import Parsed
 
 FUSED_MARKERS = {"ergative": "ne", "dative": "ko", "ablative": "se", "locative": "mein", "possessive": "ka"}
 """The postposition inside a pronoun: "maine" is "main ne"."""

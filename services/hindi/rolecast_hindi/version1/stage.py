@@ -8,22 +8,21 @@ import torch
 from safetensors.torch import load_file
 
 from rolecast_core.document import GivenWord
-from rolecast_core.errors import TooLarge
 from rolecast_core.settings import Settings
-from rolecast_core.stages import LONGEST_GIVEN_SENTENCE, TextRequest, TracedText
-from rolecast_core.tokens import Token, whole_token
+from rolecast_core.stages import TextRequest, TracedText
+from rolecast_core.tokens import Token
 from rolecast_core.trace import SentenceTrace
 from rolecast_hindi import folder
-from rolecast_hindi.copulas import Arc, lower_copulas, raise_copulas
 from rolecast_hindi.flags import flags_of
-from rolecast_hindi.frames import label_frames
-from rolecast_hindi.given import merged_tree, with_given_columns
 from rolecast_hindi.linear import LinearModel
-from rolecast_hindi.network import SyntaxNetwork, Vocabulary
 from rolecast_hindi.normal_forms import COPULAS
-from rolecast_hindi.repairs import repaired
-from rolecast_hindi.sentences import short_runs, split_sentences, tokenize
-from rolecast_hindi.syntax import Parsed, Tagged, Tagger, normalised
+from rolecast_hindi.sentences import given_tokens, short_runs, split_sentences, tokenize
+from rolecast_hindi.version1.copulas import Arc, lower_copulas, raise_copulas
+from rolecast_hindi.version1.frames import label_frames
+from rolecast_hindi.version1.given import merged_tree, with_given_columns
+from rolecast_hindi.version1.network import SyntaxNetwork, Vocabulary
+from rolecast_hindi.version1.repairs import repaired
+from rolecast_hindi.version1.syntax import Parsed, Tagged, Tagger, normalised
 
 
 class HindiEnglishLabeller:
@@ -34,12 +33,12 @@ class HindiEnglishLabeller:
         with folder.reading(path) as manifest:
             self.models = {"labeller": manifest.name}
             self._lexicon = folder.load_lexicon(path)
-            self._classifier = LinearModel.load(path / folder.ROLES)
+            self._classifier = LinearModel.load(path / "roles.safetensors")
             vocabulary = Vocabulary.model_validate_json(
-                gzip.decompress((path / folder.VOCABULARY).read_bytes())
+                gzip.decompress((path / "vocabulary.json.gz").read_bytes())
             )
             network = SyntaxNetwork(vocabulary)
-            network.load_state_dict(load_file(path / folder.NETWORK))
+            network.load_state_dict(load_file(path / "network.safetensors"))
         self._tagger = Tagger(network.eval(), self._lexicon)
 
     def __call__(self, batch: Sequence[TextRequest]) -> list[TracedText]:
@@ -82,12 +81,7 @@ def _runs_of(request: TextRequest) -> list[Sequence[Token]]:
     """What the network reads at a time: a sentence, or a part of a long one."""
     if request.words is None:
         return split_sentences(request.text, tokenize(request.text))
-    if len(request.words) > LONGEST_GIVEN_SENTENCE:
-        raise TooLarge(
-            f"A sentence of {len(request.words):,} ready-split words is over the limit of "
-            f"{LONGEST_GIVEN_SENTENCE:,}. Split it, or send it as plain text."
-        )
-    return list(short_runs([whole_token(word.form, word.start) for word in request.words]))
+    return list(short_runs(given_tokens(request.words)))
 
 
 def _as_one(runs: Sequence[Sequence[Tagged]]) -> list[Tagged]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from rolecast_hindi.copulas import Arc
 from rolecast_hindi.lexicon import Lexicon
 from rolecast_hindi.sentences import LEADING_ABBREVIATION
-from rolecast_hindi.syntax import Parsed, Tagged, normalised
+from rolecast_hindi.version1.copulas import Arc
+from rolecast_hindi.version1.syntax import Parsed, Tagged, normalised
 
 WHEN = frozenset({"when", "whenever"})
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rolecast_hindi.copulas import ATTRIBUTE
 from rolecast_hindi.normal_forms import COPULAS, NEGATION
-from rolecast_hindi.repairs import WHEN
-from rolecast_hindi.syntax import Parsed
+from rolecast_hindi.version1.copulas import ATTRIBUTE
+from rolecast_hindi.version1.repairs import WHEN
+from rolecast_hindi.version1.syntax import Parsed
 
 _PHRASES = frozenset({"nsubj", "obj", "iobj", "obl", "nmod", "advmod", "xcomp", "vocative", ATTRIBUTE})
 _FUNCTION_TAGS = frozenset({"PUNCT", "PART", "AUX", "CCONJ", "SCONJ", "INTJ"})

@@ -11,13 +11,12 @@ import torch
 from rolecast_core.document import Word
 from rolecast_core.tokens import Token
 from rolecast_core.tree import Tree
-from rolecast_hindi.copulas import Arc
-from rolecast_hindi.cues import cues_of
-from rolecast_hindi.devanagari import is_devanagari
 from rolecast_hindi.lexicon import Lexicon
-from rolecast_hindi.network import SyntaxNetwork
-from rolecast_hindi.normal_forms import NEGATION, NormalForm, normal_form
-from rolecast_hindi.projective import best_projective_tree
+from rolecast_hindi.normal_forms import NEGATION, NormalForm, normal_forms, word_language
+from rolecast_hindi.version1.copulas import Arc
+from rolecast_hindi.version1.cues import cues_of
+from rolecast_hindi.version1.network import SyntaxNetwork
+from rolecast_hindi.version1.projective import best_projective_tree
 
 _BATCH_WORDS = 2000
 _FIXED_TAGS = {"link": "X", "emoji": "SYM", "mention": "PROPN"}
@@ -64,16 +63,7 @@ class Parsed:
 
 
 def normalised(tagged: Sequence[Tagged], lexicon: Lexicon) -> Parsed:
-    forms = []
-    for at, word in enumerate(tagged):
-        following = next((each for each in tagged[at + 1 : at + 4] if each.arc.upos != "PART"), None)
-        wants_stem = (
-            following is not None
-            and following.arc.upos == "AUX"
-            and not any(match.entry.lemma == "hona" for match in lexicon.readings(following.token.form).hindi)
-        )
-        forms.append(normal_form(word.token, word.lang, word.arc.upos, wants_stem, lexicon))
-    return Parsed(tagged, forms)
+    return Parsed(tagged, normal_forms([(each.token, each.lang, each.arc.upos) for each in tagged], lexicon))
 
 
 class Tagger:
@@ -115,7 +105,7 @@ class Tagger:
             [
                 Tagged(
                     token,
-                    _language(token, names.languages[lang]),
+                    word_language(token, names.languages[lang]),
                     _arc(token, names.upos[tag], head, names.relations[relation] if head else "root"),
                     confidence,
                 )
@@ -132,9 +122,3 @@ def _arc(token: Token, upos: str, head: int, deprel: str) -> Arc:
     if token.kind == "other" and upos not in ("SYM", "CCONJ", "ADP"):
         upos = "PUNCT"
     return Arc(_FIXED_TAGS.get(token.kind, upos), head, deprel)
-
-
-def _language(token: Token, guess: str) -> str:
-    if token.kind != "word" or not any(map(str.isalnum, token.form)):
-        return "univ"
-    return "hi" if is_devanagari(token.form) and guess not in ("ne", "univ") else guess

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rolecast_core.document import GivenWord, Word
 from rolecast_core.errors import BadInput
-from rolecast_hindi.copulas import Arc
+from rolecast_hindi.version1.copulas import Arc
 
 
 def merged_tree(given: Sequence[GivenWord], parsed: Sequence[Arc]) -> list[Arc]:

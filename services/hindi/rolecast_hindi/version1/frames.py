@@ -6,7 +6,9 @@ import numpy as np
 
 from rolecast_core.spans import Evoker, RoleSpan
 from rolecast_core.trace import Feature, PredicateTrace, Step, replay
-from rolecast_hindi.arguments import (
+from rolecast_hindi.linear import Features, LinearModel
+from rolecast_hindi.normal_forms import NEGATION
+from rolecast_hindi.version1.arguments import (
     Finding,
     find_arguments,
     find_predicates,
@@ -14,10 +16,8 @@ from rolecast_hindi.arguments import (
     may_share_as_patient,
     span_of,
 )
-from rolecast_hindi.linear import Features, LinearModel
-from rolecast_hindi.normal_forms import NEGATION
-from rolecast_hindi.role_features import role_features
-from rolecast_hindi.syntax import Parsed
+from rolecast_hindi.version1.role_features import role_features
+from rolecast_hindi.version1.syntax import Parsed
 
 _ONCE_A_FRAME = frozenset({"ARGA", "ARG0", "ARG1", "ARG2", "ARG3", "ARG2-ATTR"})
 _NEEDS_SENSE = {"ARGM-NEG": NEGATION, "ARGM-REC": "reflexive"}

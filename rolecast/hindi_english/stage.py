@@ -1,0 +1,130 @@
+"""The Hindi-English stage: the shared parser and labeller, with this language's words and spellings."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rolecast_core.document import Flag, GivenWord, Record
+from rolecast_core.settings import Settings
+from rolecast_core.spans import SpanFrame
+from rolecast_core.stages import Labelling, LabelRequest, ParseRequest, Stage, TextRequest, TracedText
+from rolecast_core.tokens import whole_token
+from rolecast_core.trace import SentenceTrace
+from rolecast_core.tree import Tree
+from rolecast_hindi import folder
+from rolecast_hindi.flags import flags_of
+from rolecast_hindi.lexicon import Lexicon
+from rolecast_hindi.normal_forms import NEGATION, for_encoder, may_negate, normal_forms, word_language
+from rolecast_hindi.sentences import given_tokens, split_sentences, tokenize
+from rolecast_models.folder import ModelFolder
+from rolecast_models.model import Model
+from rolecast_parser.parser import Parser
+from rolecast_parser.segments import BareWord
+from rolecast_pipeline.routes import by_labeller
+from rolecast_pipeline.tracing import Stages
+from rolecast_srl.labeller import Labeller
+
+
+def load(settings: Settings) -> Stage[TextRequest, TracedText]:
+    path = settings.hindi_model_dir or folder.SHIPPED
+    with folder.reading(path) as manifest:
+        version = manifest.format_version
+    if version > 1:
+        return HindiEnglish(path, folder.load_lexicon(path), settings)
+    from rolecast_hindi.version1.stage import HindiEnglishLabeller
+
+    return HindiEnglishLabeller(settings)
+
+
+def bare_sentences(text: str, lexicon: Lexicon) -> list[list[BareWord]]:
+    return [
+        [
+            BareWord(text[token.start : token.end], token.start, token.end, norm)
+            for token, norm in zip(run, for_encoder(run, lexicon), strict=True)
+        ]
+        for run in split_sentences(text, tokenize(text))
+    ]
+
+
+class _Parser(Parser):
+    """Its features are the words' languages."""
+
+    def __init__(self, model: Model, lexicon: Lexicon) -> None:
+        super().__init__(model)
+        self._lexicon = lexicon
+
+    def _segment(self, request: ParseRequest) -> tuple[list[list[BareWord]], tuple[Flag, ...]]:  # type: ignore[override]
+        if request.words is None:
+            return bare_sentences(request.text, self._lexicon), flags_of(
+                tokenize(request.text), self._lexicon
+            )
+        tokens = given_tokens(request.words)
+        words = [
+            BareWord(word.form, word.start, word.end, norm, word.model_copy(update={"feats": None}))
+            for word, norm in zip(request.words, for_encoder(tokens, self._lexicon), strict=True)
+        ]
+        return [words] if words else [], flags_of(tokens, self._lexicon)
+
+    def _lemma_and_features(
+        self, form: str, _: str, languages: tuple[str, ...], *__: object
+    ) -> tuple[str, str]:  # type: ignore[override]
+        return form, languages[0]
+
+
+class _Labeller(Labeller):
+    def __init__(self, model: Model, lexicon: Lexicon) -> None:
+        super().__init__(model, "hi-en")
+        self._lexicon = lexicon
+
+    def __call__(self, batch: Sequence[LabelRequest]) -> list[Labelling]:
+        return [
+            Labelling(frames=tuple(self._checked(frame, Tree(request.words)) for frame in labelling.frames))
+            for request, labelling in zip(batch, super().__call__(batch), strict=True)
+        ]
+
+    def _checked(self, frame: SpanFrame, tree: Tree) -> SpanFrame:
+        """Only a negative word negates: a wrong negation would turn the whole proposition round."""
+        arguments = tuple(
+            each.model_copy(update={"start": words.start, "end": words.stop})
+            for each in frame.arguments
+            if each.head in (words := tree.without_outer_punctuation(each.positions))
+            if each.role != "ARGM-NEG" or any(may_negate(tree.words[at].form, self._lexicon) for at in words)
+        )
+        return frame.model_copy(update={"arguments": arguments})
+
+
+class HindiEnglish:
+    def __init__(self, path: Path, lexicon: Lexicon, settings: Settings) -> None:
+        model = Model(ModelFolder.open(path), settings)
+        self.models, self._lexicon = model.models, lexicon
+        self._stages = Stages({"parser": _Parser(model, lexicon), "labeller": _Labeller(model, lexicon)})
+
+    def frames_only(self, batch: Sequence[TextRequest]) -> Sequence[TracedText]:
+        """The words are still as the encoder reads them."""
+        records = [Record(text=each.text, words=each.words) for each in batch]
+        return by_labeller("hi-en", "labeller")(self._stages, records, {})
+
+    def __call__(self, batch: Sequence[TextRequest]) -> list[TracedText]:
+        return [
+            text.model_copy(
+                update={"sentences": tuple(self._normalised(each, request.words) for each in text.sentences)}
+            )
+            for request, text in zip(batch, self.frames_only(batch), strict=True)
+        ]
+
+    def _normalised(self, sentence: SentenceTrace, given: Sequence[GivenWord] | None) -> SentenceTrace:
+        """Tags and frames are guessed apart. Whether a word is a verb, the labeller knows better."""
+        verbs = {frame.evoker.predicate for frame in sentence.frames}
+        tagged = []
+        for at, word in enumerate(sentence.words):
+            token = whole_token(word.form, word.start)
+            is_verb = at in verbs and word.upos != "AUX" and not (given and given[at].upos)
+            lang = word_language(token, word.feats) if word.norm else "univ"
+            tagged.append((token, lang, "VERB" if is_verb else word.upos))
+        words = []
+        for at, form in enumerate(normal_forms(tagged, self._lexicon)):
+            word, (_, lang, upos) = sentence.words[at], tagged[at]
+            columns = {"lemma": form.lemma, "feats": "Polarity=Neg" if NEGATION in form.senses else "_"}
+            columns |= given[at].model_dump(include=set(columns), exclude_none=True) if given else {}
+            norm = form.norm if word.norm else ""
+            words.append(word.model_copy(update=columns | {"norm": norm, "lang": lang, "upos": upos}))
+        return sentence.model_copy(update={"words": tuple(words)})
