@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rolecast.hindi_english.stage import load
 from rolecast_core.document import GivenWord, Options, Record
 from rolecast_core.errors import ModelError
 from rolecast_core.settings import Settings
 from rolecast_core.tree import Tree
 from rolecast_hindi import folder
 from rolecast_hindi.sentences import LONGEST_SENTENCE
-from rolecast_hindi.version1.stage import HindiEnglishLabeller
 
 CASES = (Path(__file__).parents[2] / "cases" / "hindi-english.jsonl").read_text().splitlines()
 
@@ -277,15 +277,15 @@ def test_any_text_gives_trees_and_spans_that_fit_it(pipeline, pieces, gap):
 @pytest.mark.parametrize(
     ("file", "content", "message"),
     [
-        (folder.MANIFEST, '{"format_version": 2}', "Upgrade Rolecast"),
-        (folder.NETWORK, "cut", "not a Hindi-English model folder"),
+        (folder.MANIFEST, '{"format_version": 3}', "Upgrade Rolecast"),
+        (folder.WORDS[1], "cut", "not a Hindi-English model folder"),
     ],
 )
 def test_a_newer_or_a_broken_folder_is_refused(tmp_path, file, content, message):
     copy = shutil.copytree(folder.SHIPPED, tmp_path / "model")
     (copy / file).write_text(content)
     with pytest.raises(ModelError, match=message):
-        HindiEnglishLabeller(Settings(hindi_model_dir=copy))
+        load(Settings(hindi_model_dir=copy))
 
 
 def test_the_command_line_and_a_french_pipeline_import_none_of_it():
