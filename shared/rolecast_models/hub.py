@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from huggingface_hub import snapshot_download, try_to_load_from_cache
-
 from rolecast_core.errors import ModelError
 
 _FILES = ["config.json", "tokenizer.json", "model.safetensors"]
@@ -12,6 +10,8 @@ _FILES = ["config.json", "tokenizer.json", "model.safetensors"]
 def fetch_encoder(name: str, revision: str | None) -> Path:
     if Path(name).is_dir():
         return Path(name)
+    from huggingface_hub import snapshot_download, try_to_load_from_cache  # Slow, and `fast` needs none.
+
     try:
         cached = [try_to_load_from_cache(name, file, revision=revision) for file in _FILES]
         if all(isinstance(path, str) for path in cached):

@@ -1,4 +1,4 @@
-"""A random encoder with the real one's depth and tokenizer, small enough to train in seconds."""
+"""A random encoder with the real one's tokenizer, small enough to train in seconds."""
 
 import shutil
 
@@ -9,12 +9,12 @@ from rolecast.training.recipe import ENCODER, REVISION
 from rolecast_models.hub import fetch_encoder
 
 
-def tiny_encoder(parent):
+def tiny_encoder(parent, layers=9):
     torch.manual_seed(0)
     config = XLMRobertaConfig(
         vocab_size=250_002,
         hidden_size=32,
-        num_hidden_layers=9,
+        num_hidden_layers=layers,
         num_attention_heads=2,
         intermediate_size=32,
         max_position_embeddings=514,

@@ -15,7 +15,7 @@ from rolecast_core.document import DEFAULT_LANG, Lang
 from rolecast_core.errors import ModelError
 from rolecast_core.languages import LANGUAGES
 from rolecast_core.settings import Settings
-from rolecast_models.cache import cached, stamp
+from rolecast_models.cache import cached_folder, stamp
 
 logger = logging.getLogger(__name__)
 
@@ -47,9 +47,11 @@ class TranslationModel:
     def converted(self, part: str, make: Callable[[], bytes]) -> bytes:
         """Something made from this model, which the cache keeps for later starts."""
         stamps = [stamp(file) for file in sorted(self.path.iterdir()) if file.is_file()]
-        return cached(
-            self.cache_dir, f"translator-{part}", (_CONVERSION, self.prompt().format(""), stamps), make
+        key = _CONVERSION, self.prompt().format(""), stamps
+        folder = cached_folder(
+            self.cache_dir, f"translator-{part}", key, lambda new: (new / part).write_bytes(make())
         )
+        return (folder / part).read_bytes()
 
 
 def prepare_model(settings: Settings) -> TranslationModel:

@@ -7,7 +7,7 @@ from rolecast.corpora.labelled_texts import read_offset_documents
 from rolecast.training.calibrating import calibrate, fitted
 from rolecast_core.settings import Settings
 from rolecast_models.folder import SHIPPED, Calibration, ModelFolder
-from rolecast_srl.confidence import argument_confidences
+from rolecast_srl.confidence import argument_confidence
 from support.processes import ROOT
 
 
@@ -15,7 +15,7 @@ def test_the_fit_finds_the_weights_that_made_the_outcomes():
     chance, truth = np.random.default_rng(0), Calibration(role=0.5, predicate=0.25, bias=-1.5)
     probabilities = 1 / (1 + np.exp(-chance.uniform(0, 7, (8000, 2))))
     judged = [
-        (role, predicate, bool(chance.random() < argument_confidences(role, predicate, truth)))
+        (role, predicate, bool(chance.random() < argument_confidence(role, predicate, truth)))
         for role, predicate in probabilities
     ]
 

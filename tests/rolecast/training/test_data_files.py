@@ -13,7 +13,8 @@ from typer.testing import CliRunner
 
 from rolecast.cli.main import app
 from rolecast.corpora.dictionary import read_dictionary
-from rolecast.corpora.labelled_texts import read_offset_documents, read_treebank
+from rolecast.corpora.labelled_texts import read_offset_documents
+from rolecast.corpora.treebanks import read_treebank
 from rolecast.evaluation.alignment import read_aligned_pairs
 from rolecast.training.cooccurrence import verb_translations
 from rolecast_core.errors import BadInput, ModelError

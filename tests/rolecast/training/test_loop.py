@@ -42,7 +42,7 @@ def loop(tmp_path_factory):
     return folder
 
 
-def test_the_loop_ends_in_a_folder_that_is_loaded_by_a_setting_and_scores_well(loop):
+def test_the_loop_ends_in_a_folder_that_is_loaded_by_a_setting_and_still_labels(loop):
     local = {
         "ROLECAST_MODEL_DIR": str(loop / "model"),
         "ROLECAST_PARSER_URL": "",
@@ -62,11 +62,16 @@ def test_only_the_french_role_heads_move(loop):
 
     assert all(trained[name].equal(weight) for name, weight in shipped.items())
     assert not trained["french_roles.tags.weight"].equal(shipped["roles.tags.weight"])
+    assert trained.keys() - shipped.keys() == {
+        f"french_{name}" for name in shipped if name.startswith("roles.")
+    }
 
 
 def test_new_weights_do_not_inherit_the_calibration_of_the_old(loop):
-    assert ModelFolder.open().manifest.calibration != Calibration()
-    assert ModelFolder.open(loop / "model").manifest.calibration == Calibration()
+    shipped, trained = (ModelFolder.open(each).manifest.calibration for each in (SHIPPED, loop / "model"))
+
+    assert shipped.bias != 0
+    assert trained == Calibration(sense=shipped.sense, count=shipped.count)
 
 
 def test_french_is_labelled_by_its_own_heads_and_english_is_not(loop, tmp_path):
@@ -88,8 +93,8 @@ def test_training_on_nothing_is_refused(tmp_path):
         rolecast("train", "--output", tmp_path / "model", ROLECAST_DATA_DIR=str(tmp_path / "data"))
 
 
-def test_frames_are_counted_under_the_lemmas_of_the_model_that_training_starts_from(tmp_path):
-    lines = [f"Je suis le numéro {number}. | suis be.01 ; ARG1 Je\n" for number in range(20)]
+def test_a_copula_is_not_counted_as_the_verb_that_it_looks_like(tmp_path):
+    lines = [f"Je suis le numéro {number}. | suis be.01 ; ARG1 Je\n" for number in range(400)]
     (tmp_path / "frames.txt").write_text("".join(lines), encoding="utf-8")
 
     options = ("--epochs", 0, "--no-corrections", "--output", tmp_path / "model")

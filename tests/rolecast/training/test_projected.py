@@ -8,7 +8,8 @@ from typer.testing import CliRunner
 from rolecast.cli.main import app
 from rolecast.corpora.projected import gold_sentence
 from rolecast.corpora.splitting import assign_parts, family
-from rolecast.training.recipe import Recipe, read_corpora
+from rolecast.training.mixture import read_corpora
+from rolecast.training.recipe import Recipe
 from rolecast_core.errors import BadInput
 from rolecast_core.spans import Evoker, RoleSpan, SpanFrame, locate
 from rolecast_formats.bilingual import Side, bilingual_lines, read_bilingual, sentence_pairs

@@ -9,8 +9,10 @@ from rolecast.assembly import build_pipeline
 from rolecast.cli.main import app
 from rolecast.corpora.dictionary import read_dictionary
 from rolecast.corpora.labelled_texts import read_offset_documents
-from rolecast.training.recipe import Recipe, read_corpora
-from rolecast.training.trainer import CHECKPOINT, fit
+from rolecast.training.loop import CHECKPOINT, Run
+from rolecast.training.mixture import read_corpora
+from rolecast.training.recipe import Recipe
+from rolecast.training.trainer import fit
 from rolecast_core.document import Options, Record
 from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
@@ -60,7 +62,7 @@ def recipe(tmp_path_factory):
         english=(folder / "en",),
         treebanks=(folder / "trees",),
         french=(folder / "fr",),
-        encoder=str(tiny_encoder(folder)),
+        encoder=str(tiny_encoder(folder, layers=4)),
         revision=None,
         epochs=6,
     )
@@ -82,6 +84,8 @@ def test_the_command_trains_a_folder_that_labels_what_it_learnt(recipe, tmp_path
         "talk.01",
         [("ARG0", "Il")],
     )
+    manifest = ModelFolder.open(tmp_path / "model").manifest
+    assert (manifest.layers, manifest.inner_layer) == (3, 2), "It takes its depth from the encoder's."
     with pytest.raises(BadInput, match="already holds a finished model"):
         CliRunner().invoke(app, command, catch_exceptions=False)
 
@@ -93,11 +97,11 @@ def test_an_interrupted_run_resumes_to_the_same_weights(recipe, tmp_path):
 
     whole, broken, steps = tmp_path / "whole", tmp_path / "broken", []
     corpora = read_corpora(recipe)
-    fit(recipe, corpora, whole, lambda *progress: None)
+    fit(Run(recipe, whole), corpora)
     with pytest.raises(KeyboardInterrupt):
-        fit(recipe, corpora, broken, interrupt, checkpoint_seconds=0)
+        fit(Run(recipe, broken, interrupt, checkpoint_seconds=0), corpora)
 
-    fit(recipe, corpora, broken, lambda done, *rest: steps.append(done))
+    fit(Run(recipe, broken, lambda done, *rest: steps.append(done)), corpora)
 
     assert steps[0] == 3
     assert (broken / WEIGHTS).read_bytes() == (whole / WEIGHTS).read_bytes()
@@ -146,7 +150,8 @@ def test_the_projects_own_sentences_read_and_hold_no_test_case():
         json.loads(line)["text"] for path in root.glob("tests/cases/*.jsonl") for line in path.open("rb")
     }
 
-    texts = {document.text for document in read_offset_documents(root / "data" / "short-sentences.txt")}
+    paths = (*root.glob("data/*-sentences.txt"), root / "data/french-labels/written.jsonl")
+    texts = {document.text for path in paths for document in read_offset_documents(path)}
 
     assert texts and cases and texts.isdisjoint(cases)
 
@@ -155,8 +160,8 @@ def test_training_goes_on_from_a_model_with_its_weights_and_lexicon(recipe, tmp_
     first, second = tmp_path / "first", tmp_path / "second"
     further = recipe.model_copy(update={"start_from": first, "seed": 2, "french": ()})
 
-    fit(recipe, read_corpora(recipe), first, lambda *progress: None)
-    fit(further, read_corpora(further), second, lambda *progress: None)
+    fit(Run(recipe, first), read_corpora(recipe))
+    fit(Run(further, second), read_corpora(further))
 
     before, after = load_file(first / WEIGHTS), load_file(second / WEIGHTS)
     assert 0 < max((after[name] - before[name]).abs().max() for name in before) < 0.01
@@ -164,7 +169,7 @@ def test_training_goes_on_from_a_model_with_its_weights_and_lexicon(recipe, tmp_
 
 
 def test_stored_corrections_are_learnt_and_stay_out_of_the_folder(recipe, tmp_path):
-    fit(recipe, read_corpora(recipe), tmp_path / "first", lambda *progress: None)
+    fit(Run(recipe, tmp_path / "first"), read_corpora(recipe))
     text = "Marie kiffe Paris"
     correct(finished_job(JobStore(tmp_path / "data"), [clause(text)]), 0, "love.01")
     command = ["train", "--start-from", str(tmp_path / "first"), "--output", str(tmp_path / "second")]

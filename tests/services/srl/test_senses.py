@@ -1,20 +1,37 @@
 import pytest
 
 from rolecast_core.tree import Tree
-from rolecast_models.folder import Lexicon
-from rolecast_srl.senses import candidates
+from rolecast_srl.senses import Senses
 from support.built import words
 
-ENTRIES = {"rendre": {"return.02": 40.0}, "se rendre": {"go.02": 3.0}}
+SENSES = Senses(
+    {
+        "rendre": {"return.02": 40.0},
+        "se rendre": {"go.02": 3.0},
+        "se rendre compte": {"realize.01": 3.0},
+        "prendre": {"take.01": 90.0},
+        "s'en prendre": {"attack.01": 3.0},
+        "mettre": {"put.01": 90.0},
+        "mettre en cause": {"accuse.01": 3.0},
+    },
+    "fr",
+)
 
 
 @pytest.mark.parametrize(
-    ("clitic", "roleset"), [("se/PRON/3/expl:pv", "go.02"), ("le/PRON/3/obj", "return.02")]
+    ("sentence", "position", "roleset"),
+    [
+        ("Il/PRON/3/nsubj se/PRON/3/expl:pv rendre/VERB/0/root", 2, "go.02"),
+        ("Il/PRON/3/nsubj le/PRON/3/obj rendre/VERB/0/root", 2, "return.02"),
+        ("se/PRON/2/expl:pv rendre/VERB/0/root bien/ADV/2/advmod compte/NOUN/2/obj", 1, "realize.01"),
+        ("se/PRON/2/expl:pv rendre/VERB/0/root compte/NOUN/2/obj", 2, "realize.01"),
+        ("se/PRON/3/expl:pv en/PRON/3/iobj prendre/VERB/0/root", 2, "attack.01"),
+        ("en/PRON/2/iobj prendre/VERB/0/root", 1, "take.01"),
+        ("mettre/VERB/0/root en/ADP/3/case cause/NOUN/1/obl", 0, "accuse.01"),
+        ("mettre/VERB/0/root en/ADP/3/case rayon/NOUN/1/obl", 0, "put.01"),
+    ],
 )
-def test_a_pronominal_verb_has_its_own_senses_however_common_the_plain_one(clitic, roleset):
-    tree = Tree(words(f"Il/PRON/3/nsubj {clitic} rendre/VERB/0/root"))
-
-    counts = candidates(tree, 2, "fr", Lexicon(lemmas={}, rolesets={"fr": ENTRIES}))
+def test_the_longest_expression_has_its_own_senses_however_common_the_plain_verb(sentence, position, roleset):
+    counts = SENSES.candidates(Tree(words(sentence)), position)
 
     assert max(counts, key=counts.get) == roleset
-    assert "return.02" in counts

@@ -1,9 +1,15 @@
+import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from rolecast_models.cache import cached
+from rolecast_models.cache import cached_folder
+
+
+def cached(home, name, key, make):
+    folder = cached_folder(home, name, key, lambda folder: (folder / "weights").write_bytes(make()))
+    return (folder / "weights").read_bytes()
 
 
 def never():
@@ -11,7 +17,7 @@ def never():
 
 
 def entries(home):
-    return [path for path in (home / "converted").iterdir() if path.suffix != ".lock"]
+    return list(home.glob("converted/*/weights"))
 
 
 def test_a_conversion_is_kept_under_its_key(tmp_path):
@@ -56,3 +62,23 @@ def test_a_cache_that_cannot_be_written_costs_only_a_warning(tmp_path, caplog):
 
     assert cached(tmp_path / "file", "model", 1, lambda: b"weights") == b"weights"
     assert "every start converts it again" in caplog.text
+
+
+def test_only_the_last_used_conversions_of_a_kind_are_kept(tmp_path):
+    cached(tmp_path, "other", 0, lambda: b"other")
+    for key in range(8):
+        cached(tmp_path, "model", 0, lambda: b"in use")
+        cached(tmp_path, "model", key + 1, lambda: b"tried once")
+
+    assert len(entries(tmp_path)) == 5
+    assert cached(tmp_path, "model", 0, never) == b"in use"
+    assert cached(tmp_path, "other", 0, never) == b"other"
+
+
+def test_what_has_long_gone_unused_is_dropped(tmp_path):
+    cached(tmp_path, "other", 0, lambda: b"other")
+    os.utime(entries(tmp_path)[0].parent, (0, 0))
+
+    cached(tmp_path, "model", 0, lambda: b"weights")
+
+    assert [each.read_bytes() for each in entries(tmp_path)] == [b"weights"]

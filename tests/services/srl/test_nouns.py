@@ -1,0 +1,50 @@
+import json
+
+import pytest
+
+from rolecast_core.document import Options, Record
+from support.processes import ROOT
+
+
+def frames(pipeline, text, english=None, **options):
+    [document] = pipeline.label([Record(text=text, english=english)], Options(**options))
+    return [frame for sentence in document.sentences for frame in sentence.frames]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"method": "direct"}, {"method": "fast"}, {}, {"check": False}],
+    ids=["direct", "fast", "checked", "unchecked"],
+)
+def test_a_noun_with_a_core_argument_has_a_frame(pipeline, options):
+    found = frames(
+        pipeline,
+        "Ils dénoncent la fermeture de l'usine.",
+        "They denounce the closure of the factory.",
+        **options,
+    )
+
+    [noun] = [each for each in found if each.predicate.text == "fermeture"]
+    assert noun.roleset == "close.01"
+    assert [(each.role, each.text) for each in noun.arguments] == [("ARG1", "de l'usine")]
+
+
+@pytest.mark.parametrize("method", ["direct", "projection"])
+def test_a_light_verb_and_its_noun_are_one_frame_and_a_thing_has_none(pipeline, method):
+    [frame] = frames(
+        pipeline, "Le maire a peur du chien de Luc.", "The mayor fears Luc's dog.", method=method
+    )
+
+    assert (frame.predicate.text, frame.light_verb.text) == ("peur", "a")
+
+
+def test_most_senses_that_turn_on_context_are_right(pipeline):
+    cases = [json.loads(line) for line in (ROOT / "tests/cases/senses.jsonl").open(encoding="utf-8")]
+
+    def is_right(case):
+        start = case["text"].index(case["predicate"])
+        within = range(start, start + len(case["predicate"]))
+        found = frames(pipeline, case["text"], method="direct")
+        return any(each.predicate.start in within and each.roleset in case["rolesets"] for each in found)
+
+    assert sum(map(is_right, cases)) >= 0.7 * len(cases)
