@@ -40,4 +40,4 @@ def serve(
     elif service in STAGES:
         serve_stage(service, binding)
     else:
-        raise typer.BadParameter(f"{service!r} is not one of gateway, {', '.join(STAGES)}.")
+        raise typer.BadParameter(f"{service!r} is not one of {', '.join(map(repr, ['gateway', *STAGES]))}.")
