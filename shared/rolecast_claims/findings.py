@@ -154,8 +154,8 @@ class Actor(Frozen):
 class Amendment(Frozen):
     """A person's word on who holds, does or undergoes one claim. It holds for every copy of the text."""
 
-    position: int = Field(ge=0, lt=2**53)
-    start: int = Field(ge=0, lt=2**31, description="The predicate's.")
+    position: int = Field(ge=0, lt=2**53, strict=True)
+    start: int = Field(ge=0, lt=2**31, strict=True, description="The predicate's.")
     part: Part
     found: Name | None = Field(description="What the model said. Giving it as `name` undoes the amendment.")
     name: Name | None

@@ -17,7 +17,7 @@ def test_weights_that_do_not_fit_the_encoder_stop_the_start_up(processes, stage_
     variables = stage_env | {"ROLECAST_PARSER_URL": None, "ROLECAST_MODEL_DIR": folder}
     gateway = processes.serve(env=variables, ready=None)
     assert gateway.wait() == 1
-    assert "were trained on" in json.loads(gateway.log.splitlines()[-1])["message"]
+    assert "trained on" in json.loads(gateway.log.splitlines()[-1])["message"]
 
 
 def test_a_data_folder_that_cannot_be_made_stops_the_start_up(processes, stage_env, tmp_path):

@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from fastapi import Request, Response
 from fastapi.routing import APIRoute
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, ValidationError
 from starlette.datastructures import MutableHeaders
 from starlette.types import Message
 
@@ -88,7 +88,7 @@ class TextRoute(APIRoute):
         async def handle(request: Request) -> Response:
             fields = await _fields(request)
             if isinstance(fields, dict):
-                fields = _query_options(request) | fields
+                fields = _with_query(fields, _query_options(request))
             return await handle_json(_with_json(request, fields))
 
         return handle
@@ -104,6 +104,15 @@ async def _fields(request: Request) -> Any:
         f"The Content-Type is {kind or 'missing'}. Send text/plain or application/json "
         "(with curl, -H 'Content-Type: text/plain')."
     )
+
+
+def _with_query(fields: dict[str, Any], query: dict[str, Any]) -> dict[str, Any]:
+    """The body wins, but a wrong option in the query is kept, to be refused by name."""
+    try:
+        TextInput.model_validate(query | {"text": ""})
+    except ValidationError:
+        return fields | query
+    return query | fields
 
 
 def _query_options(request: Request) -> dict[str, Any]:

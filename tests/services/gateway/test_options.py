@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from rolecast.assembly import build_pipeline
+from rolecast_core.settings import Settings
 from support.processes import wait_until
 
 PAIR = {"text": "Hier, Paul a tué une mouche.", "english": "Yesterday, Paul killed a fly."}
@@ -72,3 +74,9 @@ def test_a_correction_keeps_the_options_of_its_text_and_takes_the_new_framenet_n
     )
     assert gateway.get("/v1/corrections/typed").json() == [subject | {"lang": "fr", "method": "projection"}]
     assert gateway.post("/v1/review", json={"subject": PAIR}).json()["saved"] is None
+
+
+def test_a_wrong_option_in_the_query_is_refused_even_if_the_body_has_a_right_one(open_gateway):
+    with open_gateway(build_pipeline(Settings())) as gateway:
+        answer = gateway.post("/v1/label?min_confidence=7", json={"text": "Il part.", "min_confidence": 0.5})
+    assert (answer.status_code, "min_confidence" in answer.json()["detail"]) == (422, True)
