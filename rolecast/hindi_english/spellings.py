@@ -23,13 +23,13 @@ class Typist:
         """`typed` are the words of real tweets. `donors` lend words to stand for masked ones."""
         self._lexicon, self._random = lexicon, Random(seed)
         self._spellings: dict[str, list[str]] = defaultdict(list)
-        for word, count in Counter(each.lower() for each in typed if each.isalpha()).items():
-            readings = lexicon.readings(word)
+        for spelling, count in Counter(each.lower() for each in typed if each.isalpha()).items():
+            readings = lexicon.readings(spelling)
             limit = _LISTED if readings.english else _SAME_WORD
             limit = min(limit, readings.hindi[0].distance + _LISTED) if readings.hindi else 0
             for form in sorted({entry.form for far, entry in readings.hindi if far <= limit}):
                 # The root gives rare spellings their turn.
-                self._spellings[form] += [word] * round(count**0.6)
+                self._spellings[form] += [spelling] * round(count**0.6)
         self._donors: dict[tuple[object, ...], list[str]] = defaultdict(list)
         for sentence in donors:
             for before, word in zip(

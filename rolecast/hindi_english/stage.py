@@ -52,7 +52,7 @@ class _Parser(Parser):
         super().__init__(model)
         self._lexicon = lexicon
 
-    def _segment(self, request: ParseRequest) -> tuple[list[list[BareWord]], tuple[Flag, ...]]:  # type: ignore[override]
+    def _segment(self, request: ParseRequest) -> tuple[list[list[BareWord]], tuple[Flag, ...]]:
         if request.words is None:
             return bare_sentences(request.text, self._lexicon), flags_of(
                 tokenize(request.text), self._lexicon
@@ -64,9 +64,9 @@ class _Parser(Parser):
         ]
         return [words] if words else [], flags_of(tokens, self._lexicon)
 
-    def _lemma_and_features(
+    def _lemma_and_features(  # type: ignore[override]
         self, form: str, _: str, languages: tuple[str, ...], *__: object
-    ) -> tuple[str, str]:  # type: ignore[override]
+    ) -> tuple[str, str]:
         return form, languages[0]
 
 

@@ -89,7 +89,7 @@ def code_mixed_sentence(ud: UdTweet, tweet: Tweet | None) -> GoldSentence:
         words.append(
             GoldWord(typed if ud.deleted else ud.word(at), "", at, at + 1, None, upos, lang, head, deprel)
         )
-    return GoldSentence("hi-en", "", tuple(words), tweet and tuple(_frames(tweet)))
+    return GoldSentence("hi-en", "", tuple(words), tuple(_frames(tweet)) if tweet else None)
 
 
 def _frames(tweet: Tweet) -> Iterator[GoldFrame]:

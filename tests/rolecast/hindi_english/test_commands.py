@@ -38,6 +38,7 @@ def test_real_tweets_train_a_folder_that_labels_raw_text(tweet_files, tmp_path, 
     frame = {"predicate": [15, 17], "arguments": [{"role": role, "span": at} for role, at in spans.items()]}
     labels.write_text((json.dumps({"line": 1, "frames": [frame]}) + "\n") * 40)
     monkeypatch.setenv("ROLECAST_ENCODER", str(tiny_encoder(tmp_path)))
+    monkeypatch.setenv("ROLECAST_PRECISION", "float32")
     monkeypatch.setattr("rolecast.training.loop._WARM_UP_STEPS", 1)
     model = tmp_path / "model"
     rolecast(
