@@ -120,7 +120,7 @@ def read_corpora(
         lexicon = folder.load_lexicon(folder.SHIPPED)
     typist = Typist(lexicon, (word for text in free for word in text.split()), [*others, *whole * 5], seed)
     corpora = [
-        _corpus(typist, _sentences(labelled, lexicon), 1.0, 4),
+        _corpus(typist, _sentences(labelled, lexicon), 1.5, 4),
         _corpus(typist, whole, 2.0, 4),
         _corpus(typist, masked, 1.3, 8, is_masked=True),
         *(_corpus(typist, each, min(size / max(len(each), 1), 1), 1) for each, size in treebanks),

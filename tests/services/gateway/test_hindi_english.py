@@ -71,7 +71,7 @@ def test_a_correction_takes_hindi_roles_and_no_roleset_and_is_not_exported_as_fr
     assert "not a role" in correct(arguments=[{"role": "ARGM-MOD", "start": 0, "end": 1}]).json()["detail"]
     assert correct(arguments=[{"role": "ARG2-GOL", "start": 2, "end": 4}]).json()["notice"] is None
     assert roles(gateway.get(f"/v1/jobs/{job}/results?format=jsonl").json()) == {"ARG2-GOL": "driver ko"}
-    assert gateway.get("/v1/corrections").text == ""
+    assert gateway.get("/v1/corrections").json()["lang"] == "hi-en"
 
 
 def test_readiness_covers_the_stage_once_it_has_a_url(open_gateway, hindi_url):
