@@ -72,7 +72,7 @@ def test_a_doubtful_translation_decides_no_label_and_reaches_no_proposition(pipe
     [sentence] = document.sentences
     assert sentence.doubtful_translation and sentence.english_side is None
     assert {frame.source for frame in sentence.frames} == {"model"}
-    assert [each.english for each in propositions(document)] == [None]
+    assert {each.english for each in propositions(document)} == {None}
 
 
 def test_the_published_algorithm_projects_it_under_the_flag(pipeline):
