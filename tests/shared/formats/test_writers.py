@@ -194,7 +194,7 @@ def test_one_text_in_json_is_an_object_without_the_working_fields(simple):
     document = json.loads(FORMATS["json"].write_one(simple).decode())
     assert list(document) == [
         *("id", "text", "lang", "method", "checked", "min_confidence"),
-        *("models", "author", "date", "meta", "flags", "sentences"),
+        *("models", "author", "date", "meta", "flags", "mentions", "sentences"),
     ]
     assert list(document["sentences"][0]) == ["start", "end", "english", "words", "frames"]
 
