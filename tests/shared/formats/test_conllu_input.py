@@ -80,7 +80,7 @@ def test_a_sentence_is_a_record_with_its_id_its_comments_and_its_words():
 
 def test_a_treebank_comes_back_as_it_was_with_roles_added(relabel, ud_faults):
     output = relabel(TREEBANK)
-    kept = [line for line in output.split("\n") if not line.startswith("# rolecast")]
+    kept = [line for line in output.split("\n") if not line.startswith(("# rolecast", "# claims"))]
     assert [line.split("\t")[:9] for line in kept] == [line.split("\t")[:9] for line in TREEBANK.split("\n")]
     assert conllu.parse(output)[0][0]["misc"] == {"Gloss": "we", "Role": "2:ARG0"}
     assert ud_faults(output) == ""

@@ -196,7 +196,7 @@ def test_one_text_in_json_is_an_object_without_the_working_fields(simple):
         *("id", "text", "lang", "method", "checked", "min_confidence"),
         *("models", "author", "date", "meta", "flags", "mentions", "sentences"),
     ]
-    assert list(document["sentences"][0]) == ["start", "end", "english", "words", "frames"]
+    assert list(document["sentences"][0]) == ["start", "end", "english", "words", "frames", "claims"]
 
 
 def test_bilingual_has_both_sides_and_their_links(simple):
