@@ -4,7 +4,7 @@ CREATE TABLE texts (
 );
 CREATE TABLE names (position BIGINT, name TEXT, type TEXT);
 CREATE TABLE statements (
-    position BIGINT, start INT, holder TEXT, holder_named BOOL, hashtag TEXT, actor TEXT, actor_named BOOL,
+    position BIGINT, start INT, holder TEXT, holder_named BOOL, tag TEXT, actor TEXT, actor_named BOOL,
     target TEXT, target_named BOOL, roleset TEXT, lemma TEXT, status TEXT, polarity TEXT, tense TEXT,
     confidence DOUBLE, sentence INT[], marks STRUCT(part TEXT, start INT, "end" INT)[]
 );
@@ -16,26 +16,26 @@ SELECT name, type, count(*) FROM names GROUP BY ALL
 UNION SELECT holder, NULL, 0 FROM statements WHERE holder_named
 UNION SELECT actor, NULL, 0 FROM statements WHERE actor_named
 UNION SELECT target, NULL, 0 FROM statements WHERE target_named
-UNION SELECT hashtag, NULL, 0 FROM statements WHERE hashtag NOTNULL
+UNION SELECT tag, NULL, 0 FROM statements WHERE tag NOTNULL
 UNION SELECT name, NULL, 0 FROM amendments WHERE name NOTNULL;
 
 CREATE VIEW fixes AS SELECT subject, start, part, found, name FROM amendments JOIN texts USING (position);
 
--- A hashtag beside a quotation is its speaker, and so its "je", once the corpus knows it for a person.
+-- A tag beside a quotation is its speaker, and so its "je", once the corpus knows it for a person.
 CREATE VIEW amended AS
-SELECT s.* EXCLUDE (hashtag) REPLACE (
-        s.holder_named OR h.part NOTNULL OR tag.name NOTNULL AS holder_named,
+SELECT s.* EXCLUDE (tag) REPLACE (
+        s.holder_named OR h.part NOTNULL OR person.name NOTNULL AS holder_named,
         s.actor_named OR a.part NOTNULL AS actor_named,
         s.target_named OR t.part NOTNULL AS target_named,
-        if(h.part NOTNULL, h.name, coalesce(tag.name, s.holder)) AS holder,
-        if(a.part NOTNULL, a.name, coalesce(if(s.actor = s.holder, tag.name, NULL), s.actor)) AS actor,
-        if(t.part NOTNULL, t.name, coalesce(if(s.target = s.holder, tag.name, NULL), s.target)) AS target
+        if(h.part NOTNULL, h.name, coalesce(person.name, s.holder)) AS holder,
+        if(a.part NOTNULL, a.name, coalesce(if(s.actor = s.holder, person.name, NULL), s.actor)) AS actor,
+        if(t.part NOTNULL, t.name, coalesce(if(s.target = s.holder, person.name, NULL), s.target)) AS target
     ),
     texts.* EXCLUDE (position, subject),
     {holder: s.holder, actor: s.actor, target: s.target} AS found,
     list_filter([h.part, a.part, t.part], lambda part: part NOTNULL) AS corrected
 FROM statements s JOIN texts USING (position)
-LEFT JOIN (FROM actors WHERE is_person) tag ON tag.name = s.hashtag
+LEFT JOIN (FROM actors WHERE is_person) person ON person.name = s.tag
 LEFT JOIN (FROM fixes WHERE part = 'holder') h
     ON h.subject = texts.subject AND h.start = s.start AND h.found IS NOT DISTINCT FROM s.holder
 LEFT JOIN (FROM fixes WHERE part = 'actor') a

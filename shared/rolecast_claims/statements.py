@@ -62,9 +62,9 @@ def _statements(document: Document, voices: Voices) -> Iterator[dict[str, Any]]:
             "start": proposition.start,
             "holder": holder and (holder.name or (SOMEONE if holder.is_quoted else None)),
             "holder_named": bool(holder and holder.name and holder.is_named),
-            "hashtag": None
+            "tag": None
             if source and (source.start is not None or source.entity or source.text)
-            else voices.hashtag_beside(proposition.start),
+            else voices.tag_beside(proposition.start),
             **{field: getattr(proposition, field) for field in ("roleset", "status", "polarity", "tense")},
             "confidence": min(proposition.confidence, proposition.claim_confidence or 1),
             "sentence": [sentence.start, sentence.end],

@@ -1,5 +1,6 @@
 """Who speaks each word of a document, who holds each claim, and who each phrase is."""
 
+import re
 from typing import NamedTuple
 
 from rolecast_claims.attribution import Attribution, name_key
@@ -19,6 +20,8 @@ class Voice(NamedTuple):
 
 
 _SOMEONE = Voice(None, is_named=False)
+_PERSONAL_HANDLE = re.compile(r"@[A-Z][a-z]*_?[A-Z][a-z]+")
+"""As in @ClaireMorel. Most other handles beside a quotation are the station that aired it."""
 
 
 class Voices:
@@ -77,11 +80,11 @@ class Voices:
         )
         return list(dict.fromkeys(filter(None, found)))
 
-    def hashtag_beside(self, offset: int) -> str | None:
-        """Of a quotation with no other source. It is the speaker if the corpus knows it for a person."""
+    def tag_beside(self, offset: int) -> str | None:
+        """A handle or a hashtag by a quotation. It is the speaker if the corpus knows it for a person."""
         quotation = self._quotation_at(offset)
         beside = quotation.beside if quotation else ()
-        return next((word.form[1:] for word in beside if word.form[0] == "#" and not word.norm), None)
+        return next((word.form[1:] for word in beside if word.form[0] in "@#" and not word.norm), None)
 
     def _entity(self, clauses: Clauses, at: int, span: range) -> str | None:
         word, mention, cues = clauses.words[at], self._mentions[clauses].get(at), clauses.cues
@@ -120,7 +123,7 @@ class Voices:
                 return Voice(self._attribution.entity(word.form))
             if word.form[0] in "@#" and not word.norm and (key := name_key(word.form)):
                 known = [name for name in people if name_key(name).endswith(key)]
-                if self._attribution.lists(key) or known:
+                if self._attribution.lists(key) or known or _PERSONAL_HANDLE.fullmatch(word.form):
                     return Voice(self._attribution.entity(known[0] if known else word.form))
         return None
 

@@ -27,7 +27,6 @@ class Proposition(BaseModel, frozen=True):
     english_lemma: str | None
     arguments: dict[str, Filler]
     actor_role: str | None = None
-    flags: tuple[str, ...] = ()
 
 
 class Batch(BaseModel, frozen=True):

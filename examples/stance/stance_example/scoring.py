@@ -42,7 +42,7 @@ def stances(propositions: Iterable[Proposition]) -> Iterator[Stance]:
 
 
 def _score(proposition: Proposition) -> tuple[Stance, Filler] | None:
-    if proposition.status not in BELIEFS or "doubtful-translation" in proposition.flags:
+    if proposition.status not in BELIEFS:
         return None
     holder, target, sentiment = _feeling(proposition) or (None, None, 0)
     if holder is None or target is None or (target.pronoun and not target.entity):
