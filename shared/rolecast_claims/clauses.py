@@ -147,7 +147,10 @@ class Clauses:
         adverbs = [
             MODAL_LEMMAS.get(cue, cue)
             for verb in verbs
-            for at in (*self.tree.children(verb, "advmod", "obl", "discourse"), self.words[verb].head - 1)
+            for at in (
+                *self.tree.children(verb, "advmod", "obl", "obj", "discourse"),
+                self.words[verb].head - 1,
+            )
             for cue in (self.spellings[at], self._pair(at), self._pair(at - 1))
             if at >= 0 and self.words[at].upos not in ("ADJ", "VERB")
         ]

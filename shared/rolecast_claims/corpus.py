@@ -41,7 +41,7 @@ _KEY = "holder, actor, roleset, lemma, target, status, polarity"
 _ROW = f"""{_KEY}, count(*) AS count, count(DISTINCT wording) AS texts, min(date) AS first_date,
     max(date) AS last_date, bool_and(actor_named) AS actor_named, bool_and(target_named) AS target_named,
     min(position) AS first, max(position) AS last"""
-_COMMONEST = f"ORDER BY count DESC, texts DESC, {_KEY}"
+_COMMONEST = f"ORDER BY count DESC, {_KEY}"
 
 
 class UnknownColumn(BadInput):
@@ -112,9 +112,10 @@ class Corpus:
 
     def overview(self, filters: ClaimFilters, offset: int, limit: int) -> Overview:
         self._select(filters)
-        [(row_count, count)] = self.database.execute(
-            f"SELECT count(*), coalesce(sum(n), 0) FROM (SELECT count(*) n FROM chosen GROUP BY {_KEY})"
-        ).fetchall()
+        tallies = f"SELECT {_KEY}, count(*) AS count FROM chosen GROUP BY ALL"
+        self.database.execute(f"CREATE OR REPLACE TEMP TABLE tallies AS {tallies}")
+        totals = "SELECT count(*), coalesce(sum(count), 0) FROM tallies"
+        [(row_count, count)] = self.database.execute(totals).fetchall()
         [(days, months)] = self.database.execute(
             "SELECT count(DISTINCT date[:10]), count(DISTINCT date[:7]) FROM chosen"
         ).fetchall()
@@ -176,7 +177,7 @@ class Corpus:
 
     def _select(self, filters: ClaimFilters) -> None:
         where, values = self._where(filters)
-        columns = f"{_KEY}, holder_named, actor_named, target_named, position, id, date, wording"
+        columns = f"{_KEY}, holder_named, actor_named, target_named, position, date, wording"
         self.database.execute(
             f"CREATE OR REPLACE TEMP TABLE chosen AS SELECT {columns} FROM claims WHERE {where}", values
         )
@@ -188,8 +189,13 @@ class Corpus:
 
     def _rows(self, page: str) -> Iterator[ClaimRow]:
         # A list of examples for each row would not spill to disk, so they are the first and the last.
+        source = "chosen"
+        if page:
+            # Only the rows on the page need their distinct texts and their dates.
+            same = " AND ".join(f"c.{name} IS NOT DISTINCT FROM p.{name}" for name in _KEY.split(", "))
+            source = f"chosen c SEMI JOIN (FROM tallies {_COMMONEST} {page}) p ON {same}"
         query = f"""SELECT rows.*, [one.id, other.id][:if(first = last, 1, 2)] AS examples
-            FROM (SELECT {_ROW} FROM chosen GROUP BY {_KEY} {_COMMONEST * bool(page)} {page}) rows
+            FROM (SELECT {_ROW} FROM {source} GROUP BY {_KEY}) rows
             JOIN texts one ON one.position = first JOIN texts other ON other.position = last {_COMMONEST}"""
         return map(ClaimRow.model_validate, self._query(query))
 

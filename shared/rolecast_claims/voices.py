@@ -55,7 +55,9 @@ class Voices:
         quotation = self._quotation_at(word.start)
         if quotation and (tagged := self._tagged(quotation)):
             return tagged
-        return _SOMEONE if holder else self._writer(word.start)
+        if holder:
+            return self._source(quotation) if quotation else _SOMEONE
+        return self._writer(word.start)
 
     def speaker(self, clauses: Clauses, at: int) -> Voice:
         """Whose words these are. In "X dit que Y", unlike in a quotation, they are all the author's."""
@@ -88,11 +90,17 @@ class Voices:
 
     def _entity(self, clauses: Clauses, at: int, span: range) -> str | None:
         word, mention, cues = clauses.words[at], self._mentions[clauses].get(at), clauses.cues
+        pronoun, quotation = pronoun_at(clauses, at), self._quotation_at(word.start)
+        if (
+            pronoun in cues.me
+            and not quotation
+            and (writer := self._writer(word.start)) == self.speaker(clauses, at)
+        ):
+            return writer.name
         if mention and mention.entity and not mention.is_author:
             return self._attribution.entity(mention.entity)
         if is_handle(word.form):
             return self._attribution.entity(word.form)
-        pronoun, quotation = pronoun_at(clauses, at), self._quotation_at(word.start)
         if mention and mention.is_author:
             return ((quotation and self._tagged(quotation)) or self._writer(word.start)).name
         if pronoun in cues.me or pronoun in cues.us:

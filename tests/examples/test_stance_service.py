@@ -13,6 +13,7 @@ ARGUMENTS = {
     "ARG1": {"text": r"le $\frac$ 🌍", "start": 11, "end": 23},
 }
 PROPOSITION = {"key": "k", "id": "1", "sentence": "", "english_lemma": "support", "arguments": ARGUMENTS}
+PROPOSITION |= {"status": "asserted", "actor_role": "ARG0"}
 BATCH = {"type": "propositions", "job": "j", "propositions": [PROPOSITION]}
 NOTICE = {"type": "job.ended", "job": "j", "status": "done", "done": 1, "total": 1}
 

@@ -12,7 +12,9 @@ const STYLE = [
       width: "data(size)",
       height: "data(size)",
       "background-color": "#8b939e",
-      "font-size": 13,
+      "font-size": 11,
+      "text-wrap": "ellipsis",
+      "text-max-width": 120,
       "text-outline-color": "#fff",
       "text-outline-width": 2,
     },
@@ -52,13 +54,13 @@ export function network(ties, isTalk, filters, { open, refilter }) {
   }
   const heaviest = Math.max(...weights.values());
   const nodes = [...weights].map(([name, weight]) => ({
-    data: { id: `actor ${name}`, name, size: 10 + 30 * Math.sqrt(weight / heaviest) },
+    data: { id: `actor ${name}`, name, size: 6 + 22 * Math.sqrt(weight / heaviest) },
   }));
   const edges = ties.map((tie) => ({
     data: {
       source: `actor ${tie.source}`,
       target: `actor ${tie.target}`,
-      width: 1 + 6 * Math.sqrt(tie.count / ties[0].count),
+      width: 0.5 + 4 * Math.sqrt(tie.count / ties[0].count),
       colour: colour(tie),
       tie,
     },
@@ -73,7 +75,14 @@ export function network(ties, isTalk, filters, { open, refilter }) {
       idealEdgeLength: 90,
       nodeRepulsion: 40_000,
     };
-    const graph = cytoscape({ container, elements: { nodes, edges }, style: STYLE, layout, maxZoom: 1.5 });
+    const graph = cytoscape({ container, elements: { nodes, edges }, style: STYLE, layout });
+    // Zooming out to fit would shrink the names, so the places are scaled instead.
+    const box = graph.nodes().boundingBox({ includeLabels: false });
+    graph.nodes().positions((node) => ({
+      x: 60 + ((node.position("x") - box.x1) / box.w) * (graph.width() - 120),
+      y: 25 + ((node.position("y") - box.y1) / box.h) * (graph.height() - 35),
+    }));
+    graph.viewport({ zoom: 1, pan: { x: 0, y: 0 } });
     // The wheel scrolls the page until the drawing is pressed.
     graph.userZoomingEnabled(false).one("tapstart", () => graph.userZoomingEnabled(true));
     graph.on("tap", "edge", (event) => follow(event.target.data("tie")));
