@@ -108,7 +108,7 @@ def _links(names: Mapping[str, _Name]) -> dict[str, tuple[str, Reason]]:
         # An account may add a party or a word to its owner's name: UPR_Asselineau, MLP_officiel.
         bare = _ACCOUNT_SUFFIX.sub("", name_key(_PARTY_PREFIX.sub("", name.written)))
         candidates: Mapping[str, Reason] = owners.get(key) or dict.fromkeys(
-            owners.get(bare) or {bare} & names.keys() - {key}, "handle"
+            owners.get(bare) or [bare] * (bare != key and bare in names), "handle"
         )
         if candidates:
             likeliest = max(candidates, key=rank)
