@@ -14,7 +14,6 @@ from rolecast_core.settings import Settings
 from rolecast_models.folder import ModelFolder
 from rolecast_models.hardware import thread_count
 from rolecast_models.hub import fetch_encoder
-from rolecast_models.shared import choose_precision
 from rolecast_pipeline.pairing import clean_text
 from rolecast_translator.graph import Graph
 from rolecast_translator.session import open_session
@@ -50,7 +49,7 @@ def measure_limit(documents: Mapping[Genre, Sequence[Document]], settings: Setti
         )
         for genre, labelled in documents.items()
     }
-    precision = choose_precision(settings, torch.device("cpu"), path)
+    precision = "int8" if settings.precision == "auto" else settings.precision
     rate = max(
         2 * rows * inputs * outputs / min(timeit.repeat(multiply, number=1, repeat=_TRIES))
         for rows in _ROWS
