@@ -36,6 +36,7 @@ _SETTINGS: dict[str, Any] = {
     "autoinstall_known_extensions": False,
 }
 _BATCH = 2000
+_CLAIMS_AT_ONCE = 200_000
 _TIES = 60
 _KEY = "holder, actor, roleset, lemma, target, status, polarity"
 _ROW = f"""{_KEY}, count(*) AS count, count(DISTINCT wording) AS texts, min(date) AS first_date,
@@ -194,9 +195,16 @@ class Corpus:
             # Only the rows on the page need their distinct texts and their dates.
             same = " AND ".join(f"c.{name} IS NOT DISTINCT FROM p.{name}" for name in _KEY.split(", "))
             source = f"chosen c SEMI JOIN (FROM tallies {_COMMONEST} {page}) p ON {same}"
-        query = f"""SELECT rows.*, [one.id, other.id][:if(first = last, 1, 2)] AS examples
-            FROM (SELECT {_ROW} FROM {source} GROUP BY {_KEY}) rows
-            JOIN texts one ON one.position = first JOIN texts other ON other.position = last {_COMMONEST}"""
+        # Nor would the dates, so the rows are counted a share at a time.
+        [(size,)] = self.database.execute("SELECT count(*) FROM chosen").fetchall()
+        shares = 1 if page else size // _CLAIMS_AT_ONCE + 1
+        for share in range(shares):
+            filling = "INSERT INTO counted" if share else "CREATE OR REPLACE TEMP TABLE counted AS"
+            rows = f"SELECT {_ROW} FROM {source} WHERE hash({_KEY}) % {shares} = {share} GROUP BY {_KEY}"
+            self.database.execute(f"""{filling} SELECT rows.*, [one.id, other.id][:if(first = last, 1, 2)]
+                AS examples FROM ({rows}) rows
+                JOIN texts one ON one.position = first JOIN texts other ON other.position = last""")
+        query = f"FROM counted {_COMMONEST}"
         return map(ClaimRow.model_validate, self._query(query))
 
     def _where(self, filters: ClaimFilters) -> tuple[str, list[str]]:

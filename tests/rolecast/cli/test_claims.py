@@ -68,6 +68,12 @@ def test_a_filter_that_cannot_match_is_refused(saved, filters, cause):
         run(saved, *filters.split())
 
 
+def test_counting_a_share_at_a_time_gives_the_same_rows(saved, monkeypatch):
+    whole = rows(saved)
+    monkeypatch.setattr("rolecast_claims.corpus._CLAIMS_AT_ONCE", 1)
+    assert rows(saved) == whole
+
+
 def test_no_cell_of_the_csv_is_a_formula(saved):
     assert "'=Zoé" in [row["target"] for row in csv.DictReader(io.StringIO(run(saved)))]
 
