@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Literal
 
-from rolecast.evaluation.bootstrap import difference
+from rolecast.evaluation.bootstrap import differences
 from rolecast.evaluation.counts import Counts
 from rolecast_core.document import Frozen, Method
 from speed.measurements import BaselinePass, Measurements, Profile, Scores, Throughput, Timing
@@ -111,7 +111,7 @@ def _f1_lost(method: Method, default: Scores | None, plain: Scores | None) -> Ro
         return [Counts(*each) for each in side[method][genre]]
 
     lost = (
-        {genre: difference(counts(plain, genre), counts(default, genre)) for genre in default[method]}
+        {genre: differences(counts(plain, genre), counts(default, genre))["f1"] for genre in default[method]}
         if default and plain
         else {}
     )

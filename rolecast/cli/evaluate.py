@@ -1,16 +1,17 @@
 """`rolecast evaluate`: scores a stage against a reference."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from rolecast.cli import evaluate_hindi
-from rolecast.cli.evaluate_french import JsonOption, Reference, french, paper
+from rolecast.cli.evaluate_french import JsonOption, Reference, TextsOption, filters, french, paper
 from rolecast.cli.evaluate_sample import sample
 from rolecast.cli.evaluate_text import figures_text, json_text
 from rolecast.cli.inputs import CheckOption
-from rolecast.cli.parallelism import filters
 from rolecast_core.document import DEFAULT_LANG, Lang, Method, Options
+from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
 
 app = typer.Typer(help="Score the models against a reference. Figures are in percent.", no_args_is_help=True)
@@ -32,10 +33,62 @@ def framenet(
     check: CheckOption = True,
     as_json: JsonOption = False,
 ) -> None:
-    """The share of FrameNet roles that some argument fills."""
-    from rolecast.evaluation import measures
+    """The share of FrameNet roles that some argument fills: of verbs, then of nouns and adjectives."""
+    from rolecast.evaluation import checks, measures, references
 
-    _report(measures.filler_recall(reference, Options(method=method, check=check), Settings()), as_json)
+    texts = references.read_reference(reference)
+    _report(measures.scored(texts, checks.score_fillers, Options(method=method, check=check)), as_json)
+
+
+@app.command()
+def deep(
+    reference: Reference,
+    method: Method = "projection",
+    check: CheckOption = True,
+    as_json: JsonOption = False,
+) -> None:
+    """Canonical subjects and objects, and names, against Deep-Sequoia."""
+    from rolecast.corpora.deep_syntax import read_deep
+    from rolecast.evaluation import checks, measures
+
+    _report(
+        measures.scored(read_deep(reference), checks.score_deep, Options(method=method, check=check)), as_json
+    )
+
+
+@app.command()
+def senses(
+    reference: Reference,
+    method: Method = "projection",
+    check: CheckOption = True,
+    as_json: JsonOption = False,
+) -> None:
+    """Single cases of homonyms, idioms and nouns, each with the rolesets that will do."""
+    from rolecast.evaluation import checks, measures
+
+    cases = checks.read_cases(reference)
+    _report(measures.scored(cases, checks.score_case, Options(method=method, check=check)), as_json)
+
+
+@app.command()
+def agreement(
+    labels: Reference,
+    others: Annotated[list[Path], typer.Argument(exists=True, dir_okay=False, help="The other labelling.")],
+    texts: TextsOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Two labellings, on the texts that both have: frames, roles, rolesets, claims and names."""
+    from rolecast.evaluation import measures, references
+    from rolecast.evaluation.agreement import score_agreement
+
+    first = {each.text: each for each in references.read_reference(labels, texts=texts)}
+    rest = (path for path in others if not path.samefile(labels))
+    second = {each.text: each for path in rest for each in references.read_reference(path, texts=texts)}
+    if not (shared := [text for text in first if text in second]):
+        raise BadInput(f"No other file labels a text of {labels}.")
+    typer.echo(f"Texts in both: {len(shared):,}", err=True)
+    counts = (each for text in shared for each in score_agreement(first[text], second[text]))
+    _report(dict(sorted(measures.totals(counts).items())), as_json)
 
 
 @app.command()

@@ -1,4 +1,4 @@
-"""`rolecast evaluate french` and `rolecast evaluate paper`."""
+"""`rolecast evaluate french`, `paper` and `filters`."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -6,18 +6,19 @@ from typing import Annotated, Literal
 import typer
 
 from rolecast.cli import evaluate_text as text
+from rolecast.cli.bilingual_input import COUNTS_OPTION, count_senses
 from rolecast.cli.inputs import CheckOption, MinConfidenceOption
-from rolecast_core.document import Method, Options
+from rolecast_core.document import Method, Options, Record
 from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
 
 Reference = Annotated[Path, typer.Argument(exists=True, dir_okay=False)]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+TextsOption = Annotated[
+    Path | None, typer.Option(exists=True, file_okay=False, help="The folder of texts that are given by id.")
+]
 AgainstModelOption = Annotated[
-    Path | None,
-    typer.Option(
-        exists=True, file_okay=False, help="Run this model folder too, and give the paired difference."
-    ),
+    Path | None, typer.Option(exists=True, file_okay=False, help="Compare with this model folder.")
 ]
 
 
@@ -28,14 +29,11 @@ def french(
     ] = None,
     check: CheckOption = True,
     min_confidence: MinConfidenceOption = 0.0,
-    split: Annotated[
-        Literal["all", "dev"], typer.Option(help="dev is the tenth that training leaves out.")
-    ] = "all",
-    given_english: Annotated[
-        bool, typer.Option(help="Project from the reference's own translations.")
-    ] = False,
+    split: Annotated[Literal["all", "dev"], typer.Option(help="dev is the tenth not trained on.")] = "all",
+    texts: TextsOption = None,
+    given_english: Annotated[bool, typer.Option(help="Project from the reference's translations.")] = False,
     against: Annotated[
-        Literal["projection", "no-check", "fcfa", "direct"] | None,
+        Literal["projection", "no-check", "fcfa", "direct", "fast"] | None,
         typer.Option(help="Run this method too, and give the paired difference."),
     ] = None,
     against_model: AgainstModelOption = None,
@@ -47,36 +45,44 @@ def french(
     from rolecast.evaluation.bootstrap import differences, scores
     from rolecast.evaluation.references import is_bilingual, read_reference
     from rolecast.evaluation.report import french_report
-    from rolecast.evaluation.roles import score_document
+    from rolecast.evaluation.roles import score_document, score_rolesets
 
     # Projection, scored against what it made itself, would say nothing of a trained model.
     method = method or ("direct" if is_bilingual(reference) else "projection")
     settings, options = Settings(), Options(method=method, check=check, min_confidence=min_confidence)
-    references = read_reference(reference, split)
+    references = read_reference(reference, split, texts)
     if given_english and not any(each.english for each in references):
         raise BadInput(f"--given-english needs translations, and {reference} has no `english`.")
-    report = french_report(
-        references, measures.explained(references, options, given_english, settings), min_confidence
-    )
+    records = [
+        Record(id=each.id, text=each.text, english=each.english if given_english else None)
+        for each in references
+    ]
+    report = french_report(references, measures.explained(records, options, settings), min_confidence)
     figures = measures.f1_figures(report.overall) | {"Rolesets right": report.rolesets_right}
+    figures |= {"Noun and adjective F1": report.nouns.f1.value} if report.nouns else {}
     fields = {"method": _name(options), **vars(report)}
     del fields["by_document"]
     blocks = [text.figures_text(figures), f"Method: {_name(options)}\n{text.french_text(report)}"]
 
     if against or against_model:
-        rival = _options_of(against, min_confidence) if against else options
+        changes = {
+            "method": "projection" if against == "no-check" else against,
+            "check": against != "no-check",
+        }
+        rival = options.model_copy(update=changes) if against else options
         settings = measures.with_model(settings, against_model) if against_model else settings
-        explanations = measures.explained(references, rival, given_english, settings)
-        counts = list(map(score_document, references, (each.document for each in explanations)))
+        documents = [each.document for each in measures.explained(records, rival, settings)]
+        roles, rolesets = ([*map(score, references, documents)] for score in (score_document, score_rolesets))
         name = _name(rival) + (f" with {against_model}" if against_model else "")
-        theirs, gaps = scores(counts), differences(report.by_document, counts)
-        fields["against"] = {"name": name, "overall": theirs, "difference": gaps}
+        theirs, gaps = scores(roles), differences([each for each, _ in report.by_document], roles)
+        gain = differences([each for _, each in report.by_document], rolesets)["precision"]
+        fields["against"] = {"name": name, "overall": theirs, "difference": gaps, "rolesets_difference": gain}
         rows = [
-            [_name(options), *text.estimates(report.overall)],
-            [name, *text.estimates(theirs)],
-            ["Difference", *gaps.values()],
+            [_name(options), *text.estimates(report.overall), f"{report.rolesets_right:.1f}"],
+            [name, *text.estimates(theirs), f"{report.rolesets_right - gain.value:.1f}"],
+            ["Difference", *gaps.values(), gain],
         ]
-        blocks.append(text.table(["Paired", *text.MEASURES], rows))
+        blocks.append(text.table(["Paired", *text.MEASURES, "Rolesets right"], rows))
     if errors:
         blocks += [error.text() for error in report.errors]
     else:
@@ -84,33 +90,35 @@ def french(
     typer.echo(text.json_text(fields) if as_json else "\n\n".join(blocks))
 
 
-def paper(corpus: Reference, against_model: AgainstModelOption = None, as_json: JsonOption = False) -> None:
+def paper(
+    corpus: Reference,
+    method: Literal["direct", "fast"] = "direct",
+    against_model: AgainstModelOption = None,
+    as_json: JsonOption = False,
+) -> None:
     """The published measure: the French labeller against the English side of a bilingual corpus."""
     from rolecast.evaluation import measures
     from rolecast.evaluation.bootstrap import differences, scores
     from rolecast.evaluation.references import projected_pairs
 
-    settings = Settings()
-    counts, models = measures.agreement(projected_pairs(corpus), settings)
+    settings, options = Settings(), Options(method=method)
+    counts, models = measures.paper(projected_pairs(corpus), options, settings)
     sentences = len(counts["every frame"])
     readings = {reading: scores(each) for reading, each in counts.items()}
     fields = {"sentences": sentences, "models": models, "readings": readings}
     rows = (
-        [
-            name,
-            *text.estimates(each),
-            true := each.counts.right,
-            each.counts.predicted - true,
-            each.counts.reference - true,
-        ]
+        [name, *text.estimates(each), got.right, got.predicted - got.right, got.reference - got.right]
         for name, each in readings.items()
+        for got in [each.counts]
     )
     blocks = [
         f"Sentences: {sentences:,}\n{text.models_text(models)}",
         text.table(["Frames counted", *text.MEASURES, "TP", "FP", "FN"], rows),
     ]
     if against_model:
-        theirs, _ = measures.agreement(projected_pairs(corpus), measures.with_model(settings, against_model))
+        theirs, _ = measures.paper(
+            projected_pairs(corpus), options, measures.with_model(settings, against_model)
+        )
         rival = {reading: scores(each) for reading, each in theirs.items()}
         gaps = {reading: differences(counts[reading], each) for reading, each in theirs.items()}
         fields["against"] = {"name": against_model, "readings": rival, "difference": gaps}
@@ -121,10 +129,40 @@ def paper(corpus: Reference, against_model: AgainstModelOption = None, as_json: 
     typer.echo(text.json_text(fields) if as_json else "\n\n".join(blocks))
 
 
-def _options_of(name: Method | Literal["no-check"], min_confidence: float) -> Options:
-    if name == "no-check":
-        return Options(check=False, min_confidence=min_confidence)
-    return Options(method=name, min_confidence=min_confidence)
+def filters(
+    reference: Reference, corpora: Annotated[list[Path], COUNTS_OPTION], as_json: JsonOption = False
+) -> None:
+    """The three filters, and none, on a French reference that has its English. The check is off."""
+    from rolecast.evaluation.filters import judge_document, score_filters
+    from rolecast.evaluation.measures import explained
+    from rolecast.evaluation.references import read_reference
+
+    references = read_reference(reference)
+    if not (expected := sum(len(each.frames) for each in references)):
+        raise BadInput(f"{reference} has no frames to score against.")
+    if untranslated := next((each for each in references if not (each.english or "").strip()), None):
+        raise BadInput(f"{reference}, document {untranslated.id}: it has no `english` to project from.")
+    counts = count_senses(corpora)
+    records = [Record(id=each.id, text=each.text, english=each.english) for each in references]
+    documents = [each.document for each in explained(records, Options(check=False), Settings())]
+    models = {kind: name for each in documents for kind, name in each.models.items()}
+    scored, gains = score_filters(
+        [judge_document(*two, counts) for two in zip(references, documents, strict=True)]
+    )
+    rows = (
+        [name, each.counts.predicted, each.counts.right, *text.estimates(each)]
+        for name, each in scored.items()
+    )
+    typer.echo(
+        text.json_text({"counted_pairs": counts.pairs, "models": models, "filters": scored, **gains})
+        if as_json
+        else f"Reference: {expected:,} frames. Pairs counted: {counts.pairs:,}.\n"
+        f"{text.models_text(models)}\n\n"
+        f"{text.table(['Filter', 'Kept', 'Right', *text.MEASURES], rows)}\n\n"
+        f"Recall of occurrence at best-frame's precision: {gains['recall_at_best_frame_precision']}\n"
+        f"Points above best-frame's recall: {gains['gain']}\n"
+        f"Points that a filter with no mistakes would gain: {gains['greatest_gain']}"
+    )
 
 
 def _name(options: Options) -> str:

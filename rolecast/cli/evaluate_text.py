@@ -40,52 +40,38 @@ def models_text(models: Mapping[str, str]) -> str:
 
 
 def french_text(report: "FrenchReport") -> str:
-    roles = {"All": report.overall, **report.roles}
-    return "\n\n".join(
-        [
-            f"Documents: {report.documents:,}, of which {len(report.failed):,} failed and count as missed\n"
-            + models_text(report.models),
-            table(
-                ["Role", "Expected", "Got", *MEASURES],
-                (
-                    [role, each.counts.reference, each.counts.predicted, *estimates(each)]
-                    for role, each in roles.items()
-                ),
-            ),
-            _causes(report),
-            _calibration("arguments", report.argument_calibration),
-            _calibration("frames", report.frame_calibration),
-            table(
-                ["Min. confidence", "Got", *MEASURES],
-                (
-                    [f"{each.min_confidence:g}", each.scores.counts.predicted, *estimates(each.scores)]
-                    for each in report.curve
-                ),
-            ),
-        ]
+    roles = {"All": report.overall, **report.roles} | (
+        {"Nouns, adjectives": report.nouns} if report.nouns else {}
     )
-
-
-def _causes(report: "FrenchReport") -> str:
-    totals = {cause: sum(kinds.values()) for cause, kinds in report.causes.items()}
-    return table(
-        ["Cause", "Errors", "Share", *report.causes["translation"]],
-        (
-            [cause, total, f"{total / max(len(report.errors), 1):.0%}", *report.causes[cause].values()]
-            for cause, total in totals.items()
-            if total or cause not in ("threshold", "failed")
-        ),
+    scored = (
+        [role, each.counts.reference, each.counts.predicted, *estimates(each)] for role, each in roles.items()
     )
+    curve = (
+        [f"{at.min_confidence:g}", at.scores.counts.predicted, *estimates(at.scores)] for at in report.curve
+    )
+    causes = (
+        [cause, total, f"{total / max(len(report.errors), 1):.0%}", *kinds.values()]
+        for cause, kinds in report.causes.items()
+        if (total := sum(kinds.values())) or cause not in ("threshold", "failed")
+    )
+    blocks = [
+        f"Documents: {report.documents:,}, of which {len(report.failed):,} failed and count as missed\n"
+        + models_text(report.models),
+        table(["Role", "Expected", "Got", *MEASURES], scored),
+        table(["Cause", "Errors", "Share", *report.causes["translation"]], causes),
+        _calibration("arguments", report.argument_calibration),
+        _calibration("frames", report.frame_calibration),
+        table(["Min. confidence", "Got", *MEASURES], curve),
+    ]
+    return "\n\n".join(blocks)
 
 
-def _calibration(name: str, calibration: "Calibration") -> str:
-    if calibration.error is None:
+def _calibration(name: str, found: "Calibration") -> str:
+    if found.error is None:
         return f"Expected calibration error, {name}: there are none"
-    bins = table(
-        ["Confidence", "Labels", "Mean", "Right"],
-        (
-            [f"{each.low:.1f} to {each.high:.1f}", each.labels, f"{each.confidence:.3f}", f"{each.right:.3f}"]
-            for each in calibration.bins
-        ),
+    rows = (
+        [f"{at.low:.1f} to {at.high:.1f}", at.labels, f"{at.confidence:.3f}", f"{at.right:.3f}"]
+        for at in found.bins
     )
-    return f"Expected calibration error, {name}: {calibration.error:.3f}\n{bins}"
+    bins = table(["Confidence", "Labels", "Mean", "Right"], rows)
+    return f"Expected calibration error, {name}: {found.error:.3f}\n{bins}"

@@ -23,26 +23,17 @@ from rolecast_core.errors import BadInput
 from rolecast_formats.bilingual import FailedLine, read_bilingual
 
 _SHOWN_SENSES = 8
+_FILTER_HELP = "occurrence weighs the evidence for each frame. The others keep one sense of each lemma."
+_THRESHOLD_HELP = f"How likely a frame must be for occurrence to keep it. By default {DEFAULT_THRESHOLD}."
 
 
 def filter_corpus(
     corpus: CorpusArgument,
-    name: Annotated[
-        FilterName,
-        typer.Option(
-            "--filter",
-            help="occurrence weighs the evidence for each frame. The others keep one sense of each lemma.",
-        ),
-    ] = "occurrence",
+    name: Annotated[FilterName, typer.Option("--filter", help=_FILTER_HELP)] = "occurrence",
     others: Annotated[list[Path] | None, COUNTS_OPTION] = None,
     count_itself: Annotated[bool, typer.Option(help="Whether the corpus is counted too.")] = True,
     threshold: Annotated[
-        float | None,
-        typer.Option(
-            parser=inputs.probability,
-            metavar="0..1",
-            help=f"How likely a frame must be for occurrence to keep it. By default {DEFAULT_THRESHOLD}.",
-        ),
+        float | None, typer.Option(parser=inputs.probability, metavar="0..1", help=_THRESHOLD_HELP)
     ] = None,
     output: inputs.OutputOption = None,
 ) -> None:

@@ -1,13 +1,11 @@
-"""Lays out a study of parallelism, and the scores of the filters, for a person."""
+"""Lays out a study of parallelism for a person."""
 
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
-from rolecast.cli.evaluate_text import MEASURES, estimates, models_text, table
-from rolecast.corpora.parallelism.filter_scores import FilterScores
-from rolecast.corpora.parallelism.report import Figures, Kept, Report
+from rolecast.cli.evaluate_text import models_text, table
 from rolecast.corpora.parallelism.shifts import ShiftKind
-from rolecast.corpora.parallelism.study import Evoked, Grouping
+from rolecast.corpora.parallelism.study import Evoked, Grouping, Kept, Row, Study
 from rolecast.evaluation.counts import percent
 
 _GROUPINGS: dict[Grouping, str] = {
@@ -25,7 +23,7 @@ _SHIFTS: dict[ShiftKind, str] = {
 _KEPT = ("English", "French", "Kept", "Precision", "Recall")
 
 
-def report_text(report: Report, top: int) -> str:
+def report_text(report: Study, top: int) -> str:
     by_roleset, by_framenet = report.overall["roleset"], report.overall["framenet_frame"]
     overall = {
         "Frames, by roleset": by_roleset.frames,
@@ -47,22 +45,7 @@ def report_text(report: Report, top: int) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def filter_scores_text(scores: FilterScores) -> str:
-    rows = (
-        [name, each.counts.predicted, each.counts.right, *estimates(each)]
-        for name, each in scores.filters.items()
-    )
-    return (
-        f"Reference: {scores.filters['none'].counts.reference:,} frames. "
-        f"Pairs counted: {scores.counted_pairs:,}.\n{models_text(scores.models)}\n\n"
-        f"{table(['Filter', 'Kept', 'Right', *MEASURES], rows)}\n\n"
-        f"Recall of occurrence at best-frame's precision: {scores.recall_at_best_frame_precision}\n"
-        f"Points above best-frame's recall: {scores.gain}\n"
-        f"Points that a filter with no mistakes would gain: {scores.greatest_gain}"
-    )
-
-
-def _outcomes(report: Report) -> str:
+def _outcomes(report: Study) -> str:
     overall = report.overall["roleset"]
     counts = {
         "no shift": report.literal,
@@ -80,13 +63,13 @@ def _kept_table(title: str, rows: Mapping[str, Kept]) -> str:
     return table([title, *_KEPT], ([name, *_cells(kept)] for name, kept in rows.items()))
 
 
-def _grouped(title: str, rows: Mapping[str, Figures], top: int) -> str:
+def _grouped(title: str, rows: Mapping[str, Row], top: int) -> str:
     shown = dict(islice(rows.items(), top))
     header = [f"{title} ({len(shown):,} of {len(rows):,})", *_KEPT, "Roles P", "Roles R"]
     lines = table(
         header, ([name, *_cells(row.frames), *_cells(row.roles)[-2:]] for name, row in shown.items())
     )
-    instead = ["Instead", *(", ".join(row.instead) for row in shown.values())]
+    instead = ["Instead", *(", ".join(row.commonest(row.instead)) for row in shown.values())]
     return "\n".join(
         f"{line}  {names}".rstrip() for line, names in zip(lines.split("\n"), instead, strict=True)
     )
@@ -97,7 +80,7 @@ def _cells(kept: Kept) -> list[str]:
     return [f"{kept.english:,}", f"{kept.french:,}", f"{kept.kept:,}", *shares]
 
 
-def _examples(report: Report) -> Iterator[str]:
+def _examples(report: Study) -> Iterator[str]:
     for kind, shifts in report.shifts.items():
         lines = [f"{_SHIFTS[kind]} ({shifts.count:,})"]
         for example in shifts.examples:

@@ -1,17 +1,15 @@
 """95% intervals, from drawing whole documents again with replacement. The draws are seeded."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from rolecast.evaluation.counts import Counts
 
 Measure = Literal["precision", "recall", "f1"]
-
-_RESAMPLES = 1000
 
 
 @dataclass(frozen=True)
@@ -19,6 +17,11 @@ class Estimate:
     value: float
     low: float
     high: float
+
+    @classmethod
+    def around(cls, value: float, drawn: ArrayLike) -> "Estimate":
+        measured = np.extract(~np.isnan(drawn), drawn)
+        return cls(value, *(np.percentile(measured, [2.5, 97.5]).tolist() if measured.size else [value] * 2))
 
     def __str__(self) -> str:
         return f"{self.value:.1f} [{self.low:.1f}, {self.high:.1f}]"
@@ -33,48 +36,33 @@ class Scores:
 
 
 def scores(documents: Sequence[Counts]) -> Scores:
-    total, draws = sum(documents, Counts()), _resampled(documents)
-    return Scores(
-        _around(total.precision, _measured(draws, "precision")),
-        _around(total.recall, _measured(draws, "recall")),
-        _around(total.f1, _measured(draws, "f1")),
-        total,
-    )
-
-
-def estimate(documents: Sequence[Counts], measure: Measure = "f1") -> Estimate:
-    return _around(getattr(sum(documents, Counts()), measure), _measured(_resampled(documents), measure))
-
-
-def difference(one: Sequence[Counts], other: Sequence[Counts], measure: Measure = "f1") -> Estimate:
-    """One less the other, on the same documents in the same order. Each draw is scored for both."""
-    if len(one) != len(other):
-        raise ValueError("A paired difference needs the same documents on both sides.")
-    value = getattr(sum(one, Counts()), measure) - getattr(sum(other, Counts()), measure)
-    return _around(value, _measured(_resampled(one), measure) - _measured(_resampled(other), measure))
+    total, drawn = sum(documents, Counts()), _drawn(documents)
+    precision, recall, f1 = (Estimate.around(getattr(total, name), each) for name, each in drawn.items())
+    return Scores(precision, recall, f1, total)
 
 
 def differences(one: Sequence[Counts], other: Sequence[Counts]) -> dict[Measure, Estimate]:
-    return {measure: difference(one, other, measure) for measure in get_args(Measure)}
+    """One less the other, on the same documents in the same order. Each draw is scored for both."""
+    if len(one) != len(other):
+        raise ValueError("A paired difference needs the same documents on both sides.")
+    ours, theirs, drawn, rival = sum(one, Counts()), sum(other, Counts()), _drawn(one), _drawn(other)
+    return {
+        name: Estimate.around(getattr(ours, name) - getattr(theirs, name), drawn[name] - rival[name])
+        for name in drawn
+    }
 
 
-def _resampled(documents: Sequence[Counts]) -> NDArray[np.float64]:
-    """Each draw's totals. The draws depend only on the number of documents, which is what pairs them."""
-    table = np.array([(each.right, each.predicted, each.reference) for each in documents], float)
-    chance, size = np.random.default_rng(0), len(documents)
-    times_drawn = (np.bincount(chance.integers(size, size=size), minlength=size) for _ in range(_RESAMPLES))
-    return np.array([times @ table.reshape(size, 3) for times in times_drawn])
+def draws(size: int) -> Iterator[NDArray[np.intp]]:
+    """How often each document is drawn. It depends only on their number, which is what pairs two runs."""
+    chance = np.random.default_rng(0)
+    return (np.bincount(chance.integers(size, size=size), minlength=size) for _ in range(1000))
 
 
-def _measured(draws: NDArray[np.float64], measure: Measure) -> NDArray[np.float64]:
+def _drawn(documents: Sequence[Counts]) -> dict[Measure, NDArray[np.float64]]:
     """NaN for a draw that has nothing to measure, as happens to a rare role."""
-    right, predicted, reference = draws.T
-    whole = {"precision": predicted, "recall": reference, "f1": (predicted + reference) / 2}[measure]
-    figures: NDArray[np.float64] = 100 * right / np.where(whole > 0, whole, np.nan)
-    return figures
-
-
-def _around(value: float, draws: NDArray[np.float64]) -> Estimate:
-    measured = draws[~np.isnan(draws)]
-    low, high = np.percentile(measured, [2.5, 97.5]).tolist() if measured.size else (value, value)
-    return Estimate(value, low, high)
+    table = np.array([(each.right, each.predicted, each.reference) for each in documents], float).reshape(
+        -1, 3
+    )
+    right, predicted, reference = np.array([times @ table for times in draws(len(documents))]).T
+    wholes = zip(get_args(Measure), (predicted, reference, (predicted + reference) / 2), strict=True)
+    return {name: 100 * right / np.where(whole > 0, whole, np.nan) for name, whole in wholes}

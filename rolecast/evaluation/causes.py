@@ -8,15 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Set
 from dataclasses import dataclass
 from typing import Literal
 
-from rolecast.evaluation.roles import (
-    AnyFrame,
-    evoking_positions,
-    evoking_words,
-    is_right,
-    meet,
-    share_a_word,
-    span_of,
-)
+from rolecast.evaluation.roles import AnyFrame, evoking_words, is_right, meet, share_a_word, span_of
 from rolecast_core.document import Argument, Frame
 from rolecast_core.offsets import OffsetArgument, OffsetFrame, Offsets
 from rolecast_core.rolesets import NUMBERED_ROLES, base_role, lemma_of
@@ -133,7 +125,7 @@ class Inquiry:
         if any(not self._is_sure({head}, self._targets({head})) for head in heads):
             return _bad_link(frame, english, f"The English {role} has no sure link.")
         if not sources:
-            if any(not self._targets({at}) for at in _dependents(self._english, evoking_positions(english))):
+            if any(not self._targets({at}) for at in _dependents(self._english, english.evoker.positions)):
                 return _bad_link(
                     frame, english, "The phrase has no link, nor has a dependent of the English predicate."
                 )
@@ -200,7 +192,7 @@ class Inquiry:
         return bool(phrase & _dependents(self._french, self._words(*evoking_words(frame))))
 
     def _hangs_in_english(self, phrase: Set[int], frame: SpanFrame) -> bool:
-        return bool(phrase & _dependents(self._english, evoking_positions(frame)))
+        return bool(phrase & _dependents(self._english, frame.evoker.positions))
 
     def _quote(self, english: Iterable[int]) -> str:
         return "“" + " ".join(self._english.words[at].form for at in sorted(english)) + "”"

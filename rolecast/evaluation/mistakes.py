@@ -5,17 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rolecast.evaluation.causes import Blame, Cause, Inquiry
-from rolecast.evaluation.roles import (
-    AnyArgument,
-    AnyFrame,
-    Comparison,
-    compare,
-    evoking_words,
-    heads_agree,
-    meet,
-    span_of,
-)
-from rolecast_core.document import Argument
+from rolecast.evaluation.roles import Comparison, compare, evoking_words, heads_agree, meet, span_of
+from rolecast_core.document import Argument, Frame
 from rolecast_core.offsets import OffsetArgument, OffsetDocument
 from rolecast_core.trace import Explanation
 
@@ -67,7 +58,9 @@ def find_mistakes(reference: OffsetDocument, explanation: Explanation) -> list[M
     ]
 
 
-def _errors(comparison: Comparison) -> Iterator[tuple[Kind, OffsetArgument | None, Argument | None]]:
+def _errors(
+    comparison: Comparison[Frame, Argument],
+) -> Iterator[tuple[Kind, OffsetArgument | None, Argument | None]]:
     spurious = list(comparison.spurious)
     for expected in comparison.missed:
         same_phrase = next((each for each in spurious if heads_agree(expected, each)), None)
@@ -84,7 +77,7 @@ def _errors(comparison: Comparison) -> Iterator[tuple[Kind, OffsetArgument | Non
 def _mistake(
     reference: OffsetDocument,
     explanation: Explanation,
-    frames: Comparison,
+    frames: Comparison[Frame, Argument],
     kind: Kind,
     expected: OffsetArgument | None,
     got: Argument | None,
@@ -105,20 +98,10 @@ def _mistake(
         else:
             assert frames.got is not None and got is not None
             blame = inquiry.spurious(frames.expected, frames.got, got)
-    return Mistake(
-        id=reference.id,
-        kind=kind,
-        cause=blame.cause,
-        why=blame.why,
-        sentence=sentence,
-        english=english,
-        predicate=text[start:end],
-        expected=_label(frames.expected, expected, text),
-        got=_label(frames.got, got, text),
+    wanted, given = (
+        Label(owner.roleset, each.role, text[slice(*span_of(each))]) if owner and each else None
+        for owner, each in ((frames.expected, expected), (frames.got, got))
     )
-
-
-def _label(frame: AnyFrame | None, argument: AnyArgument | None, text: str) -> Label | None:
-    if frame is None or argument is None:
-        return None
-    return Label(frame.roleset, argument.role, text[slice(*span_of(argument))])
+    return Mistake(
+        reference.id, kind, blame.cause, blame.why, sentence, english, text[start:end], wanted, given
+    )

@@ -8,14 +8,13 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, get_args
 
 from rolecast.evaluation.counts import Counts
-from rolecast.evaluation.roles import evoking_positions
 from rolecast_core.document import Link, Word
 from rolecast_core.rolesets import is_auxiliary
-from rolecast_core.spans import SpanFrame
+from rolecast_core.spans import SpanFrame, is_verbal
 
-Reading = Literal["every frame", "linked predicates", "English verbs", "English main verbs"]
+Scope = Literal["every frame", "linked predicates", "English verbs", "English main verbs"]
 """Which frames count, which the definition does not say. The first leaves nothing out."""
-READINGS: tuple[Reading, ...] = get_args(Reading)
+SCOPES: tuple[Scope, ...] = get_args(Scope)
 
 _COUNTED = frozenset({"V", "ARG0", "ARG1", "ARG2", "ARG3"})
 
@@ -25,18 +24,16 @@ def score_pair(
     english: Sequence[SpanFrame],
     french: Sequence[SpanFrame],
     links: Sequence[Link],
-    reading: Reading = "every frame",
+    scope: Scope = "every frame",
 ) -> Counts:
     """`right` is the true positives. `predicted` adds the false ones, `reference` the false negatives."""
-    if reading in ("English verbs", "English main verbs"):
-        english = [frame for frame in english if _is_verbal(frame, english_words)]
-    if reading == "English main verbs":
+    if scope in ("English verbs", "English main verbs"):
+        english = [frame for frame in english if is_verbal(frame, english_words)]
+    if scope == "English main verbs":
         english = [frame for frame in english if not is_auxiliary(frame.evoker.roleset)]
-    if reading == "linked predicates":
-        english = [
-            frame for frame in english if any(link.english in evoking_positions(frame) for link in links)
-        ]
-        french = [frame for frame in french if any(link.french in evoking_positions(frame) for link in links)]
+    if scope == "linked predicates":
+        english = [each for each in english if any(link.english in each.evoker.positions for link in links)]
+        french = [each for each in french if any(link.french in each.evoker.positions for link in links)]
     true = false_positive = false_negative = 0
     for english_frame, french_frame in _paired(english, french, links):
         english_labels, french_labels = _labels(english_frame), _labels(french_frame)
@@ -54,16 +51,16 @@ def _paired(
     """One to one, by the links alone: a predicate's before a light verb's, and the best first."""
     candidates = sorted(
         (
-            evoking_positions(one).index(link.english) + evoking_positions(other).index(link.french),
+            one.evoker.positions.index(link.english) + other.evoker.positions.index(link.french),
             -link.score,
             row,
             column,
         )
         for link in links
         for row, one in enumerate(english)
-        if link.english in evoking_positions(one)
+        if link.english in one.evoker.positions
         for column, other in enumerate(french)
-        if link.french in evoking_positions(other)
+        if link.french in other.evoker.positions
     )
     spare_english, spare_french = dict(enumerate(english)), dict(enumerate(french))
     for _, _, row, column in candidates:
@@ -79,7 +76,3 @@ def _labels(frame: SpanFrame | None) -> dict[int, str]:
         return {}
     labels = {at: each.role.removeprefix("C-") for each in frame.arguments for at in each.positions}
     return {at: label for at, label in labels.items() if label in _COUNTED} | {frame.evoker.predicate: "V"}
-
-
-def _is_verbal(frame: SpanFrame, words: Sequence[Word]) -> bool:
-    return any(words[at].upos in ("VERB", "AUX") for at in evoking_positions(frame))

@@ -10,6 +10,7 @@ from rolecast.corpora.labelled_texts import Split, read_offset_documents
 from rolecast_core.document import Document, Sentence
 from rolecast_core.errors import BadInput
 from rolecast_core.offsets import OffsetDocument, as_offsets
+from rolecast_core.spans import is_verbal
 from rolecast_formats.bilingual import SentencePair, read_bilingual
 from rolecast_formats.source import utf8_lines
 
@@ -27,18 +28,14 @@ def is_bilingual(path: Path) -> bool:
     return isinstance(fields, dict) and "frames" not in fields and bool({"links", "error"} & fields.keys())
 
 
-def read_reference(path: Path, split: Split = "all") -> list[OffsetDocument]:
+def read_reference(path: Path, split: Split = "all", texts: Path | None = None) -> list[OffsetDocument]:
     if not is_bilingual(path):
-        return read_offset_documents(path, split)
+        return read_offset_documents(path, split, texts)
     if split != "all":
         raise BadInput(
             f"{path} is a projected corpus. Give the dev.jsonl of `rolecast corpus split`, not --split."
         )
     return [_as_reference(pair) for pair in projected_pairs(path)]
-
-
-def read_pairs(path: Path) -> list[SentencePair]:
-    return list(projected_pairs(path))
 
 
 def projected_pairs(path: Path) -> Iterator[SentencePair]:
@@ -61,4 +58,10 @@ def _as_reference(pair: SentencePair) -> OffsetDocument:
     assert french is not None and english is not None
     sentence = Sentence(start=0, end=len(french.text), words=french.words, frames=french.frames)
     document = Document(id=pair.id, text=french.text, lang="fr", method=pair.method, sentences=(sentence,))
-    return OffsetDocument(id=pair.id, text=french.text, english=english.text, frames=as_offsets(document))
+    frames = list(
+        zip(as_offsets(document), (is_verbal(each, french.words) for each in french.frames), strict=True)
+    )
+    verbs, nouns = (tuple(each for each, is_verb in frames if is_verb == wanted) for wanted in (True, False))
+    return OffsetDocument(
+        id=pair.id, text=french.text, english=english.text, frames=verbs, other_frames=nouns
+    )

@@ -6,40 +6,71 @@ An argument is right when it has the reference's role and each side's head lies 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from rolecast.evaluation.counts import Counts
 from rolecast_core.document import Argument, Document, Frame
-from rolecast_core.offsets import OffsetArgument, OffsetDocument, OffsetFrame, Offsets, as_offsets
-from rolecast_core.spans import SpanFrame
+from rolecast_core.offsets import OffsetArgument, OffsetDocument, OffsetFrame, Offsets
+from rolecast_core.rolesets import NUMBERED_ROLES
+from rolecast_core.spans import is_verbal
 
 AnyFrame = OffsetFrame | Frame
 AnyArgument = OffsetArgument | Argument
 Ours = TypeVar("Ours", OffsetFrame, Frame)
 Label = TypeVar("Label", OffsetArgument, Argument)
 
+_TAKING_SIDES = ("pour", "contre", "oui", "non")
+
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Generic[Ours, Label]):
     """A frame of the reference beside ours. One of the two may be missing."""
 
     expected: OffsetFrame | None
-    got: Frame | None
-    right: tuple[Argument, ...]
-    spurious: tuple[Argument, ...]
-    missed: tuple[OffsetArgument, ...]
+    got: Ours | None
+    right: list[Label]
+    spurious: list[Label]
+    missed: list[OffsetArgument]
+
+    @property
+    def counts(self) -> Counts:
+        right = len(self.right)
+        return Counts(right, right + len(self.spurious), right + len(self.missed))
+
+    @property
+    def rolesets(self) -> Counts:
+        """Nothing, unless both sides have the predicate."""
+        if self.expected is None or self.got is None:
+            return Counts()
+        return Counts.of({self.expected.roleset}, {self.got.roleset})
 
 
-def compare(reference: OffsetDocument, predicted: Document) -> Iterator[Comparison]:
-    """A frame that the reference lacks is judged only when it is on a verb."""
-    verbs = {
-        word.start for each in predicted.sentences for word in each.words if word.upos in ("VERB", "AUX")
-    }
-    frames = [frame for sentence in predicted.sentences for frame in sentence.frames]
-    for expected, got in pair_frames(reference.frames, frames):
-        if expected or (got and any(start in verbs for start, _ in evoking_words(got))):
-            right, spurious, missed = _match(expected, got.arguments if got else ())
-            yield Comparison(expected, got, right, spurious, missed)
+def compare(
+    reference: OffsetDocument, predicted: Document, nouns: bool = False
+) -> Iterator[Comparison[Frame, Argument]]:
+    """The frames on verbs, or else those on nouns and adjectives. None of ours is in both."""
+    ours = [(frame, is_verbal(frame, each.words)) for each in predicted.sentences for frame in each.frames]
+    verbs, others = ([frame for frame, is_verb in ours if is_verb == wanted] for wanted in (True, False))
+    pairs = list(pair_frames(reference.frames, verbs))
+    # Only then may a verb of the reference match a word that our parser tags otherwise.
+    retried = list(pair_frames([each for each, got in pairs if each and not got], others))
+    pairs = [pair for pair in pairs if pair[1]] + [pair for pair in retried if pair[0]]
+    if nouns:
+        spare = [got for expected, got in retried if got and not expected]
+        pairs = [] if reference.other_frames is None else list(pair_frames(reference.other_frames, spare))
+    for expected, got in pairs:
+        if not _counts_neither_way(reference.text, expected, got):
+            wanted = [_with_head(each, predicted) for each in expected.arguments] if expected else []
+            yield Comparison(expected, got, *_match(wanted, got.arguments if got else (), nouns))
+
+
+def compare_labellings(
+    one: Sequence[OffsetFrame], other: Sequence[OffsetFrame], text: str, nouns: bool = False
+) -> Iterator[Comparison[OffsetFrame, OffsetArgument]]:
+    for expected, got in pair_frames(one, other):
+        if not _counts_neither_way(text, expected, got):
+            wanted, found = (each.arguments if each else () for each in (expected, got))
+            yield Comparison(expected, got, *_match(wanted, found, nouns))
 
 
 def pair_frames(
@@ -49,8 +80,7 @@ def pair_frames(
     missed, spare = list(reference), list(predicted)
     for is_match in (_same_predicate, share_a_word):
         for wanted in list(missed):
-            found = next((each for each in spare if is_match(wanted, each)), None)
-            if found is not None:
+            if found := next((each for each in spare if is_match(wanted, each)), None):
                 missed.remove(wanted)
                 spare.remove(found)
                 yield wanted, found
@@ -58,12 +88,16 @@ def pair_frames(
     yield from ((None, frame) for frame in spare)
 
 
-def score_frames(reference: Sequence[OffsetFrame], predicted: Sequence[OffsetFrame]) -> Counts:
-    total = Counts()
-    for wanted, found in pair_frames(reference, predicted):
-        right, spurious, missed = map(len, _match(wanted, found.arguments if found else ()))
-        total += Counts(right, right + spurious, right + missed)
-    return total
+def score_frames(one: Sequence[OffsetFrame], other: Sequence[OffsetFrame], text: str = "") -> Counts:
+    return sum((each.counts for each in compare_labellings(one, other, text)), Counts())
+
+
+def score_document(reference: OffsetDocument, predicted: Document, nouns: bool = False) -> Counts:
+    return sum((each.counts for each in compare(reference, predicted, nouns)), Counts())
+
+
+def score_rolesets(reference: OffsetDocument, predicted: Document, nouns: bool = False) -> Counts:
+    return sum((each.rolesets for each in compare(reference, predicted, nouns)), Counts())
 
 
 def score_roles(reference: OffsetDocument, predicted: Document) -> dict[str, Counts]:
@@ -78,38 +112,12 @@ def score_roles(reference: OffsetDocument, predicted: Document) -> dict[str, Cou
     return dict(roles)
 
 
-def score_document(reference: OffsetDocument, predicted: Document) -> Counts:
-    return sum(score_roles(reference, predicted).values(), Counts())
-
-
-def score_rolesets(reference: OffsetDocument, predicted: Document) -> Counts:
-    """Over the predicates that both sides have."""
-    pairs = pair_frames(reference.frames, as_offsets(predicted))
-    same = [wanted.roleset == found.roleset for wanted, found in pairs if wanted and found]
-    return Counts(sum(same), len(same), len(same))
-
-
-def score_fillers(reference: OffsetDocument, predicted: Document) -> Counts:
-    """FrameNet roles that some argument of the same verb fills, whatever its name. Only recall is defined."""
-    ours = as_offsets(predicted)
-    filled = []
-    for frame in reference.frames:
-        same_verb = [
-            each for each in ours if any(meet(frame.predicate, word) for word in evoking_words(each))
-        ]
-        arguments = [argument for each in same_verb for argument in each.arguments if _is_scored(argument)]
-        for role in {filler.role for filler in frame.arguments}:
-            fillers = [filler for filler in frame.arguments if filler.role == role]
-            filled.append(any(heads_agree(filler, argument) for filler in fillers for argument in arguments))
-    return Counts(right=sum(filled), reference=len(filled))
-
-
 def is_right(expected: OffsetArgument, got: AnyArgument) -> bool:
     return expected.role == got.role and heads_agree(expected, got)
 
 
 def heads_agree(one: AnyArgument, other: AnyArgument) -> bool:
-    return _inside(_head(one), span_of(other)) and _inside(_head(other), span_of(one))
+    return inside(_head(one), span_of(other)) and inside(_head(other), span_of(one))
 
 
 def share_a_word(one: AnyFrame, other: AnyFrame) -> bool:
@@ -123,10 +131,6 @@ def evoking_words(frame: AnyFrame) -> list[Offsets]:
     return [word for word in (frame.predicate, frame.light_verb) if word]
 
 
-def evoking_positions(frame: SpanFrame) -> list[int]:
-    return [at for at in (frame.evoker.predicate, frame.evoker.light_verb) if at is not None]
-
-
 def span_of(argument: AnyArgument) -> Offsets:
     return (argument.start, argument.end) if isinstance(argument, Argument) else argument.span
 
@@ -135,23 +139,49 @@ def meet(one: Offsets, other: Offsets) -> bool:
     return one[0] < other[1] and other[0] < one[1]
 
 
+def inside(inner: Offsets, outer: Offsets) -> bool:
+    return outer[0] <= inner[0] and inner[1] <= outer[1]
+
+
 def _match(
-    reference: OffsetFrame | None, found: Sequence[Label]
-) -> tuple[tuple[Label, ...], tuple[Label, ...], tuple[OffsetArgument, ...]]:
+    wanted: Sequence[OffsetArgument], found: Sequence[Label], numbered_only: bool
+) -> tuple[list[Label], list[Label], list[OffsetArgument]]:
     """The right, the spurious and the missed arguments."""
-    right, spurious = [], []
-    missed = [each for each in (reference.arguments if reference else ()) if _is_scored(each)]
+
+    def is_scored(role: str) -> bool:
+        return role in NUMBERED_ROLES if numbered_only else not role.startswith(("R-", "C-"))
+
+    right, spurious, missed = [], [], [each for each in wanted if is_scored(each.role)]
     for argument in found:
         if match := next((each for each in missed if is_right(each, argument)), None):
             missed.remove(match)
             right.append(argument)
-        elif _is_scored(argument):
+        elif is_scored(argument.role):
             spurious.append(argument)
-    return tuple(right), tuple(spurious), tuple(missed)
+    return right, spurious, missed
 
 
-def _is_scored(argument: AnyArgument) -> bool:
-    return not argument.role.startswith(("R-", "C-"))
+def _counts_neither_way(text: str, *frames: AnyFrame | None) -> bool:
+    return any(
+        text[slice(*evoking_words(each)[0])].lower() in _TAKING_SIDES
+        or (isinstance(each, OffsetFrame) and each.disputed)
+        for each in frames
+        if each
+    )
+
+
+def _with_head(argument: OffsetArgument, document: Document) -> OffsetArgument:
+    """Where the reference gives no head, our tree supplies it."""
+    if "head" in argument.model_fields_set:
+        return argument
+    for sentence in document.sentences:
+        words = {word.id: word for word in sentence.words if meet((word.start, word.end), argument.span)}
+        heads = [word.head for word in words.values()]
+        if tops := [word for word in words.values() if word.head not in words]:
+            top = max(tops, key=lambda word: (heads.count(word.id), word.upos not in ("ADP", "DET", "PUNCT")))
+            start, end = argument.span
+            return argument.model_copy(update={"head": (max(top.start, start), min(top.end, end))})
+    return argument
 
 
 def _same_predicate(one: AnyFrame, other: AnyFrame) -> bool:
@@ -160,7 +190,3 @@ def _same_predicate(one: AnyFrame, other: AnyFrame) -> bool:
 
 def _head(argument: AnyArgument) -> Offsets:
     return (argument.head.start, argument.head.end) if isinstance(argument, Argument) else argument.head
-
-
-def _inside(inner: Offsets, outer: Offsets) -> bool:
-    return outer[0] <= inner[0] and inner[1] <= outer[1]

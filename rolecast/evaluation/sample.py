@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import combinations
 
-from rolecast.evaluation.bootstrap import estimate
+from rolecast.evaluation.bootstrap import scores
 from rolecast.evaluation.counts import Counts
 from rolecast.evaluation.roles import score_document, score_frames
 from rolecast_core.offsets import OffsetDocument
@@ -37,11 +37,14 @@ def evaluate_sample(samples: Samples, sample: Sample) -> SampleReport:
 
 
 def _compare(one: Mapping[int, OffsetDocument], other: Mapping[int, OffsetDocument]) -> list[Counts]:
-    return [score_frames(one[item].frames, other[item].frames) for item in sorted(one.keys() & other.keys())]
+    return [
+        score_frames(one[item].frames, other[item].frames, one[item].text)
+        for item in sorted(one.keys() & other.keys())
+    ]
 
 
 def _score(documents: list[Counts]) -> Score:
-    total, f1 = sum(documents, Counts()), estimate(documents)
+    total, f1 = sum(documents, Counts()), scores(documents).f1
     interval = (f1.low, f1.high) if len(documents) > 1 else None
     return Score(
         documents=len(documents),

@@ -38,6 +38,8 @@ class OffsetFrame(Frozen):
     roleset: str | None = None
     arguments: tuple[OffsetArgument, ...]
     claim: OffsetClaim | None = Field(default=None, exclude_if=lambda claim: claim is None)
+    disputed: bool = Field(default=False, exclude_if=lambda disputed: not disputed)
+    """Two labellings differed on it, so it counts neither way."""
 
 
 class OffsetDocument(Frozen):

@@ -39,10 +39,22 @@ class Evoker(Frozen):
     confidence: float = 1.0
     divergences: tuple[Divergence, ...] = ()
 
+    @property
+    def positions(self) -> list[int]:
+        """The predicate, then its light verb."""
+        return [at for at in (self.predicate, self.light_verb) if at is not None]
+
 
 class SpanFrame(Frozen):
     evoker: Evoker
     arguments: tuple[RoleSpan, ...] = ()
+
+
+def is_verbal(frame: Frame | SpanFrame, words: Sequence[Word]) -> bool:
+    """On a verb, or on the noun of a light verb."""
+    if isinstance(frame, Frame):
+        return frame.light_verb is not None or words[frame.predicate.word - 1].upos in ("VERB", "AUX")
+    return frame.evoker.light_verb is not None or words[frame.evoker.predicate].upos in ("VERB", "AUX")
 
 
 def locate(frame: SpanFrame, words: Sequence[Word], text: str) -> Frame:

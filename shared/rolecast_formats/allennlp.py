@@ -6,6 +6,7 @@ from pydantic import Field
 
 from rolecast_core.document import DEFAULT_LANG, Document, Frame, Frozen, Lang, Sentence, TextLang, Word
 from rolecast_core.languages.identifier import likeliest
+from rolecast_core.spans import is_verbal
 from rolecast_formats.json_lines import json_line
 
 _VERB_TAGS = ("VERB", "AUX")
@@ -52,8 +53,12 @@ def prediction(document: Document, sentences: Sequence[Sentence]) -> Prediction:
 
 
 def _verbs(sentence: Sentence, lang: TextLang) -> list[tuple[Word, Frame | None]]:
-    """In English, AllenNLP had an entry for every verb and auxiliary, and for no noun or adjective."""
-    frames = {frame.predicate.word: frame for frame in sentence.frames}
+    """AllenNLP had an entry for no noun or adjective, and in English for every verb and auxiliary."""
+    frames = {
+        frame.predicate.word: frame
+        for frame in sentence.frames
+        if lang == "hi-en" or is_verbal(frame, sentence.words)
+    }
     return [
         (word, frames.get(word.id))
         for word in sentence.words

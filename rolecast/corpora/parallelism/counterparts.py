@@ -7,7 +7,7 @@ from itertools import islice
 from rolecast.corpora.parallelism.landings import landings
 from rolecast_core.document import Word
 from rolecast_core.rolesets import is_auxiliary
-from rolecast_core.spans import RoleSpan, SpanFrame, locate
+from rolecast_core.spans import RoleSpan, SpanFrame, is_verbal, locate
 from rolecast_core.stages import Labelling, LabelRequest, Stage
 from rolecast_core.tree import Tree
 from rolecast_formats.bilingual import SentencePair, Side
@@ -17,7 +17,7 @@ Labeller = Stage[LabelRequest, Labelling]
 
 
 @dataclass(frozen=True)
-class Reading:
+class Occurrence:
     """A frame in its sentence."""
 
     frame: SpanFrame
@@ -38,8 +38,7 @@ class Reading:
     @property
     def verb(self) -> int:
         """The word that the arguments hang from: the light verb, where there is one."""
-        evoker = self.frame.evoker
-        return evoker.predicate if evoker.light_verb is None else evoker.light_verb
+        return self.frame.evoker.positions[-1]
 
     @property
     def arguments(self) -> list[RoleSpan]:
@@ -51,12 +50,16 @@ class Reading:
 class Counterparts:
     """One side is None for a frame that the other sentence has no predicate for."""
 
-    english: Reading | None
-    french: Reading | None
+    english: Occurrence | None
+    french: Occurrence | None
     score: float = 0.0
     """Of the link between the predicates."""
     linked_arguments: tuple[tuple[RoleSpan, RoleSpan], ...] = ()
     """An English and a French argument, wherever a link joins the head of one to the other."""
+
+    @property
+    def sides(self) -> tuple[Occurrence | None, Occurrence | None]:
+        return self.english, self.french
 
 
 def labelled_apart(
@@ -80,15 +83,16 @@ def _relabelled(sides: Sequence[Side], labeller: Labeller) -> Iterator[Side]:
 
 
 def find_counterparts(pair: SentencePair) -> Iterator[Counterparts]:
-    """Each frame once. An English noun or adjective counts only when a French predicate stands for it."""
+    """Each frame once. A noun or an adjective counts only when it has a counterpart."""
     assert pair.english is not None and pair.french is not None
-    english, french = _readings(pair.english), _readings(pair.french)
+    english, french = _occurrences(pair.english), _occurrences(pair.french)
     scores = {(link.english, link.french): link.score for link in pair.links}
     scores |= {(each.english.evoker.predicate, each.position): each.score for each in landings(pair)}
 
-    def score(source: Reading, target: Reading) -> float:
-        origin, evoker = source.frame.evoker.predicate, target.frame.evoker
-        return max(scores.get((origin, word), 0.0) for word in (evoker.predicate, target.verb))
+    def score(source: Occurrence, target: Occurrence) -> float:
+        return max(
+            scores.get((source.frame.evoker.predicate, at), 0.0) for at in target.frame.evoker.positions
+        )
 
     joined = [(source, target) for source in english for target in french if score(source, target)]
     # "Is hungry" is two English frames, and both reach "a faim": the one with its roleset is the counterpart.
@@ -97,19 +101,18 @@ def find_counterparts(pair: SentencePair) -> Iterator[Counterparts]:
             english.remove(source)
             french.remove(target)
             yield Counterparts(source, target, score(source, target), _linked(source, target, pair))
-    for source in english:
-        if source.tree.words[source.verb].upos in ("VERB", "AUX"):
-            yield Counterparts(source, None)
-    for target in french:
-        yield Counterparts(None, target)
+    yield from (Counterparts(each, None) for each in english if is_verbal(each.frame, each.tree.words))
+    yield from (Counterparts(None, each) for each in french if is_verbal(each.frame, each.tree.words))
 
 
-def _readings(side: Side) -> list[Reading]:
+def _occurrences(side: Side) -> list[Occurrence]:
     tree = Tree(side.words)
-    return [Reading(frame, tree) for frame in side.span_frames if not is_auxiliary(frame.evoker.roleset)]
+    return [Occurrence(frame, tree) for frame in side.span_frames if not is_auxiliary(frame.evoker.roleset)]
 
 
-def _linked(english: Reading, french: Reading, pair: SentencePair) -> tuple[tuple[RoleSpan, RoleSpan], ...]:
+def _linked(
+    english: Occurrence, french: Occurrence, pair: SentencePair
+) -> tuple[tuple[RoleSpan, RoleSpan], ...]:
     return tuple(
         (source, target)
         for source in english.arguments

@@ -20,7 +20,7 @@ class Clue(NamedTuple):
     """Why a frame is dropped when this clue weighs most against it. None for one that only speaks for it."""
 
 
-# benchmarks/filter_weights.py fits these.
+# Fitted as docs/parallelism.md says.
 BIAS = 1.18
 CLUES = {
     "votes": Clue(0.21),
@@ -43,6 +43,11 @@ def evidence(landing: Landing, pair: SentencePair, counts: SenseCounts, own: Sen
     alike = counts.by_construction.get(built, Counter()) - own.by_construction.get(built, Counter())
     rival = max((count for name, count in alike.items() if name != roleset), default=0)
     votes = at_lemma[roleset]
+    english, french = (
+        pair.english.words[landing.english.evoker.predicate],
+        pair.french.words[landing.position],
+    )
+    is_nominal = landing.light_verb is None and french.upos not in ("VERB", "AUX")
     return {
         "votes": log(votes + 1),
         "share_at_lemma": _log_ratio(votes, at_lemma.total()),
@@ -51,7 +56,7 @@ def evidence(landing: Landing, pair: SentencePair, counts: SenseCounts, own: Sen
         "link": landing.score - 1,
         "link_alone": (landing.score - 1) / (1 + log(at_lemma.total() + 1)),
         "cognate": _likeness(landing.lemma, lemma_of(roleset)),
-        "no_verb": pair.english.words[landing.english.evoker.predicate].upos not in ("VERB", "AUX"),
+        "no_verb": english.upos not in ("VERB", "AUX") and not is_nominal,
         "phrasal": "_" in roleset,
     }
 

@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from rolecast.corpora.parallelism.counterparts import Counterparts, Reading
+from rolecast.corpora.parallelism.counterparts import Counterparts, Occurrence
 from rolecast_core.rolesets import NUMBERED_ROLES, Roleset, lemma_of, rolesets
 
 ShiftKind = Literal["grammatical", "mild-modification", "serious-modification", "mutation"]
 
 _WORD_CLASSES = {"VERB": "a verb", "AUX": "a verb", "NOUN": "a noun", "ADJ": "an adjective"}
-# Chosen by reading pairs of news sentences.
+# Chosen by found pairs of news sentences.
 _CLOSE_LINK = 0.85
 _LOOSE_LINK = 0.6
 
@@ -45,7 +45,7 @@ def shift_of(found: Counterparts) -> Shift | None:
     return Shift("mutation", "The rolesets are unrelated, and not said of the same thing.")
 
 
-def _grammatical_change(english: Reading, french: Reading, found: Counterparts) -> str | None:
+def _grammatical_change(english: Occurrence, french: Occurrence, found: Counterparts) -> str | None:
     if _word_class(english) != _word_class(french):
         return f"Word class: {_word_class(english)} in English, {_word_class(french)} in French."
     if {_voice(english), _voice(french)} == {"active", "passive"}:
@@ -60,16 +60,16 @@ def _grammatical_change(english: Reading, french: Reading, found: Counterparts) 
     return None
 
 
-def _word_class(reading: Reading) -> str:
-    name = _WORD_CLASSES.get(reading.word.upos, "another word")
-    return name if reading.frame.evoker.light_verb is None else f"{name} with a light verb"
+def _word_class(found: Occurrence) -> str:
+    name = _WORD_CLASSES.get(found.word.upos, "another word")
+    return name if found.frame.evoker.light_verb is None else f"{name} with a light verb"
 
 
-def _voice(reading: Reading) -> str | None:
+def _voice(found: Occurrence) -> str | None:
     """None where the clause does not show it, as with a bare participle."""
-    if reading.tree.children(reading.verb, "aux:pass", "nsubj:pass", "expl:pass", "obl:agent"):
+    if found.tree.children(found.verb, "aux:pass", "nsubj:pass", "expl:pass", "obl:agent"):
         return "passive"
-    return "active" if reading.tree.children(reading.verb, "nsubj", "obj") else None
+    return "active" if found.tree.children(found.verb, "nsubj", "obj") else None
 
 
 def _differ_by_a_cause(one: Roleset, other: Roleset) -> bool:

@@ -1,44 +1,73 @@
 """Counts how often a corpus keeps its frames and roles. Memory grows with the vocabulary, not the corpus."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from collections.abc import Set
 from typing import Literal, get_args
 
-from rolecast.corpora.parallelism.counterparts import Counterparts, Reading, find_counterparts
+from pydantic import BaseModel, computed_field, field_serializer
+
+from rolecast.corpora.parallelism.counterparts import Counterparts, Occurrence, find_counterparts
 from rolecast.corpora.parallelism.shifts import Shift, ShiftKind, shift_of
-from rolecast.evaluation.counts import Counts
+from rolecast_core.document import Frozen
 from rolecast_core.rolesets import ENGLISH_ONLY_ROLES, NUMBERED_ROLES, framenet_frames, framenet_roles
-from rolecast_formats.bilingual import SentencePair
+from rolecast_formats.bilingual import SentencePair, Side
 
 Grouping = Literal["french_lemma", "english_lemma", "roleset", "framenet_frame"]
 
 _READABLE_WORDS = 25
 
 
-@dataclass
-class Row:
-    """The French is the reference, so `predicted` counts the English and `right` what was kept."""
+class Kept(Frozen):
+    english: int = 0
+    french: int = 0
+    kept: int = 0
 
-    frames: Counts = field(default_factory=Counts)
-    roles: Counts = field(default_factory=Counts)
-    """The numbered roles of the frames that were kept."""
+    @classmethod
+    def of(cls, english: Set[str], french: Set[str]) -> "Kept":
+        return cls(english=len(english), french=len(french), kept=len(english & french))
+
+    def __add__(self, other: "Kept") -> "Kept":
+        return Kept(**{name: count + getattr(other, name) for name, count in self})
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def precision(self) -> float | None:
+        return round(100 * self.kept / self.english, 1) if self.english else None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def recall(self) -> float | None:
+        return round(100 * self.kept / self.french, 1) if self.french else None
+
+
+class Row(BaseModel):
+    frames: Kept = Kept()
     paired: int = 0
     """The English frames that have a French counterpart, kept or not."""
-    instead: Counter[str] = field(default_factory=Counter)
+    roles: Kept = Kept()
+    """The numbered roles of the frames that were kept."""
+    instead: Counter[str] = Counter()
     """What the other side has where the frame was not kept."""
 
+    def count(self, found: Counterparts, sources: Set[str], targets: Set[str], roles: Kept) -> None:
+        """A frame counts once if it has a name, and is kept if its counterpart shares one."""
+        self.frames += Kept(english=bool(sources), french=bool(targets), kept=bool(sources & targets))
+        self.roles += roles
+        self.paired += bool(sources and found.french)
 
-@dataclass(frozen=True)
-class Evoked:
+    @field_serializer("instead")
+    def commonest(self, instead: Counter[str]) -> dict[str, int]:
+        return dict(instead.most_common(3))
+
+
+class Evoked(Frozen):
     text: str
     predicate: str
     roleset: str
     framenet: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Example:
+class Example(Frozen):
     id: str
     english: Evoked
     french: Evoked
@@ -47,125 +76,117 @@ class Example:
     """High when the labellers and the links are sure, and the sentence is short."""
 
 
-class Study:
-    def __init__(self, examples: int) -> None:
-        self.pairs = 0
-        self.machine_translated = 0
-        self.by_roleset, self.by_framenet = Row(), Row()
-        self.groups: dict[Grouping, defaultdict[str, Row]] = {
-            grouping: defaultdict(Row) for grouping in get_args(Grouping)
-        }
-        self.roles: defaultdict[str, Counts] = defaultdict(Counts)
-        self.shifts: Counter[ShiftKind] = Counter()
-        self.examples: dict[ShiftKind, list[Example]] = {kind: [] for kind in get_args(ShiftKind)}
-        self._most_examples = examples
+class Shifts(BaseModel):
+    count: int = 0
+    examples: list[Example] = []
 
-    def add(self, pair: SentencePair) -> None:
+
+class Study(BaseModel):
+    """What `rolecast parallelism --json` gives."""
+
+    pairs: int = 0
+    machine_translated: int = 0
+    left_out: int = 0
+    """Lines that lack a side."""
+    models: dict[str, str] = {}
+    overall: dict[Grouping, Row] = {"roleset": Row(), "framenet_frame": Row()}
+    literal: int = 0
+    """The linked frames that show no shift."""
+    shifts: dict[ShiftKind, Shifts] = {kind: Shifts() for kind in get_args(ShiftKind)}
+    by_role: dict[str, Kept] = defaultdict(Kept)
+    by: dict[Grouping, dict[str, Row]] = {grouping: defaultdict(Row) for grouping in get_args(Grouping)}
+
+    def add(self, pair: SentencePair, examples: int) -> None:
         """The pair's two sides must have been labelled apart."""
         self.pairs += 1
         self.machine_translated += not pair.english_given
         for found in find_counterparts(pair):
             self._count_by_roleset(found)
-            self._count_by_framenet(found)
+            sources, targets = ({*framenet_frames(each.roleset)} if each else set() for each in found.sides)
+            roles = {name: _frame_elements(found, name) for name in sorted(sources & targets)}
+            self._count_named("framenet_frame", found, sources, targets, roles)
             if shift := shift_of(found):
-                self.shifts[shift.kind] += 1
-                self._offer(shift.kind, _example(pair, found, shift))
+                # The clearest examples stay, one for each pair of rolesets.
+                shifts, distinct = self.shifts[shift.kind], dict[tuple[str, str], Example]()
+                for each in sorted(
+                    [*shifts.examples, _example(pair, found, shift)], key=lambda one: -one.clarity
+                ):
+                    distinct.setdefault((each.english.roleset, each.french.roleset), each)
+                shifts.count, shifts.examples = shifts.count + 1, list(distinct.values())[:examples]
+            else:
+                self.literal += all(found.sides)
+
+    def sort(self) -> None:
+        """Puts the most frequent rows first, once every pair is added."""
+        self.by_role = dict(sorted(self.by_role.items()))
+        for grouping, rows in self.by.items():
+            order = sorted(
+                rows, key=lambda name: (-rows[name].frames.english - rows[name].frames.french, name)
+            )
+            self.by[grouping] = {name: rows[name] for name in order}
 
     def _count_by_roleset(self, found: Counterparts) -> None:
-        english, french = found.english, found.french
-        rows = [self.by_roleset]
-        rows += [self.groups["english_lemma"][english.lemma]] if english else []
-        rows += [self.groups["french_lemma"][french.lemma]] if french else []
-        roles = Counts()
+        (english, french), roles = found.sides, Kept()
         if english and french and english.roleset == french.roleset:
             sources, targets = ({each.role for each in side.arguments} for side in (english, french))
-            roles = Counts.of(targets & {*NUMBERED_ROLES}, sources & {*NUMBERED_ROLES})
+            roles = Kept.of(sources & {*NUMBERED_ROLES}, targets & {*NUMBERED_ROLES})
             for role in (sources | targets) - {*ENGLISH_ONLY_ROLES}:
-                self.roles[role] += Counts.of(targets & {role}, sources & {role})
-        elif english and french:
-            self.groups["english_lemma"][english.lemma].instead[french.lemma] += 1
-            self.groups["french_lemma"][french.lemma].instead[english.lemma] += 1
-        for row in rows:
-            _count(row, found, lambda side: [side.roleset], roles)
-        self._count_named("roleset", found, lambda side: [side.roleset], lambda name: roles)
-
-    def _count_by_framenet(self, found: Counterparts) -> None:
-        def frames(side: Reading) -> tuple[str, ...]:
-            return framenet_frames(side.roleset)
-
-        shared = [name for name in _names(found.english, frames) if name in _names(found.french, frames)]
-        roles = {name: _frame_elements(found, name) for name in shared}
-        best = max(roles.values(), key=lambda each: each.predicted + each.reference, default=Counts())
-        _count(self.by_framenet, found, frames, best)
-        self._count_named("framenet_frame", found, frames, lambda name: roles.get(name, Counts()))
+                self.by_role[role] += Kept.of(sources & {role}, targets & {role})
+        sources, targets = ({each.roleset} if each else set() for each in found.sides)
+        self._count_named("roleset", found, sources, targets, dict.fromkeys(sources & targets, roles))
+        lemmas = self.by["english_lemma"], self.by["french_lemma"]
+        for rows, side, other in zip(lemmas, (english, french), (french, english), strict=True):
+            if side:
+                rows[side.lemma].count(found, sources, targets, roles)
+                rows[side.lemma].instead.update([other.lemma] if other and sources != targets else [])
 
     def _count_named(
-        self, grouping: Grouping, found: Counterparts, names: "_Names", roles: Callable[[str], Counts]
+        self,
+        grouping: Grouping,
+        found: Counterparts,
+        sources: set[str],
+        targets: set[str],
+        roles: dict[str, Kept],
     ) -> None:
-        """A frame with several names counts under each of them."""
-        sources, targets = _names(found.english, names), _names(found.french, names)
+        """A frame with several names counts once overall, and once under each of them."""
+        fullest = max(roles.values(), key=lambda each: each.english + each.french, default=Kept())
+        self.overall[grouping].count(found, sources, targets, fullest)
         for name in sources | targets:
-            row = self.groups[grouping][name]
-            row.frames += Counts.of(targets & {name}, sources & {name})
-            row.roles += roles(name)
-            row.paired += name in sources and found.french is not None
+            row = self.by[grouping][name]
+            row.count(found, sources & {name}, targets & {name}, roles.get(name, Kept()))
             if sources.isdisjoint(targets):
                 row.instead.update(sorted(targets if name in sources else sources))
 
-    def _offer(self, kind: ShiftKind, example: Example) -> None:
-        """Keeps the clearest examples, one for each pair of rolesets."""
-        distinct: dict[tuple[str, str], Example] = {}
-        for each in sorted([*self.examples[kind], example], key=lambda each: -each.clarity):
-            distinct.setdefault((each.english.roleset, each.french.roleset), each)
-        self.examples[kind] = list(distinct.values())[: self._most_examples]
 
-
-_Names = Callable[[Reading], Collection[str]]
-
-
-def _names(side: Reading | None, names: _Names) -> set[str]:
-    return set(names(side)) if side else set()
-
-
-def _count(row: Row, found: Counterparts, names: _Names, roles: Counts) -> None:
-    """A frame counts once if it has a name, and is kept if its counterpart shares one."""
-    sources, targets = _names(found.english, names), _names(found.french, names)
-    row.frames += Counts(int(bool(sources & targets)), int(bool(sources)), int(bool(targets)))
-    row.roles += roles
-    row.paired += bool(sources) and found.french is not None
-
-
-def _frame_elements(found: Counterparts, frame: str) -> Counts:
+def _frame_elements(found: Counterparts, frame: str) -> Kept:
     """Over the roles that the frame files name. They must name some on both sides."""
     sources, targets = (
         [names for each in side.arguments if (names := framenet_roles(side.roleset, each.role).get(frame))]
-        for side in (found.english, found.french)
+        for side in found.sides
         if side
     )
     if not sources or not targets:
-        return Counts()
+        return Kept()
     unmatched = list(targets)
     for names in sources:
         if match := next((each for each in unmatched if {*each} & {*names}), None):
             unmatched.remove(match)
-    return Counts(len(targets) - len(unmatched), len(sources), len(targets))
+    return Kept(english=len(sources), french=len(targets), kept=len(targets) - len(unmatched))
 
 
 def _example(pair: SentencePair, found: Counterparts, shift: Shift) -> Example:
     assert pair.english and pair.french and found.english and found.french
-    sureness = found.english.frame.evoker.confidence * found.french.frame.evoker.confidence * found.score
+    clarity = found.english.frame.evoker.confidence * found.french.frame.evoker.confidence * found.score
     # Shared arguments show that both predicates speak of one event, and the link is no accident.
-    sureness *= (1 + min(len(found.linked_arguments), 2)) / 3
-    return Example(
-        pair.id,
-        _evoked(pair.english.text, found.english),
-        _evoked(pair.french.text, found.french),
-        shift.reason,
-        sureness * min(1, _READABLE_WORDS / len(pair.french.words)),
+    clarity *= (
+        (1 + min(len(found.linked_arguments), 2)) / 3 * min(1, _READABLE_WORDS / len(pair.french.words))
     )
+    english, french = _evoked(pair.english, found.english), _evoked(pair.french, found.french)
+    return Example(id=pair.id, english=english, french=french, reason=shift.reason, clarity=clarity)
 
 
-def _evoked(text: str, reading: Reading) -> Evoked:
-    positions = sorted({reading.verb, reading.frame.evoker.predicate})
-    predicate = " ".join(reading.tree.words[at].form for at in positions)
-    return Evoked(text, predicate, reading.roleset, framenet_frames(reading.roleset))
+def _evoked(side: Side, found: Occurrence) -> Evoked:
+    words = " ".join(side.words[at].form for at in sorted(found.frame.evoker.positions))
+    return Evoked(
+        text=side.text, predicate=words, roleset=found.roleset, framenet=framenet_frames(found.roleset)
+    )

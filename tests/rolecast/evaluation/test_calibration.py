@@ -1,14 +1,14 @@
 import pytest
 
-from rolecast.evaluation.calibration import Outcome, argument_outcomes, calibration, frame_outcomes
+from rolecast.evaluation.calibration import argument_outcomes, calibration, frame_outcomes
 from rolecast_core.offsets import OffsetDocument, as_offsets
 from support.built import clause
 
 
 def test_each_bin_s_gap_is_weighted_by_its_labels():
-    sure = [Outcome(1.0, True), Outcome(0.9, True), Outcome(0.95, False)]
+    sure = [(1.0, True), (0.9, True), (0.95, False)]
 
-    found = calibration([*sure, Outcome(0.25, True)])
+    found = calibration([*sure, (0.25, True)])
 
     assert [(each.low, each.labels) for each in found.bins] == [(0.2, 1), (0.9, 3)]
     assert found.error == pytest.approx((3 * (0.95 - 2 / 3) + 0.75) / 4)

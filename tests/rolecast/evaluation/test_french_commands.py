@@ -1,5 +1,6 @@
 import gzip
 import json
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -9,6 +10,7 @@ from rolecast_core.document import Options, Record
 from rolecast_core.errors import BadInput, ModelError
 from rolecast_formats.bilingual import bilingual_lines
 
+ROOT = Path(__file__).parents[3]
 TYPED = """Nous soutenons votre projet. | soutenons support.01 ; ARG0 Nous ; ARG1 votre projet
 Le maire parle de la loi. | parle talk.01 ; ARG0 Le maire ; ARGM-LOC de la loi
 """
@@ -32,7 +34,7 @@ def reference(tmp_path):
 @pytest.fixture(scope="module")
 def corpus(pipeline, tmp_path_factory):
     records = [
-        Record(text="Nous soutenons votre projet.", english="We support your project."),
+        Record(text="Nous soutenons ces gens.", english="We support these people."),
         Record(text=""),
     ]
     lines = "".join(map(bilingual_lines, pipeline.label(records, Options(check=False))))
@@ -112,6 +114,22 @@ def test_the_paper_s_measure_counts_each_aligned_word(corpus):
         "reference": 4,
     }
     assert "every frame" in run("paper", corpus)
+
+
+def test_the_small_model_is_scored_by_every_measure(reference, corpus, tmp_path):
+    (tmp_path / "deep").write_text(
+        '{"id": "1", "text": "Il dort.", "entities": [], '
+        '"verbs": [{"predicate": [3, 7], "subjects": [[0, 2]], "objects": []}]}'
+    )
+    fast = "--method", "fast"
+
+    assert report("deep", tmp_path / "deep", *fast)["Recall"] == 100
+    assert report("senses", ROOT / "tests/cases/senses.jsonl", *fast)["Rolesets right"] > 0
+    assert report("paper", corpus, *fast)["readings"]["every frame"]["counts"]["right"] == 4
+    assert (
+        report("french", reference, *fast, "--against", "fast")["against"]["rolesets_difference"]["value"]
+        == 0
+    )
 
 
 def test_the_other_model_folder_is_the_one_that_is_loaded(corpus, tmp_path):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rolecast.evaluation.paper import READINGS, score_pair
+from rolecast.evaluation.paper import SCOPES, score_pair
 from rolecast_core.document import Link
 from rolecast_core.spans import Evoker, RoleSpan, SpanFrame
 from support.built import words
@@ -47,7 +47,7 @@ def test_words_without_a_link_do_not_count():
 def test_the_readings_differ_on_auxiliaries_and_nouns():
     english = [frame(1, roleset="have.01"), BACK, frame(4, ("ARG0", 0, 1), roleset="reform.01")]
 
-    assert [tally(english, [BACK], reading=each)[2] for each in READINGS] == [3, 3, 1, 0]
+    assert [tally(english, [BACK], reading=each)[2] for each in SCOPES] == [3, 3, 1, 0]
 
 
 def test_an_unaligned_predicate_costs_its_arguments_unless_the_reading_leaves_it_out():

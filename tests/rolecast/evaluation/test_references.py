@@ -1,7 +1,7 @@
 import tracemalloc
 from pathlib import Path
 
-from rolecast.evaluation.references import read_pairs, read_reference
+from rolecast.evaluation.references import projected_pairs, read_reference
 
 BILINGUAL = Path(__file__).parents[2] / "released" / "results.bilingual"
 
@@ -21,4 +21,6 @@ def test_a_projected_reference_is_not_held_with_all_its_words_and_links(tmp_path
 
     assert len(read_reference(corpus)) == 200
     assert "left out 100 of 300 lines" in caplog.text
-    assert peak_bytes(read_reference, corpus) < peak_bytes(read_pairs, corpus) / 4
+    assert (
+        peak_bytes(read_reference, corpus) < peak_bytes(lambda path: list(projected_pairs(path)), corpus) / 4
+    )

@@ -11,7 +11,7 @@ from rolecast_formats.bilingual import bilingual_lines, read_bilingual
 from rolecast_formats.errors import UnreadableFile
 from support.built import clause
 
-SUPPORT = Record(text="Nous soutenons votre projet.", english="We support your project.")
+SUPPORT = Record(text="Nous soutenons la France.", english="We support France.")
 MISTRANSLATED = Record(text="Le chat mange la souris.", english="The cat sees the mouse.")
 
 

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rolecast.corpora.parallelism.filter_scores import Judged, JudgedDocument, recall_at_best_frame_precision
 from rolecast.corpora.parallelism.filters import FrameFilter
 from rolecast.corpora.parallelism.landings import landings
 from rolecast.corpora.parallelism.sense_counts import SenseCounts
+from rolecast.evaluation.filters import Judged, JudgedDocument, recall_at_best_frame_precision
 
 FILTERS = ("occurrence", "best-frame", "all-frames")
 
@@ -55,6 +55,15 @@ def test_a_lemma_seen_once_does_not_vouch_for_itself(pair):
 def test_a_frame_that_was_not_projected_is_left_alone(pair, name, source):
     found = verdict(name, pair("He eat it", "eat.01", "Il dire cela", source=source, score=0.1), [])
     assert (found.landing, found.objection) == (None, None)
+
+
+def test_an_english_noun_counts_against_a_verb_and_not_against_a_noun(pair):
+    noun = "our/PRON/2/nmod:poss support/NOUN/0/root"
+    on_verb, on_noun = (
+        verdict("occurrence", pair(noun, "support.01", f"notre/DET/2/det appui/{tag}/0/root"), [])
+        for tag in ("VERB", "NOUN")
+    )
+    assert on_verb.probability < on_noun.probability
 
 
 @settings(max_examples=20)

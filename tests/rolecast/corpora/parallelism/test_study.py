@@ -3,16 +3,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rolecast.corpora.parallelism.counterparts import find_counterparts
-from rolecast.corpora.parallelism.report import Kept, report_of
 from rolecast.corpora.parallelism.shifts import shift_of
 from rolecast.corpora.parallelism.study import Study
 
 
 def studied(*pairs, examples=3):
-    study = Study(examples)
+    study = Study()
     for each in pairs:
-        study.add(each)
-    return report_of(study, 0, {})
+        study.add(each, examples)
+    study.sort()
+    return study
+
+
+def figures(kept):
+    return tuple(kept.model_dump().values())
 
 
 def shift(pair):
@@ -67,20 +71,31 @@ def test_precision_counts_the_english_and_recall_the_french(pair):
         pair("He say it", "say.01", "Il dire cela", None),
         pair("He has it", "have.01", "Il a cela", None),
     )
-    assert report.overall["roleset"].frames == Kept(3, 2, 1, 33.3, 50.0)
-    assert report.overall["roleset"].roles == Kept(2, 1, 1, 50.0, 100.0)
-    assert report.overall["framenet_frame"].frames == Kept(3, 2, 2, 66.7, 100.0)
+    assert figures(report.overall["roleset"].frames) == (3, 2, 1, 33.3, 50.0)
+    assert figures(report.overall["roleset"].roles) == (2, 1, 1, 50.0, 100.0)
+    assert figures(report.overall["framenet_frame"].frames) == (3, 2, 2, 66.7, 100.0)
     assert report.by["framenet_frame"]["Statement"].frames.kept == 2
     assert report.by["framenet_frame"]["Communication"].frames.kept == 1
-    assert report.by["french_lemma"]["déclarer"].frames == Kept(1, 1, 0, 0.0, 0.0)
+    assert figures(report.by["french_lemma"]["déclarer"].frames) == (1, 1, 0, 0.0, 0.0)
     assert report.by["english_lemma"]["say"].instead == {"déclarer": 1}
-    assert report.by["roleset"]["state.01"].frames == Kept(0, 1, 0, None, 0.0)
-    assert report.by_role["ARG1"] == Kept(1, 0, 0, 0.0, None)
+    assert figures(report.by["roleset"]["state.01"].frames) == (0, 1, 0, None, 0.0)
+    assert figures(report.by_role["ARG1"]) == (1, 0, 0, 0.0, None)
 
 
 def test_the_same_roleset_on_an_unlinked_word_is_not_kept(pair):
     report = studied(pair("He say it", "say.01", "Il dire cela", links=[]))
-    assert report.overall["roleset"].frames == Kept(1, 1, 0, 0.0, 0.0)
+    assert figures(report.overall["roleset"].frames) == (1, 1, 0, 0.0, 0.0)
+
+
+def test_a_noun_counts_only_with_a_counterpart_in_either_language(pair):
+    nouns = "our/PRON/2/nmod:poss support/NOUN/0/root", "support.01", "notre/DET/2/det soutien/NOUN/0/root"
+    assert figures(studied(pair(*nouns), pair(*nouns, links=[])).overall["roleset"].frames) == (
+        1,
+        1,
+        1,
+        100,
+        100,
+    )
 
 
 @given(st.lists(st.tuples(*[st.sampled_from([None, "say.01", "state.01", "eat.01", "repeat.01"])] * 2)))
