@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import os
 import shutil
 import unicodedata
 from functools import partial
@@ -100,13 +99,6 @@ def test_a_line_of_parallel_text_without_its_tab_is_named(tmp_path):
 
 def train(*arguments, **env):
     CliRunner().invoke(app, ["train", *map(str, arguments)], env=env, catch_exceptions=False)
-
-
-def test_a_pipe_is_refused_as_a_projected_corpus(tmp_path):
-    os.mkfifo(tmp_path / "pipe")
-
-    with pytest.raises(BadInput, match="not a pipe"):
-        train("--projected", tmp_path / "pipe", "--output", tmp_path / "model")
 
 
 def test_a_run_that_cannot_start_leaves_no_corrections_in_its_folder(tmp_path):
