@@ -54,7 +54,9 @@ class Imitation(nn.Module):
         heads, firsts = arcs[0].argmax(1), feed["slots"][:, 0][feed["places"] // feed["slots"].shape[1]]
         chosen = (firsts + heads) * (heads > 0)
         classes = self.teacher.manifest.upos
-        is_verb = wanted[0].softmax(1)[:, [classes.index("VERB"), classes.index("AUX")]].sum(1)
+        is_verb = (
+            wanted[0].softmax(1)[:, [at for at, name in enumerate(classes) if name in ("VERB", "AUX")]].sum(1)
+        )
         return {
             "upos": _divergence(wanted[0], made[0]).sum(),
             "feats": _divergence(wanted[1], made[1]).sum(),

@@ -2,7 +2,8 @@
 
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -40,7 +41,6 @@ class Run:
 def training_device() -> str:
     settings = Settings()
     torch.set_num_threads(thread_count(settings))
-    torch.set_flush_denormal(True)
     torch.set_float32_matmul_precision("high" if choose_device(settings) == "cuda" else "highest")
     return choose_device(settings)
 
@@ -82,6 +82,17 @@ def schedule(
     return [[entry[2] for entry in batch] for pool in pools for batch in chance.sample(pool, len(pool))]
 
 
+@contextmanager
+def _without_denormals() -> Iterator[None]:
+    """They slow a CPU's steps by half as training goes on."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@_without_denormals()
 def optimise(
     run: Run,
     weights: dict[str, nn.Parameter],

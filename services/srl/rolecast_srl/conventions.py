@@ -1,6 +1,6 @@
 """Brings decoded frames into line with their language's scheme."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from rolecast_core.document import Lang, Word
 from rolecast_core.languages import LANGUAGES
@@ -15,6 +15,7 @@ def well_formed(frames: Sequence[SpanFrame], words: Sequence[Word], lang: Lang) 
     if not isinstance(LANGUAGES[lang], TargetLanguage):
         return list(frames)
     own = {frame.evoker.predicate: frame.evoker.confidence for frame in frames}
+    frames = [_with_its_verb(each, words, own) for each in frames]
     kept = [each for each in frames if own.get(each.evoker.light_verb, 0) <= each.evoker.confidence]  # type: ignore[arg-type]
     light_verbs = {frame.evoker.light_verb for frame in kept}
     return [
@@ -25,6 +26,17 @@ def well_formed(frames: Sequence[SpanFrame], words: Sequence[Word], lang: Lang) 
         or words[frame.evoker.predicate].upos in ("VERB", "AUX")
         or any(argument.role in NUMBERED_ROLES for argument in frame.arguments)
     ]
+
+
+def _with_its_verb(frame: SpanFrame, words: Sequence[Word], framed: Container[int]) -> SpanFrame:
+    """A verb with no frame of its own, whose object has one, is that object's light verb."""
+    noun = words[frame.evoker.predicate]
+    verb = noun.head - 1
+    is_light = noun.upos == "NOUN" and noun.deprel.startswith("obj") and words[verb].upos == "VERB"
+    is_free = verb not in framed and all(verb not in each.positions for each in frame.arguments)
+    if frame.evoker.light_verb is not None or not (is_light and is_free):
+        return frame
+    return frame.model_copy(update={"evoker": frame.evoker.model_copy(update={"light_verb": verb})})
 
 
 def finish_frame(evoker: Evoker, found: Sequence[RoleSpan], tree: Tree, lang: Lang) -> tuple[RoleSpan, ...]:

@@ -19,14 +19,14 @@ def frames(pipeline, text, english=None, **options):
 def test_a_noun_with_a_core_argument_has_a_frame(pipeline, options):
     found = frames(
         pipeline,
-        "Ils dénoncent la fermeture de l'usine.",
-        "They denounce the closure of the factory.",
+        "Ils dénoncent l'arrestation de la journaliste.",
+        "They denounce the arrest of the journalist.",
         **options,
     )
 
-    [noun] = [each for each in found if each.predicate.text == "fermeture"]
-    assert noun.roleset == "close.01"
-    assert [(each.role, each.text) for each in noun.arguments] == [("ARG1", "de l'usine")]
+    [noun] = [each for each in found if each.predicate.text == "arrestation"]
+    assert noun.roleset == "arrest.01"
+    assert [(each.role, each.text) for each in noun.arguments] == [("ARG1", "de la journaliste")]
 
 
 @pytest.mark.parametrize("method", ["direct", "projection"])

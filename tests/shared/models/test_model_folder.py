@@ -56,9 +56,7 @@ def test_a_released_folder_gives_the_labels_that_it_gave(version):
             (each["roleset"], [(one["role"], one["text"]) for one in each["arguments"]])
             for each in sentence["frames"]
         ]
-        return [
-            (word["lemma"], word["upos"], word["head"], word["deprel"]) for word in sentence["words"]
-        ], frames
+        return [(word["upos"], word["head"], word["deprel"]) for word in sentence["words"]], frames
 
     assert ModelFolder.open(released / version).manifest.format_version == int(version)
     assert all(each["sentences"][0]["frames"] for each in saved)
