@@ -179,11 +179,11 @@ def _project(
             frames=labelling.frames if sentence.edit.frames is None else sentence.edit.frames,
             links=_edited_links(alignment, sentence, len(source.words)),
             trust_links=sentence.edit.links is not None,
-            english_given=bool(sentence.edit.english),
+            english_given=translation.given,
             predicates_only=check,
         )
-        for sentence, source, labelling, alignment in zip(
-            sentences, english, labellings, alignments, strict=True
+        for sentence, translation, source, labelling, alignment in zip(
+            sentences, translations, english, labellings, alignments, strict=True
         )
     ]
     projections = stages.projector(requests)
