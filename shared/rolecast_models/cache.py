@@ -5,6 +5,7 @@ import hashlib
 import logging
 import os
 import shutil
+import sys
 import tempfile
 import time
 import zlib
@@ -14,6 +15,9 @@ from functools import partial, reduce
 from pathlib import Path
 
 from filelock import FileLock
+
+if sys.platform != "win32":
+    import fcntl
 
 logger = logging.getLogger(__name__)
 
@@ -52,6 +56,26 @@ def cached_folder(home: Path, name: str, key: object, fill: Callable[[Path], obj
     return folder
 
 
+def hold(folder: Path) -> Path:
+    """No process prunes it while this one lives, which may open its files at any time."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            fcntl.flock(os.open(folder, os.O_RDONLY), fcntl.LOCK_SH)
+    return folder
+
+
+def _is_held(entry: Path) -> bool:
+    if sys.platform != "win32":
+        descriptor = os.open(entry, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:
+            return isinstance(error, BlockingIOError)
+        finally:
+            os.close(descriptor)
+    return False
+
+
 def _is_whole(folder: Path) -> bool:
     with suppress(OSError, ValueError):
         return (folder / _SEAL).read_text() == _checksums(folder)
@@ -68,9 +92,10 @@ def _checksums(folder: Path) -> str:
 
 
 def _prune(converted: Path, name: str) -> None:
-    """Makes room for one more of a kind, and drops whatever has long gone unused."""
+    """Makes room for one more of a kind, and drops whatever has long gone unused, unless it is held."""
     entries = sorted(converted.glob("*-*"), key=lambda entry: -entry.stat().st_mtime)
     surplus = [entry for entry in entries if entry.name.startswith(f"{name}-")][_KEPT - 1 :]
     for entry in entries:
-        if entry in surplus or time.time() - entry.stat().st_mtime > _UNUSED_SECONDS:
+        is_stale = entry in surplus or time.time() - entry.stat().st_mtime > _UNUSED_SECONDS
+        if is_stale and not _is_held(entry):
             shutil.rmtree(entry) if entry.is_dir() else entry.unlink()

@@ -14,7 +14,7 @@ from rolecast_core.languages import LANGUAGES
 from rolecast_core.rolesets import ROLESETS_FILE
 from rolecast_core.settings import Settings
 from rolecast_core.stages import Encoding
-from rolecast_models.cache import cached_folder, stamp
+from rolecast_models.cache import cached_folder, hold, stamp
 from rolecast_models.engine import Engine, OnnxEngine
 from rolecast_models.feeds import CLIP, Array, VisibleWords, by_length, encoder_feed, word_columns
 from rolecast_models.folder import WEIGHTS, ModelFolder
@@ -64,7 +64,7 @@ class Model:
         inventory = hashlib.sha256(ROLESETS_FILE.read_bytes()).digest()
         key = _CONVERSION, self._digest, stamp(self._path / "model.safetensors"), inventory
         return OnnxEngine(
-            cached_folder(settings.cache_dir, "labeller", key, write_graphs), model_threads(settings)
+            hold(cached_folder(settings.cache_dir, "labeller", key, write_graphs)), model_threads(settings)
         )
 
     @cached_property

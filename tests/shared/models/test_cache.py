@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from rolecast_models.cache import cached_folder
+from rolecast_models.cache import cached_folder, hold
 
 
 def cached(home, name, key, make):
@@ -73,6 +73,17 @@ def test_only_the_last_used_conversions_of_a_kind_are_kept(tmp_path):
     assert len(entries(tmp_path)) == 5
     assert cached(tmp_path, "model", 0, never) == b"in use"
     assert cached(tmp_path, "other", 0, never) == b"other"
+
+
+def test_a_conversion_that_a_running_program_holds_is_never_pruned(tmp_path):
+    held = hold(cached_folder(tmp_path, "model", 0, lambda folder: (folder / "weights").write_text("served")))
+    os.utime(held, (0, 0))
+
+    for key in range(1, 8):
+        cached(tmp_path, "model", key, lambda: b"tried once")
+
+    assert (held / "weights").read_text() == "served"
+    assert len(entries(tmp_path)) == 5
 
 
 def test_what_has_long_gone_unused_is_dropped(tmp_path):
