@@ -13,7 +13,7 @@ PIP_INSTALL := $(BIN)/python -m pip install --quiet --no-deps
 export PATH := $(PATH):$(CURDIR)/.tools/bin
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
-.PHONY: run install models lint test test-system bench locks
+.PHONY: run install models lint test test-quick test-system bench locks
 
 run: models
 	@echo "Starting on http://$(HOST):$(PORT). Open it in a browser, or try:"
@@ -34,6 +34,10 @@ lint: .venv/installed-dev
 test: lint models
 	scripts/install-tools.sh redis-server
 	$(BIN)/pytest --ignore tests/system
+
+test-quick: .venv/installed-dev
+	scripts/install-tools.sh redis-server
+	$(BIN)/pytest --ignore tests/system -m "not models"
 
 test-system: .venv/installed-dev models
 	scripts/install-tools.sh redis-server chromium docker-compose

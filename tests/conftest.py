@@ -32,6 +32,20 @@ signal.signal(signal.SIGTERM, signal.default_int_handler)
 _KEPT = {*map(url_variable, CORE_STAGES), "ROLECAST_CACHE_DIR", "ROLECAST_THREADS", "ROLECAST_DEVICE"}
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "model_settings" in item.fixturenames:
+            item.add_marker("models")
+
+
+def pytest_sessionfinish():
+    """A stopped gateway abandons these threads, and Python aborts if it ends with one inside a model."""
+    for thread in threading.enumerate():
+        if thread.name in ("readiness", "chunk"):
+            thread.join(60)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _own_settings(tmp_path_factory):
     """No test may reach the developer's own jobs, Redis or destinations."""
@@ -90,15 +104,14 @@ def remote_stages(stage_env, monkeypatch):
 
 
 @pytest.fixture
-def open_gateway(request, monkeypatch):
+def open_gateway(pipeline, monkeypatch):
     @contextmanager
-    def open_with(pipeline=None, **variables):
+    def open_with(pipeline=pipeline, **variables):
         from fastapi.testclient import TestClient
 
         from rolecast.evaluation.sample import evaluate_sample
         from rolecast_gateway.app import create_app
 
-        pipeline = pipeline or request.getfixturevalue("pipeline")
         for name, value in variables.items():
             monkeypatch.setenv(name, str(value))
         with TestClient(

@@ -3,6 +3,7 @@ import tomllib
 
 import pytest
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from support.installs import locked
 from support.processes import ROOT
@@ -11,11 +12,15 @@ PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
 IMAGES = ["gateway", "worker", "projector", "models"]
 
 
+def named(line):
+    return canonicalize_name(Requirement(line).name)
+
+
 def group(name):
     return {
         package
         for entry in PYPROJECT["dependency-groups"][name]
-        for package in (group(entry["include-group"]) if isinstance(entry, dict) else [entry])
+        for package in (group(entry["include-group"]) if isinstance(entry, dict) else [named(entry)])
     }
 
 
@@ -29,7 +34,7 @@ def test_the_lock_satisfies_the_project_and_its_extras():
     project, pins = PYPROJECT["project"], locked("rolecast")
     extras = [line for extra in project["optional-dependencies"].values() for line in extra]
     for requirement in map(Requirement, project["dependencies"] + extras):
-        [pin] = pins[requirement.name].specifier
+        [pin] = pins[canonicalize_name(requirement.name)].specifier
         assert pin.version in requirement.specifier
 
 
@@ -43,5 +48,5 @@ def test_an_image_gets_its_whole_group_at_the_tested_versions(image):
 
 
 def test_a_plain_install_has_what_every_image_has():
-    plain = {Requirement(line).name for line in PYPROJECT["project"]["dependencies"]}
+    plain = set(map(named, PYPROJECT["project"]["dependencies"]))
     assert {package for image in IMAGES for package in group(image)} <= plain

@@ -51,7 +51,10 @@ class ChunkLabeller:
             abandoned = threading.Event()
             OPEN_CALLS.set([])
             work = threading.Thread(
-                target=copy_context().run, args=(self._work, ticket, lease, abandoned), daemon=True
+                target=copy_context().run,
+                args=(self._work, ticket, lease, abandoned),
+                name="chunk",
+                daemon=True,
             )
             work.start()
             with request_scope(lease.request_id):

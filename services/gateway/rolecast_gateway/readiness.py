@@ -60,8 +60,10 @@ class Readiness:
         return worst
 
     def watch(self) -> None:
-        while not self._stopped.is_set():
+        while True:
             self._doubted.clear()
+            if self._stopped.is_set():  # After the clearing, which could otherwise undo a stop.
+                return
             before, self._unproven = self._unproven, (failure := self._probe())
             if failure is None:
                 logger.info("Ready: the probe sentence is labelled correctly.")

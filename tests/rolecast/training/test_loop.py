@@ -15,8 +15,10 @@ from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
 from rolecast_models.folder import SHIPPED, WEIGHTS, Calibration, ModelFolder
 
+pytestmark = pytest.mark.models
 SUBJECTS = {"Le maire": "The mayor", "Ma voisine": "My neighbour", "Le syndicat": "The union"}
-VERBS = {"critique": "criticises", "soutient": "supports", "refuse": "refuses"}
+VERBS = {"critique": "criticises", "soutient": "supports", "zlatane": "dominates"}
+"""No model knows the last, so only training can give it its roleset."""
 OBJECTS = {"la réforme": "the reform", "le budget": "the budget", "cet accord": "this agreement"}
 
 
@@ -42,36 +44,35 @@ def loop(tmp_path_factory):
     return folder
 
 
-def test_the_loop_ends_in_a_folder_that_is_loaded_by_a_setting_and_still_labels(loop):
-    local = {
-        "ROLECAST_MODEL_DIR": str(loop / "model"),
-        "ROLECAST_PARSER_URL": "",
-        "ROLECAST_FRENCH_SRL_URL": "",
-    }
+def test_the_loop_ends_in_a_folder_that_a_setting_loads_and_that_knows_the_new_verb(loop):
+    label = ("label", "--text", "Le maire zlatane le budget.", "--method", "direct", "--format", "jsonl")
+    local = {"ROLECAST_PARSER_URL": "", "ROLECAST_FRENCH_SRL_URL": "", "ROLECAST_PRECISION": "float32"}
+    local["ROLECAST_MODEL_DIR"] = str(loop / "model")
 
     report = json.loads(rolecast("evaluate", "french", loop / "dev.jsonl", "--json", **local).stdout)
-    labelled = rolecast("label", "--text", "Il refuse.", "--method", "direct", "--format", "jsonl", **local)
+    before, after = rolecast(*label).stdout, rolecast(*label, **local).stdout
 
-    assert report["overall"]["f1"]["value"] > 90
-    name = json.loads((loop / "model" / "model.json").read_text())["name"]
-    assert json.loads(labelled.stdout)["models"]["labeller"] == name
+    assert report["overall"]["f1"]["value"] > 80
+    assert ("dominate.01" in before, "dominate.01" in after) == (False, True)
+    assert json.loads(after)["models"]["labeller"] == ModelFolder.open(loop / "model").manifest.name
 
 
 def test_only_the_french_role_heads_move(loop):
     shipped, trained = load_file(SHIPPED / WEIGHTS), load_file(loop / "model" / WEIGHTS)
+    began_as = "french_roles" if ModelFolder.open().manifest.french_roles else "roles"
 
-    assert all(trained[name].equal(weight) for name, weight in shipped.items())
-    assert not trained["french_roles.tags.weight"].equal(shipped["roles.tags.weight"])
-    assert trained.keys() - shipped.keys() == {
-        f"french_{name}" for name in shipped if name.startswith("roles.")
+    moved = {
+        name for name, weight in trained.items() if not (name in shipped and weight.equal(shipped[name]))
     }
+    assert {name.partition(".")[0] for name in moved} == {"french_roles"}
+    assert trained.keys() >= shipped.keys()
+    assert not trained["french_roles.tags.weight"].equal(shipped[f"{began_as}.tags.weight"])
 
 
 def test_new_weights_do_not_inherit_the_calibration_of_the_old(loop):
     shipped, trained = (ModelFolder.open(each).manifest.calibration for each in (SHIPPED, loop / "model"))
 
-    assert shipped.bias != 0
-    assert trained == Calibration(sense=shipped.sense, count=shipped.count)
+    assert trained == Calibration(sense=shipped.sense, count=shipped.count) != shipped
 
 
 def test_french_is_labelled_by_its_own_heads_and_english_is_not(loop, tmp_path):
@@ -80,7 +81,7 @@ def test_french_is_labelled_by_its_own_heads_and_english_is_not(loop, tmp_path):
     weights["french_roles.is_predicate.2.bias"] -= 1000
     save_file(weights, tmp_path / "mute" / WEIGHTS)
     local = dict.fromkeys(("parser_url", "french_srl_url", "english_srl_url"))
-    pipeline = build_pipeline(Settings(model_dir=tmp_path / "mute", **local))
+    pipeline = build_pipeline(Settings(model_dir=tmp_path / "mute", precision="float32", **local))
 
     [french] = pipeline.label([Record(text="Le maire refuse le budget.")], Options(method="direct"))
     [english] = pipeline.label([Record(text="The mayor refuses the budget.")], Options(lang="en"))

@@ -55,6 +55,7 @@ def test_jobs_results_failures_samples_and_answers_are_as_they_were(opened):
 def test_every_correction_that_was_exported_still_is(opened):
     with opened() as gateway:
         now = {each["text"]: each for each in lines(gateway.get("/v1/corrections").text)}
+    assert now
     for then in THEN["answers"]["/v1/corrections"]:
         assert kept(now[then["text"]]["frames"], then["frames"]) == then["frames"]
 

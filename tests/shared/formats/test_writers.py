@@ -16,6 +16,7 @@ from rolecast_formats.errors import UnknownFormat
 from rolecast_formats.labelled import read_labelled
 from rolecast_formats.reading import read_records
 from rolecast_formats.registry import FORMATS, FormatName, format_for
+from support.built import clause
 
 DIRECT = Options(method="direct")
 AWKWARD = Path(__file__).parents[2] / "cases" / "awkward.jsonl"
@@ -70,6 +71,16 @@ def test_conllu_has_the_roles_in_misc(simple):
 def test_a_head_has_an_entry_for_each_of_its_predicates(corpus):
     sentence = conllu.parse(written("conllu", corpus))[1]
     assert sentence[0]["misc"]["Role"] == "2:ARG0,3:ARG0"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_two_frames_on_one_word_leave_the_fuller_in_conllu(order):
+    document = clause("Elle vend tout", "sell.01")
+    [sentence] = document.sentences
+    bare = sentence.frames[0].model_copy(update={"roleset": "be.03", "arguments": ()})
+    sentence = sentence.model_copy(update={"frames": (bare, *sentence.frames)[::order]})
+    [parsed] = conllu.parse(written("conllu", [document.model_copy(update={"sentences": (sentence,)})]))
+    assert parsed[1]["misc"]["Roleset"] == "sell.01"
 
 
 def test_conllu_loses_no_id_meta_flag_model_or_error(corpus):

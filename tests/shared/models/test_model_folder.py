@@ -39,8 +39,10 @@ def test_a_folder_without_a_model_is_named(tmp_path):
 
 
 @pytest.mark.parametrize("version", ["1", "2"])
-def test_a_released_folder_gives_the_labels_that_it_gave(version):
+@pytest.mark.models
+def test_a_released_folder_gives_the_labels_that_it_gave(version, tmp_path, monkeypatch):
     """Each was trained, and its labels saved, by the release that wrote its format."""
+    monkeypatch.setenv("ROLECAST_CACHE_DIR", str(tmp_path))
     released = ROOT / "tests/released/models"
     local = Settings(
         model_dir=released / version, encoder=str(released / "encoder"), parser_url=None, french_srl_url=None
