@@ -26,48 +26,22 @@ def _report(figures: dict[str, float], as_json: bool) -> None:
     typer.echo(json_text(figures) if as_json else figures_text(figures))
 
 
-@app.command()
-def framenet(
-    reference: Reference,
-    method: Method = "projection",
-    check: CheckOption = True,
-    as_json: JsonOption = False,
-) -> None:
-    """The share of FrameNet roles that some argument fills: of verbs, then of nouns and adjectives."""
-    from rolecast.evaluation import checks, measures, references
+def _add_check(name: str, purpose: str) -> None:
+    @app.command(name, help=purpose)
+    def command(
+        reference: Reference,
+        method: Method = "projection",
+        check: CheckOption = True,
+        as_json: JsonOption = False,
+    ) -> None:
+        from rolecast.evaluation import measures
 
-    texts = references.read_reference(reference)
-    _report(measures.scored(texts, checks.score_fillers, Options(method=method, check=check)), as_json)
-
-
-@app.command()
-def deep(
-    reference: Reference,
-    method: Method = "projection",
-    check: CheckOption = True,
-    as_json: JsonOption = False,
-) -> None:
-    """Canonical subjects and objects, and names, against Deep-Sequoia."""
-    from rolecast.corpora.deep_syntax import read_deep
-    from rolecast.evaluation import checks, measures
-
-    _report(
-        measures.scored(read_deep(reference), checks.score_deep, Options(method=method, check=check)), as_json
-    )
+        _report(measures.checked(name, reference, Options(method=method, check=check)), as_json)
 
 
-@app.command()
-def senses(
-    reference: Reference,
-    method: Method = "projection",
-    check: CheckOption = True,
-    as_json: JsonOption = False,
-) -> None:
-    """Single cases of homonyms, idioms and nouns, each with the rolesets that will do."""
-    from rolecast.evaluation import checks, measures
-
-    cases = checks.read_cases(reference)
-    _report(measures.scored(cases, checks.score_case, Options(method=method, check=check)), as_json)
+_add_check("framenet", "The share of FrameNet roles that some argument fills, for verbs and for nouns.")
+_add_check("deep", "Canonical subjects and objects, and names, against Deep-Sequoia.")
+_add_check("senses", "Single cases of homonyms, idioms and nouns, each with the rolesets that will do.")
 
 
 @app.command()

@@ -44,7 +44,7 @@ def french(
     from rolecast.evaluation import measures
     from rolecast.evaluation.bootstrap import differences, scores
     from rolecast.evaluation.references import is_bilingual, read_reference
-    from rolecast.evaluation.report import french_report
+    from rolecast.evaluation.report import FrenchReport
     from rolecast.evaluation.roles import score_document, score_rolesets
 
     # Projection, scored against what it made itself, would say nothing of a trained model.
@@ -57,7 +57,8 @@ def french(
         Record(id=each.id, text=each.text, english=each.english if given_english else None)
         for each in references
     ]
-    report = french_report(references, measures.explained(records, options, settings), min_confidence)
+    runs = zip(references, measures.explained(records, options, settings), strict=True)
+    report = FrenchReport(runs, min_confidence)
     figures = measures.f1_figures(report.overall) | {"Rolesets right": report.rolesets_right}
     figures |= {"Noun and adjective F1": report.nouns.f1.value} if report.nouns else {}
     fields = {"method": _name(options), **vars(report)}
@@ -65,14 +66,13 @@ def french(
     blocks = [text.figures_text(figures), f"Method: {_name(options)}\n{text.french_text(report)}"]
 
     if against or against_model:
-        changes = {
-            "method": "projection" if against == "no-check" else against,
-            "check": against != "no-check",
-        }
-        rival = options.model_copy(update=changes) if against else options
+        changes = {"method": "projection", "check": False} if against == "no-check" else {"check": True}
+        rival = options.model_copy(update={"method": against} | changes) if against else options
         settings = measures.with_model(settings, against_model) if against_model else settings
-        documents = [each.document for each in measures.explained(records, rival, settings)]
-        roles, rolesets = ([*map(score, references, documents)] for score in (score_document, score_rolesets))
+        roles, rolesets = [], []
+        for each, found in zip(references, measures.explained(records, rival, settings), strict=True):
+            roles.append(score_document(each, found.document))
+            rolesets.append(score_rolesets(each, found.document))
         name = _name(rival) + (f" with {against_model}" if against_model else "")
         theirs, gaps = scores(roles), differences([each for each, _ in report.by_document], roles)
         gain = differences([each for _, each in report.by_document], rolesets)["precision"]
@@ -116,9 +116,8 @@ def paper(
         text.table(["Frames counted", *text.MEASURES, "TP", "FP", "FN"], rows),
     ]
     if against_model:
-        theirs, _ = measures.paper(
-            projected_pairs(corpus), options, measures.with_model(settings, against_model)
-        )
+        settings = measures.with_model(settings, against_model)
+        theirs, _ = measures.paper(projected_pairs(corpus), options, settings)
         rival = {reading: scores(each) for reading, each in theirs.items()}
         gaps = {reading: differences(counts[reading], each) for reading, each in theirs.items()}
         fields["against"] = {"name": against_model, "readings": rival, "difference": gaps}

@@ -40,12 +40,8 @@ def models_text(models: Mapping[str, str]) -> str:
 
 
 def french_text(report: "FrenchReport") -> str:
-    roles = {"All": report.overall, **report.roles} | (
-        {"Nouns, adjectives": report.nouns} if report.nouns else {}
-    )
-    scored = (
-        [role, each.counts.reference, each.counts.predicted, *estimates(each)] for role, each in roles.items()
-    )
+    roles = {"All": report.overall, **report.roles, "Nouns, adjectives": report.nouns}.items()
+    scored = ([role, at.counts.reference, at.counts.predicted, *estimates(at)] for role, at in roles if at)
     curve = (
         [f"{at.min_confidence:g}", at.scores.counts.predicted, *estimates(at.scores)] for at in report.curve
     )

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -12,13 +12,7 @@ from rolecast.cli import inputs
 from rolecast.cli.bilingual_input import COUNTS_OPTION, CorpusArgument, count_senses, rereadable
 from rolecast.cli.output import output_path, write_pieces
 from rolecast.cli.tally import progress_bar
-from rolecast.corpora.parallelism.filters import (
-    DEFAULT_THRESHOLD,
-    FilterName,
-    FrameFilter,
-    Verdict,
-    with_kept_frames,
-)
+from rolecast.corpora.parallelism.filters import DEFAULT_THRESHOLD, FilterName, FrameFilter
 from rolecast_core.errors import BadInput
 from rolecast_formats.bilingual import FailedLine, read_bilingual
 
@@ -42,60 +36,52 @@ def filter_corpus(
         raise BadInput(f"--threshold goes with the occurrence filter. {name} has none.")
     if not count_itself and not others:
         raise BadInput("With --no-count-itself there is nothing to count on. Name a corpus with --counts.")
-    path, summary = output_path(output, corpus, *(others or ())), _Summary()
+    path = output_path(output, corpus, *(others or ()))
+    threshold = DEFAULT_THRESHOLD if threshold is None else threshold
     with rereadable(corpus) as source:
         counted = [*([source] if count_itself else []), *(others or ())]
         counted_itself = any(source.samefile(each) for each in counted)
-        counts = count_senses(counted)
-        frame_filter = FrameFilter(
-            name, counts, counted_itself, DEFAULT_THRESHOLD if threshold is None else threshold
-        )
-        lines = _filtered_lines(source, frame_filter, summary)
+        run = _Filtering(FrameFilter(name, count_senses(counted), counted_itself, threshold))
+        lines = run.lines(source)
         with progress_bar(lines, None, bool(path) or not sys.stdout.isatty(), "Filtering") as written:
             write_pieces(written, path)
-    typer.echo(summary.text(frame_filter), err=True)
+    typer.echo(run.summary(), err=True)
 
 
-def _filtered_lines(corpus: Path, frame_filter: FrameFilter, summary: "_Summary") -> Iterator[str]:
-    """Every line stays, in its place: a pair left with no frame, and a document that had failed."""
-    failures: list[FailedLine] = []
-    for pair in read_bilingual(corpus, failures.append):
+class _Filtering:
+    def __init__(self, frame_filter: FrameFilter) -> None:
+        self._filter, self._pairs, self._projected, self._unjudged = frame_filter, 0, 0, 0
+        self._objections, self._dropped = Counter[str](), Counter[str]()
+
+    def lines(self, corpus: Path) -> Iterator[str]:
+        """Every line stays, in its place: a pair left with no frame, and a document that had failed."""
+        failures: list[FailedLine] = []
+        for pair in read_bilingual(corpus, failures.append):
+            yield from (failure.line() for failure in failures)
+            failures.clear()
+            self._pairs, kept = self._pairs + 1, []
+            for frame, landing, objection, _ in self._filter.judge(pair):
+                self._projected += landing is not None
+                self._unjudged += landing is None
+                if landing and objection:
+                    self._objections[objection] += 1
+                    self._dropped[f"{landing.roleset} on {landing.lemma}"] += 1
+                else:
+                    kept.append(frame)
+            french = pair.french and pair.french.model_copy(update={"frames": tuple(kept)})
+            yield pair.model_copy(update={"french": french}).line()
         yield from (failure.line() for failure in failures)
-        failures.clear()
-        verdicts = frame_filter.judge(pair)
-        summary.add(verdicts)
-        yield with_kept_frames(pair, verdicts).line()
-    yield from (failure.line() for failure in failures)
 
-
-class _Summary:
-    def __init__(self) -> None:
-        self._pairs = self._projected = self._unjudged = 0
-        self._objections: Counter[str] = Counter()
-        self._dropped: Counter[str] = Counter()
-
-    def add(self, verdicts: Iterable[Verdict]) -> None:
-        self._pairs += 1
-        for verdict in verdicts:
-            self._projected += verdict.landing is not None
-            self._unjudged += verdict.landing is None
-            if verdict.landing and verdict.objection:
-                self._objections[verdict.objection] += 1
-                self._dropped[f"{verdict.landing.roleset} on {verdict.landing.lemma}"] += 1
-
-    def text(self, frame_filter: FrameFilter) -> str:
+    def summary(self) -> str:
         dropped = self._objections.total()
         lines = [
             f"Kept {self._projected - dropped:,} of {self._projected:,} projected frames in {self._pairs:,} "
-            f"sentences, by the {frame_filter.name} filter. Pairs counted: {frame_filter.counts.pairs:,}."
+            f"sentences, by the {self._filter.name} filter. Pairs counted: {self._filter.counts.pairs:,}."
         ]
         if dropped:
-            lines.append(f"Dropped {dropped:,}:")
-            lines += [
-                f"  {count:>{len(f'{dropped:,}')},}  {why}" for why, count in self._objections.most_common()
-            ]
+            reasons = (f"{count:9,}  {why}" for why, count in self._objections.most_common())
             senses = (f"{sense} ({count:,})" for sense, count in self._dropped.most_common(_SHOWN_SENSES))
-            lines.append(f"Most often: {', '.join(senses)}.")
+            lines += [f"Dropped {dropped:,}:", *reasons, f"Most often: {', '.join(senses)}."]
         if self._unjudged:
             lines.append(f"Left alone {self._unjudged:,} frames that did not come from the English.")
         return "\n".join(lines)

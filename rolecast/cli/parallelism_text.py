@@ -52,10 +52,7 @@ def _outcomes(report: Study) -> str:
         **{kind.replace("-", " "): shifts.count for kind, shifts in report.shifts.items()},
         "no French predicate": overall.frames.english - overall.paired,
     }
-    rows = (
-        [name, f"{count:,}", f"{percent(count, overall.frames.english):.1f}"]
-        for name, count in counts.items()
-    )
+    rows = ([name, f"{n:,}", f"{percent(n, overall.frames.english):.1f}"] for name, n in counts.items())
     return table(["What became of an English frame", "Frames", "Percent"], rows)
 
 
@@ -66,13 +63,9 @@ def _kept_table(title: str, rows: Mapping[str, Kept]) -> str:
 def _grouped(title: str, rows: Mapping[str, Row], top: int) -> str:
     shown = dict(islice(rows.items(), top))
     header = [f"{title} ({len(shown):,} of {len(rows):,})", *_KEPT, "Roles P", "Roles R"]
-    lines = table(
-        header, ([name, *_cells(row.frames), *_cells(row.roles)[-2:]] for name, row in shown.items())
-    )
+    lines = table(header, ([name, *_cells(at.frames), *_cells(at.roles)[-2:]] for name, at in shown.items()))
     instead = ["Instead", *(", ".join(row.commonest(row.instead)) for row in shown.values())]
-    return "\n".join(
-        f"{line}  {names}".rstrip() for line, names in zip(lines.split("\n"), instead, strict=True)
-    )
+    return "\n".join(map(str.rstrip, map("{}  {}".format, lines.split("\n"), instead)))
 
 
 def _cells(kept: Kept) -> list[str]:

@@ -35,18 +35,13 @@ def read_aligned_pairs(sentences: Path, links: Path) -> list[AlignedPair]:
             raise BadInput(f"{sentences}, line {number}: expected `English ||| French`.")
         found = [((int(a) - 1, int(b) - 1), kind) for a, kind, b in re.findall(r"(\d+)([-p])(\d+)", gold)]
         sure = frozenset(link for link, kind in found if kind == "-")
-        pairs.append(
-            AlignedPair(
-                _split(english, "en"), _split(french, "fr"), sure, frozenset(link for link, _ in found)
-            )
-        )
+        possible = frozenset(link for link, _ in found)
+        pairs.append(AlignedPair(_split(english, "en"), _split(french, "fr"), sure, possible))
     return pairs
 
 
 def _split(text: str, lang: Lang) -> ParseRequest:
-    words = (
-        GivenWord(form=word[0], start=word.start(), end=word.end()) for word in re.finditer(r"\S+", text)
-    )
+    words = (GivenWord(form=at[0], start=at.start(), end=at.end()) for at in re.finditer(r"\S+", text))
     return ParseRequest(text=text, lang=lang, words=tuple(words))
 
 

@@ -1,12 +1,11 @@
 """Blames an error on a stage, by reading the sentence's trace.
 
 A reference has no English side, so only what happened to a label after FCFA is known for certain. The rules
-for the stages before it are inferences. docs/evaluation.md lists them all, and their limits.
+for the stages before it are inferences, whose limits are in docs/evaluation.md.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Set
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from rolecast.evaluation.roles import AnyFrame, evoking_words, is_right, meet, share_a_word, span_of
 from rolecast_core.document import Argument, Frame
@@ -32,8 +31,7 @@ _STAGES = ("fcfa", "repair", "model", "check", "threshold")
 _REMOVED_BY: dict[str, Cause] = {"check": "check", "threshold": "threshold"}
 
 
-@dataclass(frozen=True)
-class Blame:
+class Blame(NamedTuple):
     cause: Cause
     why: str
 
@@ -42,8 +40,7 @@ class Inquiry:
     """Into the errors of one sentence. `text` is that of its document."""
 
     def __init__(self, trace: SentenceTrace, text: str) -> None:
-        self._trace = trace
-        self._text = text
+        self._trace, self._text = trace, text
         self._french, self._english = Tree(trace.words), Tree(trace.english_words)
         self._links = repaired_links(trace.links, trace.link_steps)
 
@@ -81,7 +78,7 @@ class Inquiry:
             return _bad_link(expected, english, f"The head of the English {got.role} has no link.")
         if not self._is_sure(heads, span):
             return _bad_link(expected, english, f"The English {got.role} came by a weak link.")
-        if self._hangs_in_english(heads, english) and not self._hangs_in_french(span, frame):
+        if self._hangs(span, frame, heads, english) == (False, True):
             return Blame("translation", "The phrase depends on the predicate in English, and not in French.")
         return _other_roleset(expected, {got.role}, english) or Blame(
             "english-labels", f"The English labeller gave the linked phrase {got.role}."
@@ -103,9 +100,9 @@ class Inquiry:
 
     def _lost_predicate(self, frame: OffsetFrame) -> Blame:
         sources, tree = self._sources(self._words(*evoking_words(frame))), self._english
-        verbs = {
+        verbs = (
             at for at, word in enumerate(tree.words) if word.upos == "VERB" or tree.relation(at) == "cop"
-        }
+        )
         meant = {at for at in verbs if _evokes(tree.words[at].lemma, frame.roleset)}
         if sources & meant:
             return Blame("english-labels", f"The English verb {self._quote(sources)} has no arguments.")
@@ -132,7 +129,7 @@ class Inquiry:
             return Blame("translation", "The English has no words for the phrase.")
         if not self._is_sure(sources, span):
             return _bad_link(frame, english, f"The phrase has only a weak link, to {self._quote(sources)}.")
-        if self._hangs_in_french(span, frame) and not self._hangs_in_english(self._sources(span), english):
+        if self._hangs(span, frame, self._sources(span), english) == (True, False):
             return Blame("translation", "The phrase depends on the predicate in French, and not in English.")
         if labels and (blame := _other_roleset(frame, {role, *labels}, english)):
             return blame
@@ -144,11 +141,8 @@ class Inquiry:
         for trace in self._trace.predicates:
             was_right = False
             for step, state in zip(trace.steps, self._states(trace), strict=True):
-                right = bool(
-                    state
-                    and share_a_word(frame, state)
-                    and any(is_right(expected, each) for each in state.arguments)
-                )
+                arguments = state.arguments if state and share_a_word(frame, state) else ()
+                right = any(is_right(expected, each) for each in arguments)
                 losses += [step] if was_right and not right else []
                 was_right = right
         # Several English predicates can bring one label, and it is lost when the last of them goes.
@@ -188,11 +182,12 @@ class Inquiry:
             for link in self._links
         )
 
-    def _hangs_in_french(self, phrase: Set[int], frame: AnyFrame) -> bool:
-        return bool(phrase & _dependents(self._french, self._words(*evoking_words(frame))))
-
-    def _hangs_in_english(self, phrase: Set[int], frame: SpanFrame) -> bool:
-        return bool(phrase & _dependents(self._english, frame.evoker.positions))
+    def _hangs(
+        self, french: Set[int], frame: AnyFrame, english: Set[int], source: SpanFrame
+    ) -> tuple[bool, bool]:
+        """Whether a phrase depends on its predicate in French, and whether it does in English."""
+        own = _dependents(self._french, self._words(*evoking_words(frame)))
+        return bool(french & own), bool(english & _dependents(self._english, source.evoker.positions))
 
     def _quote(self, english: Iterable[int]) -> str:
         return "“" + " ".join(self._english.words[at].form for at in sorted(english)) + "”"
@@ -227,9 +222,8 @@ def _evokes(lemma: str, roleset: str | None) -> bool:
 
 def _dependents(tree: Tree, evoking: Collection[int]) -> set[int]:
     """The words that could head an argument. A copula hangs from its complement, beside the others."""
-    complements = {
-        at for each in evoking if tree.relation(each) == "cop" and (at := tree.parent(each)) is not None
-    }
+    parents = (tree.parent(each) for each in evoking if tree.relation(each) == "cop")
+    complements = {at for at in parents if at is not None}
     children = {child for head in {*evoking, *complements} for child in tree.children(head)}
     markers = ("punct", "mark", "aux", "cop", "case", "det", "compound")
     return {at for at in children | complements if tree.relation(at) not in markers} - {*evoking}

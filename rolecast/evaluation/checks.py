@@ -1,12 +1,15 @@
 """Scores against references that are not PropBank: FrameNet's fillers, Deep-Sequoia, and cases of senses."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from rolecast.corpora.deep_syntax import DeepText
+from rolecast.corpora.deep_syntax import DeepText, read_deep
 from rolecast.evaluation.counts import Counts
+from rolecast.evaluation.references import read_reference
 from rolecast.evaluation.roles import evoking_words, heads_agree, meet, span_of
 from rolecast_core.document import Document, Frame
 from rolecast_core.errors import BadInput
@@ -91,6 +94,14 @@ def score_deep(reference: DeepText, predicted: Document) -> dict[str, Counts]:
         "ARG0 precision": Counts(sum(agents), len(agents), len(agents)),
         "Names F1": Counts.of({(each.type, each.span) for each in reference.entities}, names),
     }
+
+
+CHECKS: dict[str, tuple[Callable[[Path], list[Any]], Callable[[Any, Document], dict[str, Counts]]]] = {
+    "framenet": (read_reference, score_fillers),
+    "deep": (read_deep, score_deep),
+    "senses": (read_cases, score_case),
+}
+"""Each one's reader and scorer."""
 
 
 def _frames_on(word: Offsets, document: Document) -> list[Frame]:

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
@@ -11,18 +11,16 @@ from rich.console import Console
 from rich.progress import track
 
 from rolecast.assembly import build_pipeline, build_stages
-from rolecast.corpora.deep_syntax import DeepText
 from rolecast.corpora.treebanks import read_treebank
 from rolecast.evaluation import treebanks
 from rolecast.evaluation.alignment import alignment_scores, read_aligned_pairs
 from rolecast.evaluation.bootstrap import Scores, scores
-from rolecast.evaluation.checks import SenseCase
+from rolecast.evaluation.checks import CHECKS
 from rolecast.evaluation.counts import Counts
 from rolecast.evaluation.paper import SCOPES, Scope, score_pair
 from rolecast.evaluation.roles import score_document
-from rolecast_core.document import Document, GivenWord, Lang, Options, Record
+from rolecast_core.document import GivenWord, Lang, Options, Record
 from rolecast_core.errors import BadInput
-from rolecast_core.offsets import OffsetDocument
 from rolecast_core.settings import Settings
 from rolecast_core.spans import positioned
 from rolecast_core.stages import AlignRequest, LabelRequest
@@ -35,7 +33,6 @@ logger = logging.getLogger(__name__)
 
 Figures = dict[str, float]
 Item = TypeVar("Item")
-Text = TypeVar("Text", OffsetDocument, DeepText, SenseCase)
 
 
 def explained(records: Sequence[Record], options: Options, settings: Settings) -> Iterator[Explanation]:
@@ -43,9 +40,9 @@ def explained(records: Sequence[Record], options: Options, settings: Settings) -
     return (each for batch in _batches(records) for each in _explain(pipeline, batch, options))
 
 
-def scored(
-    references: Sequence[Text], score: Callable[[Text, Document], Mapping[str, Counts]], options: Options
-) -> Figures:
+def checked(name: str, path: Path, options: Options) -> Figures:
+    read, score = CHECKS[name]
+    references = read(path)
     labelled = explained([Record(id=each.id, text=each.text) for each in references], options, Settings())
     pairs = zip(references, labelled, strict=True)
     return totals(each for reference, ours in pairs for each in score(reference, ours.document).items())

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rolecast.evaluation.causes import Blame, Cause, Inquiry
-from rolecast.evaluation.roles import Comparison, compare, evoking_words, heads_agree, meet, span_of
-from rolecast_core.document import Argument, Frame
+from rolecast.evaluation.roles import compare, evoking_words, heads_agree, meet, span_of
+from rolecast_core.document import Argument
 from rolecast_core.offsets import OffsetArgument, OffsetDocument
 from rolecast_core.trace import Explanation
 
@@ -51,57 +51,40 @@ class Mistake:
 
 
 def find_mistakes(reference: OffsetDocument, explanation: Explanation) -> list[Mistake]:
-    return [
-        _mistake(reference, explanation, comparison, *error)
-        for comparison in compare(reference, explanation.document)
-        for error in _errors(comparison)
-    ]
+    text, ours, mistakes = reference.text, explanation.document, []
+    for frames in compare(reference, ours):
+        [(start, end), *_] = [
+            word for each in (frames.expected, frames.got) if each for word in evoking_words(each)
+        ]
+        at = max((at for at, each in enumerate(ours.sentences) if each.start <= start), default=0)
+        for kind, expected, got in _errors(list(frames.spurious), frames.missed):
+            if ours.error:
+                sentence, english, blame = text, None, Blame("failed", ours.error.detail)
+            else:
+                found, inquiry = ours.sentences[at], Inquiry(explanation.sentences[at], text)
+                sentence, english = text[found.start : found.end], found.english
+                if frames.expected and expected:
+                    blame = inquiry.missing(frames.expected, expected, got)
+                else:
+                    assert frames.got and got
+                    blame = inquiry.spurious(frames.expected, frames.got, got)
+            labels = (
+                Label(frame.roleset, each.role, text[slice(*span_of(each))]) if frame and each else None
+                for frame, each in ((frames.expected, expected), (frames.got, got))
+            )
+            mistakes.append(Mistake(reference.id, kind, *blame, sentence, english, text[start:end], *labels))
+    return mistakes
 
 
 def _errors(
-    comparison: Comparison[Frame, Argument],
+    spurious: list[Argument], missed: list[OffsetArgument]
 ) -> Iterator[tuple[Kind, OffsetArgument | None, Argument | None]]:
-    spurious = list(comparison.spurious)
-    for expected in comparison.missed:
-        same_phrase = next((each for each in spurious if heads_agree(expected, each)), None)
-        same_role = next(
-            (each for each in spurious if each.role == expected.role and meet(span_of(each), expected.span)),
-            None,
+    for wanted in missed:
+        same_phrase = next((each for each in spurious if heads_agree(wanted, each)), None)
+        same_role = (
+            each for each in spurious if each.role == wanted.role and meet(span_of(each), wanted.span)
         )
-        if instead := same_phrase or same_role:
+        if instead := same_phrase or next(same_role, None):
             spurious.remove(instead)
-        yield "wrong-role" if same_phrase else "wrong-span" if same_role else "missed", expected, instead
+        yield "wrong-role" if same_phrase else "wrong-span" if instead else "missed", wanted, instead
     yield from (("spurious", None, each) for each in spurious)
-
-
-def _mistake(
-    reference: OffsetDocument,
-    explanation: Explanation,
-    frames: Comparison[Frame, Argument],
-    kind: Kind,
-    expected: OffsetArgument | None,
-    got: Argument | None,
-) -> Mistake:
-    text, document = reference.text, explanation.document
-    frame = frames.expected or frames.got
-    assert frame is not None
-    start, end = evoking_words(frame)[0]
-    sentence, english = text, None
-    if document.error:
-        blame = Blame("failed", document.error.detail)
-    else:
-        at = max((at for at, each in enumerate(document.sentences) if each.start <= start), default=0)
-        found, inquiry = document.sentences[at], Inquiry(explanation.sentences[at], text)
-        sentence, english = text[found.start : found.end], found.english
-        if frames.expected and expected:
-            blame = inquiry.missing(frames.expected, expected, got)
-        else:
-            assert frames.got is not None and got is not None
-            blame = inquiry.spurious(frames.expected, frames.got, got)
-    wanted, given = (
-        Label(owner.roleset, each.role, text[slice(*span_of(each))]) if owner and each else None
-        for owner, each in ((frames.expected, expected), (frames.got, got))
-    )
-    return Mistake(
-        reference.id, kind, blame.cause, blame.why, sentence, english, text[start:end], wanted, given
-    )

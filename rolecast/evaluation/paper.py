@@ -5,6 +5,7 @@ An English label where the French has none is a false negative. So a wrong label
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Literal, get_args
 
 from rolecast.evaluation.counts import Counts
@@ -49,18 +50,12 @@ def _paired(
     english: Sequence[SpanFrame], french: Sequence[SpanFrame], links: Sequence[Link]
 ) -> Iterator[tuple[SpanFrame | None, SpanFrame | None]]:
     """One to one, by the links alone: a predicate's before a light verb's, and the best first."""
+    sources, targets = ([each.evoker.positions for each in side] for side in (english, french))
     candidates = sorted(
-        (
-            one.evoker.positions.index(link.english) + other.evoker.positions.index(link.french),
-            -link.score,
-            row,
-            column,
-        )
+        (one.index(link.english) + other.index(link.french), -link.score, row, column)
         for link in links
-        for row, one in enumerate(english)
-        if link.english in one.evoker.positions
-        for column, other in enumerate(french)
-        if link.french in other.evoker.positions
+        for (row, one), (column, other) in product(enumerate(sources), enumerate(targets))
+        if link.english in one and link.french in other
     )
     spare_english, spare_french = dict(enumerate(english)), dict(enumerate(french))
     for _, _, row, column in candidates:

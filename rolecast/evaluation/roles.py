@@ -88,10 +88,6 @@ def pair_frames(
     yield from ((None, frame) for frame in spare)
 
 
-def score_frames(one: Sequence[OffsetFrame], other: Sequence[OffsetFrame], text: str = "") -> Counts:
-    return sum((each.counts for each in compare_labellings(one, other, text)), Counts())
-
-
 def score_document(reference: OffsetDocument, predicted: Document, nouns: bool = False) -> Counts:
     return sum((each.counts for each in compare(reference, predicted, nouns)), Counts())
 

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from rolecast.evaluation.bootstrap import scores
 from rolecast.evaluation.counts import Counts
-from rolecast.evaluation.roles import score_document, score_frames
+from rolecast.evaluation.roles import compare_labellings, score_document
 from rolecast_core.offsets import OffsetDocument
 from rolecast_gateway.review.samples import Sample, Samples
 from rolecast_gateway.review.scores import Agreement, SampleReport, Score
@@ -37,19 +37,13 @@ def evaluate_sample(samples: Samples, sample: Sample) -> SampleReport:
 
 
 def _compare(one: Mapping[int, OffsetDocument], other: Mapping[int, OffsetDocument]) -> list[Counts]:
-    return [
-        score_frames(one[item].frames, other[item].frames, one[item].text)
-        for item in sorted(one.keys() & other.keys())
-    ]
+    shared = sorted(one.keys() & other.keys())
+    frames = (compare_labellings(one[item].frames, other[item].frames, one[item].text) for item in shared)
+    return [sum((each.counts for each in text), Counts()) for text in frames]
 
 
 def _score(documents: list[Counts]) -> Score:
-    total, f1 = sum(documents, Counts()), scores(documents).f1
-    interval = (f1.low, f1.high) if len(documents) > 1 else None
-    return Score(
-        documents=len(documents),
-        precision=total.precision,
-        recall=total.recall,
-        f1=total.f1,
-        interval=interval,
-    )
+    found = scores(documents)
+    figures = {name: getattr(found.counts, name) for name in ("precision", "recall", "f1")}
+    interval = (found.f1.low, found.f1.high) if len(documents) > 1 else None
+    return Score(documents=len(documents), interval=interval, **figures)

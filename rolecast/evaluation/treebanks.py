@@ -92,20 +92,15 @@ def score_spans(sentence: GoldSentence, frames: Sequence[SpanFrame]) -> Counts:
 
 
 def as_offset_document(sentence: GoldSentence) -> OffsetDocument:
-    words = sentence.words
-    frames = tuple(
-        OffsetFrame(
-            predicate=(words[frame.predicate].start, words[frame.predicate].end),
-            roleset=frame.roleset,
-            arguments=tuple(
-                OffsetArgument(
-                    role=role,
-                    span=(words[start].start, words[end - 1].end),
-                    head=(words[head].start, words[head].end),
-                )
-                for (role, start, end), head in zip(frame.arguments, frame.heads, strict=True)
-            ),
+    def span(start: int, end: int) -> Offsets:
+        return sentence.words[start].start, sentence.words[end - 1].end
+
+    frames = []
+    for frame in sentence.frames or ():
+        arguments = tuple(
+            OffsetArgument(role=role, span=span(start, end), head=span(head, head + 1))
+            for (role, start, end), head in zip(frame.arguments, frame.heads, strict=True)
         )
-        for frame in sentence.frames or ()
-    )
-    return OffsetDocument(id="1", text=sentence.text, frames=frames)
+        predicate = span(frame.predicate, frame.predicate + 1)
+        frames.append(OffsetFrame(predicate=predicate, roleset=frame.roleset, arguments=arguments))
+    return OffsetDocument(id="1", text=sentence.text, frames=tuple(frames))

@@ -15,6 +15,9 @@ def participant_roles(roleset: str | None) -> tuple[str, tuple[str, ...]]:
     def tagged(*tags: str) -> list[str]:
         return [role for tag in tags for role, function in sorted(known.functions.items()) if function == tag]
 
+    # For "hate" and "admire", the files tag the one who feels as a patient, and the object as an agent.
+    if known.functions.get("ARG0") == "PPT" and tagged("PAG") and "stimulus" not in known.roles["ARG0"]:
+        return "ARG0", tuple(tagged("PAG"))
     # With no agent, as in "arrive", "fear" and "be", the first role is the one that the claim is about.
     agents = tagged("PAG") or [role for role in tagged("CAU") if role == "ARG0"]
     actor = (agents or sorted(known.functions))[0]

@@ -75,9 +75,8 @@ def labelled_apart(
 
 
 def _relabelled(sides: Sequence[Side], labeller: Labeller) -> Iterator[Side]:
-    for side, labelling in zip(
-        sides, labeller([LabelRequest(words=side.words) for side in sides]), strict=True
-    ):
+    labellings = labeller([LabelRequest(words=side.words) for side in sides])
+    for side, labelling in zip(sides, labellings, strict=True):
         frames = tuple(locate(frame, side.words, side.text) for frame in labelling.frames)
         yield side.model_copy(update={"frames": frames})
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from rolecast.corpora.parallelism.evidence import chief_doubt, evidence, probability
 from rolecast.corpora.parallelism.landings import Landing, landing_of, landings
@@ -16,8 +16,7 @@ FilterName = Literal["occurrence", "best-frame", "all-frames"]
 DEFAULT_THRESHOLD = 0.5
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     frame: Frame
     landing: Landing | None = None
     """None for a frame that was not projected. No filter judges it."""
@@ -53,13 +52,6 @@ class FrameFilter:
         clues = evidence(landing, pair, self.counts, own)
         chance = probability(clues)
         return Verdict(frame, landing, chief_doubt(clues) if chance < self.threshold else None, chance)
-
-
-def with_kept_frames(pair: SentencePair, verdicts: list[Verdict]) -> SentencePair:
-    if pair.french is None:
-        return pair
-    kept = tuple(verdict.frame for verdict in verdicts if verdict.objection is None)
-    return pair.model_copy(update={"french": pair.french.model_copy(update={"frames": kept})})
 
 
 def _unless_predominant(roleset: str, seen: Counter[str] | None) -> str | None:

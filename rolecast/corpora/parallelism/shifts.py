@@ -32,7 +32,7 @@ def shift_of(found: Counterparts) -> Shift | None:
     source, target = (rolesets().get(each.roleset) for each in (english, french))
     is_loose = found.score < _LOOSE_LINK
     if source and target:
-        if _differ_by_a_cause(source, target) and _object_is_subject(found) and not is_loose:
+        if _differ_by_a_cause(source, target) and _object_is_subject(english, french, found) and not is_loose:
             return Shift("serious-modification", "Only one side names a cause of the change.")
         if kinship := _kinship(source, target):
             return Shift("mild-modification", kinship)
@@ -78,10 +78,8 @@ def _differ_by_a_cause(one: Roleset, other: Roleset) -> bool:
     return first != second and "be" not in (lemma_of(one.id), lemma_of(other.id))
 
 
-def _object_is_subject(found: Counterparts) -> bool:
+def _object_is_subject(english: Occurrence, french: Occurrence, found: Counterparts) -> bool:
     """As "prices" is in "raises prices" and "les prix montent"."""
-    english, french = found.english, found.french
-    assert english is not None and french is not None
     return any(
         {english.tree.words[source.head].deprel, french.tree.words[target.head].deprel}
         in ({"obj", "nsubj"}, {"nsubj:pass", "nsubj"})

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from rolecast.cli.main import app
 from rolecast.evaluation.counts import Counts
-from rolecast.evaluation.roles import score_frames
+from rolecast.evaluation.roles import compare_labellings
 from rolecast_core.offsets import OffsetArgument, OffsetFrame
 
 
@@ -30,7 +30,9 @@ THING = ("ARG1", (15, 27), (21, 27))
     ],
 )
 def test_an_argument_is_right_by_its_role_and_both_heads(predicted, counts):
-    assert score_frames([frame(THING)], [predicted]) == counts
+    assert (
+        sum((each.counts for each in compare_labellings([frame(THING)], [predicted], "")), Counts()) == counts
+    )
 
 
 def evaluate(*arguments):
