@@ -12,7 +12,7 @@ from rolecast_formats.errors import UnreadableFile
 from support.built import clause
 
 SUPPORT = Record(text="Nous soutenons la France.", english="We support France.")
-MISTRANSLATED = Record(text="Le chat mange la souris.", english="The cat sees the mouse.")
+MISTRANSLATED = Record(text="Le chat mange le fromage.", english="The cat sees the cheese.")
 
 
 def rolecast(*arguments, **options):
