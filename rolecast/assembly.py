@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from rolecast_core.errors import ModelError
 from rolecast_core.settings import Settings, url_variable
 from rolecast_core.stages import Stage
-from rolecast_models.hardware import lane_count
+from rolecast_models.hardware import lane_count, thread_count
 from rolecast_pipeline.pipeline import Pipeline
 from rolecast_pipeline.table import STAGES
 from rolecast_pipeline.tracing import Stages
@@ -21,11 +21,15 @@ if TYPE_CHECKING:
 Wrapper = Callable[[str, Stage[Any, Any]], Stage[Any, Any]]
 """Puts something around each stage, such as a queue."""
 
-_LOADING = threading.Lock()
+_LOADING = {row.method: threading.Lock() for row in STAGES.values()}
+"""A stage that is a method by itself does not wait for the others' download."""
 
 
 def build_pipeline(settings: Settings, wrap: Wrapper = lambda name, stage: stage) -> Pipeline:
-    return Pipeline(build_stages(settings, wrap), settings.max_document_chars, lane_count(settings))
+    processes = 1 if settings.url_of("fast") else thread_count(settings)
+    return Pipeline(
+        build_stages(settings, wrap), settings.max_document_chars, lane_count(settings), processes
+    )
 
 
 def build_stages(settings: Settings, wrap: Wrapper = lambda name, stage: stage) -> Stages:
@@ -43,7 +47,7 @@ def build_stages(settings: Settings, wrap: Wrapper = lambda name, stage: stage) 
 
 def load_stage(name: str, settings: Settings) -> Stage[Any, Any]:
     """Load a stage in this process, once, fetching its models if they are missing."""
-    with _LOADING:
+    with _LOADING[STAGES[name].method]:
         try:
             # Where jobs are kept, and where other stages run, make no difference to a model.
             own = {name: getattr(settings, name) for name in Settings.model_fields} | {"data_dir": Path()}

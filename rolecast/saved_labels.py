@@ -4,6 +4,7 @@ import hashlib
 import json
 import sqlite3
 import zlib
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from importlib.metadata import version
@@ -48,26 +49,46 @@ class SavedLabels:
                 return
 
     def stream(self, records: Iterable[Record]) -> Iterator[Document]:
-        for batch in batched(records):
-            keys = [_key(record) for record in batch]
-            documents = {key: document for key in set(keys) if (document := self._saved(key))}
-            new = {key: record for key, record in zip(keys, batch, strict=True) if key not in documents}
-            documents |= zip(new, self._pipeline.label(list(new.values()), self._options), strict=True)
+        begun: deque[tuple[list[tuple[bytes, Record]], dict[bytes, Record]]] = deque()
+
+        def unlabelled() -> Iterator[list[Record]]:
+            for batch in batched(records):
+                keyed = [(_key(record), record) for record in batch]
+                new = {
+                    key: record
+                    for key, record in keyed
+                    if not (self._row(key) or any(key in others for _, others in begun))
+                }
+                begun.append((keyed, new))
+                yield list(new.values())
+
+        for labelled in self._pipeline.stream_batches(unlabelled(), self._options):
+            keyed, new = begun.popleft()
+            documents = dict(zip(new, labelled, strict=True))
             with self._database:
                 for key, record in new.items():
                     self._save(key, record, documents[key])
-            for key, record in zip(keys, batch, strict=True):
-                yield documents[key].model_copy(update={name: getattr(record, name) for name in CARRIED})
+            for key, record in keyed:
+                document = documents.get(key) or self._saved(key, record)
+                yield document.model_copy(update={name: getattr(record, name) for name in CARRIED})
 
-    def _saved(self, key: bytes) -> Document | None:
-        row = self._database.execute("SELECT document FROM labels WHERE key = ?", (key,)).fetchone()
-        return Document.model_validate_json(zlib.decompress(row[0])) if row else None
+    def _row(self, key: bytes) -> tuple[bytes] | None:
+        row: tuple[bytes] | None = self._database.execute(
+            "SELECT document FROM labels WHERE key = ?", (key,)
+        ).fetchone()
+        return row
+
+    def _saved(self, key: bytes, record: Record) -> Document:
+        """It is missing if it failed in a batch just before."""
+        if row := self._row(key):
+            return Document.model_validate_json(zlib.decompress(row[0]))
+        return self._pipeline.label([record], self._options)[0]
 
     def _save(self, key: bytes, record: Record, document: Document) -> None:
         """A failure is not kept: the next run tries it again."""
         if document.error is None:
             stored = zlib.compress(document.model_dump_json(exclude={"meta", "conllu"}).encode(), level=1)
-            self._database.execute("INSERT INTO labels VALUES (?, ?)", (key, stored))
+            self._database.execute("INSERT OR IGNORE INTO labels VALUES (?, ?)", (key, stored))
             witness = self._run(document), record.model_dump_json(include=_LABELLED_FROM)
             self._database.execute("INSERT OR IGNORE INTO witnesses VALUES (?, ?)", witness)
 

@@ -1,10 +1,12 @@
 """Starts the gateway or a stage's service, and refuses to expose either without its key."""
 
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from rolecast.assembly import build_pipeline, load_stage
+from rolecast_core.errors import ModelMissing
 from rolecast_core.settings import Settings
 from rolecast_core.stages import Stage
 from rolecast_models.hardware import lane_count
@@ -81,8 +83,15 @@ def serve_gateway(binding: Binding, internal_port: int | None) -> None:
     if internal_port is not None:
         apps[listen(binding.host, internal_port)] = create_internal_app(public)
     log_as_json("gateway")
-    local = [name for name in CORE_STAGES if not settings.url_of(name)]
-    serve(apps, in_thread(lambda: [load_stage(name, settings) for name in local]))
+    serve(apps, in_thread(lambda: _load_core(settings)))
+
+
+def _load_core(settings: Settings) -> None:
+    """With no network `fast` still answers, and readiness says what is missing and tries again."""
+    with suppress(ModelMissing):
+        for name in CORE_STAGES:
+            if not settings.url_of(name):
+                load_stage(name, settings)
 
 
 def _unguarded(what: str, binding: Binding, setting: str) -> CannotServe:

@@ -7,7 +7,7 @@ import json
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice, pairwise
+from itertools import pairwise, tee
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
@@ -60,14 +60,14 @@ class RolecastComponent:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        remaining = iter(docs)
-        while batch := list(islice(remaining, batch_size)):
-            documents = rolecast.stream([doc.text for doc in batch], **dict(self.options))
-            for doc, document in zip(batch, documents, strict=True):
-                doc.spans[SPANS_KEY] = _span_group(doc, document)
-                if document.error and document.error.code != EmptyText.code:
-                    warnings.warn(f"Rolecast could not label a Doc. {document.error.detail}", stacklevel=2)
-                yield doc
+        """Rolecast chooses its own batches."""
+        read, kept = tee(docs)
+        documents = rolecast.stream((doc.text for doc in read), **dict(self.options))
+        for document, doc in zip(documents, kept, strict=True):
+            doc.spans[SPANS_KEY] = _span_group(doc, document)
+            if document.error and document.error.code != EmptyText.code:
+                warnings.warn(f"Rolecast could not label a Doc. {document.error.detail}", stacklevel=2)
+            yield doc
 
 
 @Language.factory(

@@ -5,40 +5,43 @@ import os
 import sys
 import threading
 from contextlib import suppress
+from importlib import import_module
 from importlib.metadata import version
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
 from pydantic import ValidationError
+from typer.core import TyperGroup
 
-from rolecast.cli import corpus, evaluate, jobs, models
-from rolecast.cli.claims import claims
-from rolecast.cli.convert import convert
-from rolecast.cli.explain import explain
-from rolecast.cli.label import label
-from rolecast.cli.parallelism import parallelism
-from rolecast.cli.serve import serve
-from rolecast.cli.train import train
-from rolecast.cli.worker import worker
 from rolecast_core.errors import RolecastError
 from rolecast_models.hardware import collect_garbage_rarely
 from rolecast_service.logs import JsonFormatter, log_with
 
 logger = logging.getLogger(__name__)
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-app.command()(label)
-app.command()(explain)
-app.command()(claims)
-app.command()(convert)
-app.command()(serve)
-app.command()(worker)
-app.command()(train)
-app.command()(parallelism)
-app.add_typer(jobs.app, name="jobs")
-app.add_typer(models.app, name="models")
-app.add_typer(corpus.app, name="corpus")
-app.add_typer(evaluate.app, name="evaluate")
+_COMMANDS = ("label", "explain", "claims", "convert", "serve", "worker", "train", "parallelism")
+_GROUPS = ("jobs", "models", "corpus", "evaluate")
+
+
+class _OnDemand(TyperGroup):
+    """Importing every command would be a fifth of the wait for a first label."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return [*_COMMANDS, *_GROUPS]
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        holder, names = typer.Typer(), self.list_commands(ctx)
+        for name in [cmd_name] if cmd_name in names else names:
+            module = import_module(f"rolecast.cli.{name}")
+            if name in _GROUPS:
+                holder.add_typer(module.app, name=name)
+            else:
+                holder.command()(getattr(module, name))
+        self.commands.update(typer.main.get_group(holder).commands)
+        return self.commands.get(cmd_name)
+
+
+app = typer.Typer(cls=_OnDemand, add_completion=False, pretty_exceptions_enable=False)
 
 
 @app.callback(invoke_without_command=True)
@@ -58,11 +61,11 @@ class _Notices(logging.Formatter):
 
 
 def run() -> None:
-    """The installed command. Python's own shutdown aborts if it finds a daemon thread inside torch."""
+    """The installed command. Python's own shutdown waits for a batch, or aborts if one is inside torch."""
     try:
         main()
     except SystemExit as ending:
-        if isinstance(ending.code, str) or not any(thread.daemon for thread in threading.enumerate()):
+        if isinstance(ending.code, str) or threading.active_count() == 1:
             raise
         logging.shutdown()
         with suppress(OSError):

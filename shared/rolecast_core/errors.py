@@ -34,6 +34,10 @@ class ModelError(RolecastError):
     code = "model-error"
 
 
+class ModelMissing(ModelError):
+    """A model is not downloaded, and cannot be now."""
+
+
 class StageUnavailable(RolecastError):
     """A stage cannot be reached. The documents are not at fault, so the work can be tried again."""
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rolecast_core.errors import ModelError
+from rolecast_core.errors import ModelMissing
 
 _FILES = ["config.json", "tokenizer.json", "model.safetensors"]
 
@@ -18,7 +18,7 @@ def fetch_encoder(name: str, revision: str | None) -> Path:
             return Path(str(cached[0])).parent
         return Path(str(snapshot_download(name, revision=revision, allow_patterns=_FILES)))
     except Exception as error:  # The hub client raises its own, its transport's and the disk's errors.
-        raise ModelError(
+        raise ModelMissing(
             f"Cannot fetch the encoder {name}: {str(error).splitlines()[0]} "
             "Run `rolecast models pull` with a network, or set ROLECAST_ENCODER to a folder."
         ) from error

@@ -36,7 +36,7 @@ class Model:
         """A few batches at a time: one's Python runs during another's arithmetic, and memory is bounded."""
         if self.manifest.body:
             self._path, self.precision, self._digest = folder.path, "int8", self.manifest.name
-            self.engine: Engine = OnnxEngine(folder.path, model_threads(settings))
+            self.engine: Engine = OnnxEngine(folder.path, threads=1)
             return
         name, device = settings.encoder or self.manifest.encoder, choose_device(settings)
         self.models = {"encoder": name, **self.models}

@@ -1,37 +1,98 @@
 """Labels batches side by side, each on its own core."""
 
+import gc
+import multiprocessing
+import os
+import signal
+import sys
 import threading
 from bisect import bisect
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextvars import copy_context
 from itertools import accumulate
+from typing import Any
 
 from rolecast_core.document import Document, Record
 from rolecast_service.errors import StageCrashed
 
 Label = Callable[[Sequence[Record]], list[Document]]
+Batches = Iterator[list[Record]]
+
+_inherited: list[Label] = []
+"""In a forked process, what it labels with."""
 
 
-def overlapped(label: Label, batches: Iterator[list[Record]], lanes: int) -> Iterator[Document]:
-    """In order, reading no further ahead than the lanes need."""
-    begun: deque[Future[list[Document]]] = deque()
-    with ThreadPoolExecutor(lanes, "lane") as pool:
+def in_threads(label: Label, batches: Batches, lanes: int) -> Iterator[list[Document]]:
+    pool = ThreadPoolExecutor(lanes, "lane")
+    return _in_order(pool, lambda batch: pool.submit(copy_context().run, label, batch), batches, lanes)
+
+
+def can_fork() -> bool:
+    return sys.platform == "linux" and not multiprocessing.current_process().daemon
+
+
+def in_processes(label: Label, batches: Batches, lanes: int) -> Iterator[list[Document]]:
+    """Forked, so they share the loaded model and word lists, and a caller's script is not run again."""
+    pool = ProcessPoolExecutor(lanes, multiprocessing.get_context("fork"), _begin, (label,))
+    sent: deque[list[Record]] = deque()
+
+    def begin(batch: list[Record]) -> Future[list[str]]:
+        """What a caller put in `meta` stays here: it may be anything."""
+        sent.append(batch)
+        return pool.submit(_as_json, [each.model_copy(update={"meta": {}}) for each in batch])
+
+    try:
+        for answers in _in_order(pool, begin, batches, 2 * lanes):
+            yield [
+                Document.model_validate_json(each).model_copy(update={"meta": record.meta})
+                for record, each in zip(sent.popleft(), answers, strict=True)
+            ]
+    except BrokenExecutor as error:
+        raise StageCrashed(
+            "fast", "one of its processes was killed. If memory ran out, lower ROLECAST_THREADS."
+        ) from error
+
+
+def _begin(label: Label) -> None:
+    def end_with_parent(parent: Any) -> None:
+        parent.join()
+        os._exit(1)
+
+    gc.freeze()
+    gc.set_threshold(100_000)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, args=(multiprocessing.parent_process(),), daemon=True).start()
+    _inherited[:] = [label]
+
+
+def _as_json(batch: Sequence[Record]) -> list[str]:
+    """It is quicker than a pickle."""
+    return [each.model_dump_json(exclude_computed_fields=True) for each in _inherited[0](batch)]
+
+
+def _in_order(
+    pool: Executor, begin: Callable[[list[Record]], Future[Any]], batches: Batches, ahead: int
+) -> Iterator[Any]:
+    begun: deque[Future[Any]] = deque()
+    try:
         while True:
             try:
-                batch = next(batches, [])
+                batch = next(batches, None)
             except Exception:
                 # An input that breaks off must not lose what came before.
-                yield from (document for labelled in begun for document in labelled.result())
+                yield from (each.result() for each in begun)
                 raise
-            if batch:
-                begun.append(pool.submit(copy_context().run, label, batch))
+            if batch is not None:
+                begun.append(begin(batch))
             if not begun:
                 return
-            # One batch waits its turn, so that a lane that ends early need not wait for the other.
-            if len(begun) > lanes or not batch:
-                yield from begun.popleft().result()
+            # A batch waits its turn, so that a lane that ends early need not wait for another.
+            if len(begun) > ahead or batch is None:
+                yield begun.popleft().result()
+    finally:
+        pool.shutdown(wait=not begun, cancel_futures=True)
 
 
 def in_halves(label: Label, records: Sequence[Record]) -> list[Document]:

@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from rolecast_core.document import (
@@ -22,7 +22,7 @@ from rolecast_core.stages import TracedText
 from rolecast_core.trace import Explanation, SentenceTrace, repaired_links
 from rolecast_pipeline.calls import NotedStage
 from rolecast_pipeline.cuts import marked_at_cut
-from rolecast_pipeline.lanes import in_halves, overlapped
+from rolecast_pipeline.lanes import Batches, can_fork, in_halves, in_processes, in_threads
 from rolecast_pipeline.routes import PROBES, Edits, route_of
 from rolecast_pipeline.threshold import without_doubtful
 from rolecast_pipeline.tracing import Stages
@@ -39,8 +39,9 @@ _SURROGATE = re.compile(r"[\ud800-\udfff]")
 class Pipeline:
     """Raises only StageUnavailable and ModelError, which no document is to blame for."""
 
-    def __init__(self, stages: Stages, max_document_chars: int, lanes: int = 1) -> None:
-        self._lanes = lanes
+    def __init__(self, stages: Stages, max_document_chars: int, lanes: int = 1, processes: int = 1) -> None:
+        """`processes` share a corpus that is labelled by `fast`, which is too much Python for threads."""
+        self._lanes, self._processes = lanes, processes
         self._stages = Stages({name: NotedStage(name, stage) for name, stage in stages.items()})
         self._max_document_chars = max_document_chars
 
@@ -53,11 +54,18 @@ class Pipeline:
         return [explanation.document for explanation in self.explain(records, options)]
 
     def stream(self, records: Iterable[Record], options: Options) -> Iterator[Document]:
-        batches = batched(records)
-        # The first goes alone, so that its results wait for no further input.
+        yield from chain.from_iterable(self.stream_batches(batched(records), options))
+
+    def stream_batches(self, batches: Batches, options: Options) -> Iterator[list[Document]]:
+        """In order, reading no further ahead than the cores need."""
+        # The first goes alone: its results wait for no further input, and a fork finds the model loaded.
         for batch in islice(batches, 1 if self._lanes > 1 else None):
-            yield from self.label(batch, options)
-        yield from overlapped(partial(self._label, options=options), batches, self._lanes)
+            yield self.label(batch, options)
+        label = partial(self._label, options=options)
+        if self._processes > 1 and route_of(options).method == "fast" and can_fork():
+            yield from in_processes(label, batches, self._processes)
+        else:
+            yield from in_threads(label, batches, self._lanes)
 
     def explain(
         self, records: Sequence[Record], options: Options, edits: Edits | None = None

@@ -5,6 +5,7 @@ import pytest
 
 from rolecast.saved_labels import ProgressError, saved_labels
 from rolecast_core.document import Failure, Options, Record
+from rolecast_pipeline.lanes import in_threads
 
 DIRECT = Options(method="direct")
 RECORDS = [Record(id="a", text="Il dort."), Record(id="b", text="Elle lit.")]
@@ -21,6 +22,9 @@ class Watched:
     def label(self, records, options):
         self.asked += [record.text for record in records]
         return [each.model_copy(update=self._changes) for each in self._pipeline.label(records, options)]
+
+    def stream_batches(self, batches, options):
+        return in_threads(lambda batch: self.label(batch, options), batches, 2)
 
 
 @pytest.fixture

@@ -179,7 +179,7 @@ def command_faults(command):
 def rolecast_faults(words):
     command = typer.main.get_command(app)
     while words and not words[0].startswith("-") and hasattr(command, "commands"):
-        if not (command := command.commands.get(words[0])):
+        if not (command := command.get_command(None, words[0])):
             yield f"rolecast has no command {words[0]}"
             return
         words = words[1:]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -129,11 +129,19 @@ class Labeller:
     def _evidence(self, tree: Tree, position: int, query: Array, proposed: Sequence[str]) -> Evidence:
         counts = self._senses.candidates(tree, position)
         own = list(counts) or self._verbal
-        names = [*own, *(name for name in dict.fromkeys(proposed) if name in self._index and name not in own)]
-        seen = np.zeros(len(names))
+        others = [name for name in dict.fromkeys(proposed) if name in self._index and name not in own]
+        tables = [self._table(own) if counts else self._verbal_table, self._table(others)]
+        scores = np.concatenate([np.einsum("rw,w->r", each, query) for each in tables])
+        seen = np.zeros(len(scores))
         seen[: len(counts)] = list(counts.values())
-        vectors = self._vectors[[self._index[name] for name in names]]
-        return Evidence(names, len(own), np.einsum("rw,w->r", vectors.astype(np.float32), query), seen)
+        return Evidence(own + others, len(own), scores, seen)
+
+    def _table(self, names: Sequence[str]) -> Array:
+        return self._vectors.take([self._index[name] for name in names], axis=0).astype(np.float32)
+
+    @cached_property
+    def _verbal_table(self) -> Array:
+        return self._table(self._verbal)
 
     def _rolesets(
         self, sentence: _Sentence, position: int, query: Array, proposed: list[str]

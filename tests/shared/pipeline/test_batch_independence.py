@@ -28,7 +28,7 @@ def without_confidences(value):
     return [without_confidences(each) for each in value] if isinstance(value, tuple) else value
 
 
-@pytest.mark.parametrize("method", ["projection", "direct"])
+@pytest.mark.parametrize("method", ["projection", "direct", "fast"])
 def test_a_document_is_labelled_alike_alone_and_in_a_batch(model_settings, method):
     pipeline, records = build_pipeline(model_settings), [Record(text=text) for text in TEXTS]
 

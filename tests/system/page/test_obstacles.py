@@ -99,3 +99,13 @@ def test_it_asks_for_the_key_until_it_is_right_and_then_uploads_and_downloads(pa
     with page.expect_download() as download:
         page.get_by_role("button", name="Download results").click()
     assert json.loads(download.value.path().read_bytes())["text"] == "Il travaille."
+
+
+def test_fast_labels_a_sentence_while_the_other_models_cannot_be_fetched(page, processes, tmp_path):
+    empty = {"HF_HUB_CACHE": tmp_path, "HF_HUB_OFFLINE": 1, "ROLECAST_PARSER_URL": None}
+    page.goto(processes.serve(env=empty, ready=False).url)
+    expect(page.locator("#readiness")).to_contain_text("rolecast models pull")
+    page.get_by_label("Text", exact=True).fill("Nous soutenons votre projet.")
+    page.get_by_label("Method").first.select_option("fast")
+    page.get_by_role("button", name="Label", exact=True).first.click()
+    expect(page.get_by_role("button", name="Nous, ARG0")).to_be_visible()
