@@ -12,7 +12,7 @@ from huggingface_hub import snapshot_download, try_to_load_from_cache
 from huggingface_hub.errors import HfHubHTTPError
 
 from rolecast_core.document import DEFAULT_LANG, Lang
-from rolecast_core.errors import ModelError
+from rolecast_core.errors import ModelMissing
 from rolecast_core.languages import LANGUAGES
 from rolecast_core.settings import Settings
 from rolecast_models.cache import cached_folder, stamp
@@ -64,7 +64,7 @@ def prepare_model(settings: Settings) -> TranslationModel:
         )
     except Exception as error:  # The hub client raises its own, its transport's and the disk's errors.
         cause = (str(error).strip() or type(error).__name__).splitlines()[0]
-        raise ModelError(
+        raise ModelMissing(
             f"Cannot prepare the translator: {cause} "
             "Run `rolecast models pull` with a network, or set ROLECAST_TRANSLATOR to a folder."
         ) from error
