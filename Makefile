@@ -43,8 +43,8 @@ test-system: .venv/installed-dev models
 	scripts/install-tools.sh redis-server chromium docker-compose
 	$(BIN)/pytest tests/system
 
-bench: .venv/installed-bench models
-	-scripts/install-tools.sh redis-server
+bench: .venv/installed-dev models
+	-scripts/install-tools.sh redis-server fr_core_news_md
 	$(BIN)/python benchmarks/bench.py $(if $(DATA),--data "$(DATA)") $(BENCH_OPTIONS) $(PARTS)
 
 locks: .venv/installed-dev
@@ -63,8 +63,4 @@ $(BIN)/pip:
 
 .venv/installed-dev: .venv/installed locks/dev.txt
 	$(PIP_INSTALL) -r locks/dev.txt
-	@touch $@
-
-.venv/installed-bench: .venv/installed locks/bench.txt
-	$(PIP_INSTALL) -r locks/bench.txt
 	@touch $@

@@ -1,20 +1,24 @@
-"""Time and memory of counting claims. Usage: claims_scale.py SAVED_RESULTS TEXTS
+"""Time and memory of counting claims. Usage: claims_scale.py [SAVED_RESULTS [TEXTS]]
 
 The results are repeated up to that many texts. Each round has its own authors, so the rows keep growing.
 """
 
 import resource
-import sys
 import time
 from collections.abc import Iterator
 from itertools import count, islice
 from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from rolecast_claims.attribution import Attribution
 from rolecast_claims.corpus import counted
 from rolecast_claims.findings import ClaimFilters
 from rolecast_core.document import Document
 from rolecast_formats.labelled import read_labelled
+
+_SAVED = Path(__file__).parents[1] / "tests/released/results.jsonl"
 
 
 def repeated(documents: list[Document]) -> Iterator[Document]:
@@ -23,7 +27,9 @@ def repeated(documents: list[Document]) -> Iterator[Document]:
             yield each.model_copy(update={"author": f"{each.author} {turn}", "text": f"{each.text} {turn}"})
 
 
-def main(saved: Path, size: int) -> None:
+def main(
+    saved: Annotated[Path, typer.Argument()] = _SAVED, size: Annotated[int, typer.Argument()] = 100_000
+) -> None:
     documents, last = list(read_labelled(saved)), time.perf_counter()
 
     def report(what: str) -> None:
@@ -46,4 +52,4 @@ def main(saved: Path, size: int) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]))
+    typer.run(main)

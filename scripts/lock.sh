@@ -18,14 +18,13 @@ keep_without_cuda() {
 }
 
 cat locks/dev.txt locks/cuda.txt >"$scratch/dev.txt"
-cp locks/bench.txt "$scratch/"
 compile dev pyproject.toml --all-extras --group build --group dev --group cuda "$@"
 keep_without_cuda dev
 
 compile rolecast pyproject.toml --all-extras --group build --constraints "$scratch/dev.txt"
 keep_without_cuda rolecast
 
-for group in gateway worker projector models stance bench; do
+for group in gateway worker projector models stance; do
     compile "$group" --group "$group" --constraints "$scratch/dev.txt"
     keep_without_cuda "$group"
 done

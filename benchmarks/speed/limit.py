@@ -1,75 +1,57 @@
-"""The least time that `direct` could take: the encoder's arithmetic at this CPU's best multiplying rate."""
+"""A model's share of the limit: its encoder's arithmetic, over this CPU's best rate of int8 products."""
 
 import json
 import timeit
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Sequence
+from functools import cache, partial
 
 import numpy as np
-import torch
-from tokenizers import Tokenizer
 
-from rolecast_core.document import Document
-from rolecast_core.settings import Settings
-from rolecast_models.folder import ModelFolder
-from rolecast_models.hardware import thread_count
+from rolecast_models.feeds import VisibleWords
+from rolecast_models.folder import SHIPPED, SHIPPED_FAST, ModelFolder
 from rolecast_models.hub import fetch_encoder
-from rolecast_pipeline.pairing import clean_text
+from rolecast_models.subwords import Subwords
+from rolecast_parser.segments import bare_sentences
 from rolecast_translator.graph import Graph
 from rolecast_translator.session import open_session
-from speed.measurements import Limit
-from speed.texts import Genre
+from speed.texts import Row
 
-_ROWS = (256, 1024)
-_TRIES = 15
+_ROWS, _INPUTS, _OUTPUTS = 768, 768, 768
 
 
-def encoder_operations(tokens: int, layers: int, width: int, inner: int) -> int:
+def encoder_operations(pieces: int, layers: int, width: int, inner: int) -> int:
     """Two for each multiply-add of a sentence's attention and feed-forward products."""
-    return 2 * layers * tokens * (4 * width * width + 2 * width * inner + 2 * tokens * width)
+    return 2 * layers * pieces * (4 * width * width + 2 * width * inner + 2 * pieces * width)
 
 
-def measure_limit(documents: Mapping[Genre, Sequence[Document]], settings: Settings) -> Limit:
-    """Tokens are counted here, with the stock tokenizer, so that padding and lead-ins count as waste."""
-    manifest = ModelFolder.open(settings.model_dir).manifest
-    path = fetch_encoder(
-        settings.encoder or manifest.encoder, None if settings.encoder else manifest.revision
+def share_of_limit(method: str, genre: str, texts: Sequence[str], rate_a_core: float) -> Row:
+    """Padding, lead-ins, the heads and all Python count as waste."""
+    folder = ModelFolder.open(SHIPPED_FAST if method == "fast" else SHIPPED)
+    manifest = folder.manifest
+    if manifest.body:
+        path, inner = folder.path, manifest.body.inner
+    else:
+        path = fetch_encoder(manifest.encoder, manifest.revision)
+        inner = json.loads((path / "config.json").read_bytes())["intermediate_size"]
+    subwords = Subwords(path)
+    sentences = (
+        VisibleWords.of(words, "fr").tokens for text in texts for words in bare_sentences(text, "fr")
     )
-    tokenizer, config = (
-        Tokenizer.from_file(str(path / "tokenizer.json")),
-        json.loads((path / "config.json").read_text()),
-    )
-    width, inner = config["hidden_size"], config["intermediate_size"]
-    operations = {
-        genre: sum(
-            encoder_operations(len(tokenizer.encode(text)), manifest.layers, width, inner)
-            for document in labelled
-            for sentence in document.sentences
-            if (text := clean_text(sentence.words))
-        )
-        for genre, labelled in documents.items()
-    }
-    precision = "int8" if settings.precision == "auto" else settings.precision
-    rate = max(
-        2 * rows * inputs * outputs / min(timeit.repeat(multiply, number=1, repeat=_TRIES))
-        for rows in _ROWS
-        for inputs, outputs in ((width, inner), (inner, width))
-        for multiply in [_product(precision, rows, inputs, outputs, thread_count(settings))]
-    )
-    return Limit(precision=precision, operations=operations, operations_per_second=rate)
+    sizes = (sum(map(len, subwords.framed(tokens))) for tokens in sentences if tokens)
+    operations = sum(encoder_operations(size, manifest.layers, manifest.width, inner) for size in sizes)
+    share = operations / len(texts) * rate_a_core / _best_rate()
+    measured = f"{share:.0%} of {_best_rate() / 1e9:.0f} billion operations a second a core"
+    return Row(f"`{method}` against the int8 limit, {genre}", measured, "60%", share >= 0.6)
 
 
-def _product(precision: str, rows: int, inputs: int, outputs: int, threads: int) -> Callable[[], object]:
-    """One bare product, with nothing to quantise and the weights packed beforehand."""
-    if precision != "int8":
-        dtype = getattr(torch, precision)
-        return partial(
-            torch.mm, torch.randn(rows, inputs, dtype=dtype), torch.randn(inputs, outputs, dtype=dtype)
-        )
+@cache
+def _best_rate() -> float:
+    """One bare product on one core, with nothing to quantise and the weights packed beforehand."""
     chance, graph = np.random.default_rng(0), Graph({})
-    weights = chance.integers(-64, 64, (inputs, outputs), np.int8)
+    weights = chance.integers(-64, 64, (_INPUTS, _OUTPUTS), np.int8)
     product = graph(
         "MatMulIntegerToFloat", graph.input("rows", np.uint8, 2), weights, 1.0, 1.0, np.uint8(128)
     )
-    session = open_session(graph.serialised([product]), threads)
-    return partial(session.run, None, {"rows": chance.integers(0, 256, (rows, inputs), np.uint8)})
+    rows = {"rows": chance.integers(0, 256, (_ROWS, _INPUTS), np.uint8)}
+    multiply = partial(open_session(graph.serialised([product]), 1).run, None, rows)
+    return 2 * _ROWS * _INPUTS * _OUTPUTS / min(timeit.repeat(multiply, number=1, repeat=50))
