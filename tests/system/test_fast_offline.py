@@ -66,7 +66,7 @@ def test_a_script_with_no_main_guard_runs_once_and_imports_no_torch(offline, cor
 
 
 def test_a_killed_run_leaves_no_process_behind(offline):
-    command = [ROLECAST, "label", "-", "--input-format", "txt", "--method", "fast", "--format", "jsonl"]
+    command = [ROLECAST, "label", "-", "--method", "fast", "--format", "jsonl"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, env=environment(offline), **pipes) as run:
         run.stdin.write("".join(f"Il dort {at} fois.\n" for at in range(400)).encode())
