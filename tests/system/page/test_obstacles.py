@@ -105,7 +105,7 @@ def test_fast_labels_a_sentence_while_the_other_models_cannot_be_fetched(page, p
     empty = {"HF_HUB_CACHE": tmp_path, "HF_HUB_OFFLINE": 1, "ROLECAST_PARSER_URL": None}
     page.goto(processes.serve(env=empty, ready=False).url)
     expect(page.locator("#readiness")).to_contain_text("rolecast models pull")
-    page.get_by_label("Text", exact=True).fill("Nous soutenons votre projet.")
     page.get_by_label("Method").first.select_option("fast")
-    page.get_by_role("button", name="Label", exact=True).first.click()
+    page.get_by_label("Text", exact=True).fill("Nous soutenons votre projet.")
+    page.keyboard.press("Enter")
     expect(page.get_by_role("button", name="Nous, ARG0")).to_be_visible()
