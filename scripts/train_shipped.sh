@@ -15,9 +15,9 @@ done
 
 if [ "$step" = fast ]; then
   raw=()
-  for name in tweets tweets news news news parliament everyday; do raw+=(--distil "$texts/$name.jsonl"); done
+  for name in tweets tweets news news news parliament everyday written written written; do raw+=(--distil "$texts/$name.jsonl"); done
   exec rolecast train "${raw[@]}" "${labels[@]}" --output "$output/fast" --layers 4 --width 256 \
-    --epochs 6 --minutes "${MINUTES:-5.6}" --checkpoint-seconds 900
+    --epochs 4.5 --minutes "${MINUTES:-5}" --checkpoint-seconds 900
 fi
 
 all=("${labels[@]}" --no-corrections --english "$data/english-propbank/train.conllup"

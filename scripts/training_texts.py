@@ -72,6 +72,12 @@ def main(data: Path, output: Path) -> None:
         "everyday": lines("parallel/tatoeba-large.tsv.xz")[::2]
         + lines("parallel/forum.tsv", "parallel/chat.tsv"),
     }
+    raw["written"] = [
+        json.loads(line)["text"] for line in Path("data/french-labels/written.jsonl").open()
+    ] * 4
+    raw["written"] += [
+        line.partition("|")[0] for path in Path("data").glob("*-sentences.txt") for line in path.open()
+    ]
     output.mkdir(parents=True, exist_ok=True)
     for name, texts in raw.items():
         (output / f"{name}.jsonl").write_text(

@@ -28,8 +28,8 @@ from rolecast_models.networks.encoder import Encoder
 from rolecast_models.networks.whole import Network, load_network
 from rolecast_models.subwords import TOKENIZER, Subwords
 
-_BATCH_CHARACTERS = {"cpu": 4_000, "cuda": 60_000}
-_RATE = 1.5e-3
+_BATCH_CHARACTERS = {"cpu": 4_000, "cuda": 80_000}
+_RATE = 2e-3
 _LAYERS, _REACH, _HEAD_WIDTH = 4, 12, 32
 _SIZES = Sizes(arc=128, relation=96, pair=128, memory=64)
 _VOCABULARY = 30_000
