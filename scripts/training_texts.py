@@ -73,7 +73,8 @@ def main(data: Path, output: Path) -> None:
         + lines("parallel/forum.tsv", "parallel/chat.tsv"),
     }
     raw["written"] = [
-        json.loads(line)["text"] for line in Path("data/french-labels/written.jsonl").open()
+        json.loads(line)["text"]
+        for line in Path("data/french-labels/written.jsonl").read_bytes().splitlines()
     ] * 4
     raw["written"] += [
         line.partition("|")[0] for path in Path("data").glob("*-sentences.txt") for line in path.open()
