@@ -80,6 +80,7 @@ def test_a_doc_saved_by_an_earlier_release_keeps_its_confidence():
     assert [(each.source, each.confidence) for each in frames_of(doc)] == [("projected", 0.5)]
 
 
+@pytest.mark.models
 def test_projection_runs_in_forked_processes():
     nlp = spacy.blank("fr")
     nlp.add_pipe("rolecast")

@@ -95,6 +95,7 @@ def test_heavy_libraries_load_only_where_they_are_used(modules, absent):
     assert absent & set(loaded.stdout.split()) == set()
 
 
+@pytest.mark.models
 def test_the_command_ends_with_its_own_status_while_an_abandoned_thread_computes():
     program = """
 import threading, torch

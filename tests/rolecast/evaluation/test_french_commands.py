@@ -43,6 +43,7 @@ def corpus(pipeline, tmp_path_factory):
     return path
 
 
+@pytest.mark.models
 def test_one_run_scores_by_role_and_lists_the_errors(reference):
     found = report("french", reference, "--method", "direct", "--errors")
 
@@ -54,6 +55,7 @@ def test_one_run_scores_by_role_and_lists_the_errors(reference):
     assert [each["expected"]["text"] for each in found["errors"]] == ["de la loi"]
 
 
+@pytest.mark.models
 def test_the_text_starts_with_the_six_lines_that_scripts_read(reference):
     lines = run("french", reference, "--method", "direct", "--errors").splitlines()
 
@@ -69,6 +71,7 @@ def test_the_text_starts_with_the_six_lines_that_scripts_read(reference):
     assert "Document 2: wrong-role" in lines
 
 
+@pytest.mark.models
 def test_a_failed_document_counts_as_missed_and_is_named(reference, monkeypatch):
     monkeypatch.setenv("ROLECAST_MAX_DOCUMENT_CHARS", "5")
 
@@ -82,6 +85,7 @@ def test_a_failed_document_counts_as_missed_and_is_named(reference, monkeypatch)
     assert found["causes"]["failed"]["missed"] == 4
 
 
+@pytest.mark.models
 def test_the_curve_is_what_the_option_gives(reference):
     curve = report("french", reference, "--no-check")["curve"]
 
@@ -90,6 +94,7 @@ def test_the_curve_is_what_the_option_gives(reference):
     assert strict["overall"] == curve[-1]["scores"] != curve[0]["scores"]
 
 
+@pytest.mark.models
 def test_two_methods_are_compared_on_the_same_documents(reference):
     found = report("french", reference, "--method", "direct", "--against", "fcfa")
 

@@ -43,6 +43,7 @@ def evaluate(*arguments):
     }
 
 
+@pytest.mark.models
 def test_french_roles_and_fillers_are_scored_from_a_file(tmp_path):
     frames = [frame(THING, ("ARG2", (0, 4), (0, 4))).model_dump()]
     (tmp_path / "roles").write_text(
@@ -55,6 +56,7 @@ def test_french_roles_and_fillers_are_scored_from_a_file(tmp_path):
     assert evaluate("framenet", tmp_path / "roles") == {"Filler recall": 100}
 
 
+@pytest.mark.models
 def test_trees_and_english_roles_are_scored_from_a_treebank(tmp_path):
     header = "# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC "
     header += "UP:PRED UP:ARGHEADS UP:ARGSPANS\n"
@@ -74,6 +76,7 @@ def test_trees_and_english_roles_are_scored_from_a_treebank(tmp_path):
     assert (roles["Spans, predicates given: F1"], roles["Raw text: F1"]) == (50, 100)
 
 
+@pytest.mark.models
 def test_alignment_is_scored_past_the_skipped_pairs(tmp_path):
     (tmp_path / "pairs").write_text("yes ||| oui\nthe red car ||| la voiture rouge\n")
     (tmp_path / "links").write_text("1-1\n1p1 2-3 3-2 3-1\n")

@@ -18,6 +18,7 @@ def evaluate(*arguments):
     return json.loads(rolecast("evaluate", "hindi-english", *arguments, "--json"))
 
 
+@pytest.mark.models
 def test_the_classifiers_train_and_only_tree_context_tells_subjects_apart(tweet_files, tmp_path, monkeypatch):
     train = ("train", "--lang", "hi-en", "--data", tweet_files, "--output", tmp_path / "model")
     rolecast(*train)
@@ -31,6 +32,7 @@ def test_the_classifiers_train_and_only_tree_context_tells_subjects_apart(tweet_
         rolecast(*train)
 
 
+@pytest.mark.models
 def test_real_tweets_train_a_folder_that_labels_raw_text(tweet_files, tmp_path, monkeypatch):
     raw, labels = tweet_files / "raw-tweets.txt", tweet_files / "train-labels.jsonl"
     raw.write_text("maine chai nhi pi\n\nwo ghar gaya\n")
@@ -64,6 +66,7 @@ def test_the_table_has_every_published_cell_beside_ours(tweet_files):
     assert "Feature 8 cannot be measured" in rolecast("evaluate", "hindi-english", "paper", tweet_files)
 
 
+@pytest.mark.models
 def test_raw_text_scores_count_wrong_roles_and_missed_predicates(tmp_path):
     frames = [
         {"predicate": "khaya", "arguments": {"ARG0": "usne", "ARG2": "khana"}},
@@ -76,6 +79,7 @@ def test_raw_text_scores_count_wrong_roles_and_missed_predicates(tmp_path):
     assert report["predicates"]["counts"] == {"right": 1, "predicted": 1, "reference": 2}
 
 
+@pytest.mark.models
 def test_only_the_test_fifth_of_the_unmasked_tweets_is_scored(tweet_files):
     report = evaluate("tweets", tweet_files)
     assert 0 < report["tweets"] == report["roles"]["texts"] < 20

@@ -26,6 +26,7 @@ def test_labels_that_are_nearly_all_right_give_no_fit():
     assert fitted([(0.9, 0.9, True)] * 500 + [(0.5, 0.9, False)] * 3) is None
 
 
+@pytest.mark.models
 def test_a_folder_is_renamed_by_its_new_calibration_and_left_alone_with_little_to_go_on(tmp_path):
     folder = shutil.copytree(SHIPPED, tmp_path / "model")
     references, shipped = read_offset_documents(ROOT / "data/short-sentences.txt", "dev"), ModelFolder.open()

@@ -14,10 +14,13 @@ from rolecast_core.settings import Settings
 from rolecast_models.folder import ModelFolder
 from support.processes import ROOT
 
+pytestmark = pytest.mark.models
 RELEASED = ROOT / "tests/released/models"
 
 
-def test_a_model_is_distilled_into_a_folder_that_labels_as_it_does(tmp_path):
+def test_a_model_is_distilled_into_a_folder_that_labels_as_it_does(tmp_path, monkeypatch):
+    monkeypatch.setattr("rolecast.training.distillation._BATCH_CHARACTERS", {"cpu": 100, "cuda": 100})
+    monkeypatch.setattr("rolecast.training.loop._WARM_UP_STEPS", 1)
     taught = json.loads((RELEASED / "2.jsonl").read_text(encoding="utf-8").splitlines()[0])
     (tmp_path / "texts.txt").write_text(taught["text"] + "\n", encoding="utf-8")
     options = [
@@ -28,7 +31,7 @@ def test_a_model_is_distilled_into_a_folder_that_labels_as_it_does(tmp_path):
         "--output",
         tmp_path / "fast",
     ]
-    options += ["--layers", 1, "--width", 32, "--epochs", 20 * 200]
+    options += ["--layers", 1, "--width", 32, "--epochs", 1500]
 
     result = CliRunner().invoke(
         app, ["train", *map(str, options)], env={"ROLECAST_ENCODER": str(RELEASED / "encoder")}

@@ -68,6 +68,7 @@ def recipe(tmp_path_factory):
     )
 
 
+@pytest.mark.models
 def test_the_command_trains_a_folder_that_labels_what_it_learnt(recipe, tmp_path):
     command = ["train", "--output", tmp_path / "model", "--epochs", 90, "--english", *recipe.english]
     command = [str(part) for part in (*command, "--treebank", *recipe.treebanks, "--french", *recipe.french)]
@@ -77,7 +78,9 @@ def test_the_command_trains_a_folder_that_labels_what_it_learnt(recipe, tmp_path
     )
 
     assert result.exit_code == 0, result.output
-    settings = Settings(model_dir=tmp_path / "model", parser_url=None, french_srl_url=None)
+    settings = Settings(
+        model_dir=tmp_path / "model", cache_dir=tmp_path, parser_url=None, french_srl_url=None
+    )
     [document] = build_pipeline(settings).label([Record(text="Il parle du projet")], Options(method="direct"))
     [frame] = document.sentences[0].frames
     assert (frame.roleset, [(each.role, each.text) for each in frame.arguments]) == (
@@ -90,6 +93,7 @@ def test_the_command_trains_a_folder_that_labels_what_it_learnt(recipe, tmp_path
         CliRunner().invoke(app, command, catch_exceptions=False)
 
 
+@pytest.mark.models
 def test_an_interrupted_run_resumes_to_the_same_weights(recipe, tmp_path):
     def interrupt(done, total, losses):
         if done == 2:
@@ -156,6 +160,7 @@ def test_the_projects_own_sentences_read_and_hold_no_test_case():
     assert texts and cases and texts.isdisjoint(cases)
 
 
+@pytest.mark.models
 def test_training_goes_on_from_a_model_with_its_weights_and_lexicon(recipe, tmp_path):
     first, second = tmp_path / "first", tmp_path / "second"
     further = recipe.model_copy(update={"start_from": first, "seed": 2, "french": ()})
@@ -168,6 +173,7 @@ def test_training_goes_on_from_a_model_with_its_weights_and_lexicon(recipe, tmp_
     assert "talk.01" in ModelFolder.open(second).lexicon.rolesets["fr"]["parler"]
 
 
+@pytest.mark.models
 def test_stored_corrections_are_learnt_and_stay_out_of_the_folder(recipe, tmp_path):
     fit(Run(recipe, tmp_path / "first"), read_corpora(recipe))
     text = "Marie kiffe Paris"
@@ -183,6 +189,7 @@ def test_stored_corrections_are_learnt_and_stay_out_of_the_folder(recipe, tmp_pa
     assert {file.name for file in (tmp_path / "second").iterdir()} == {MANIFEST, WEIGHTS, LEXICON}
 
 
+@pytest.mark.models
 def test_no_epochs_extend_the_lexicon_and_keep_the_weights(tmp_path):
     (tmp_path / "verbs.txt").write_text("zlataner | dominate.01")
     command = ["train", "--epochs", "0", "--dictionary", str(tmp_path / "verbs.txt")]

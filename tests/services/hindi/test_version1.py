@@ -9,6 +9,8 @@ from rolecast_core.document import Options, Record
 from rolecast_core.settings import Settings
 from support.hindi import frames, given_words, words
 
+pytestmark = pytest.mark.models
+
 
 @pytest.fixture
 def explain():

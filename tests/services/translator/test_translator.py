@@ -81,6 +81,7 @@ def marian(tmp_path_factory):
     return folder
 
 
+@pytest.mark.models
 def test_a_marian_model_translates_as_transformers_does(marian, tmp_path):
     tokenizer = MarianTokenizer.from_pretrained(marian)
     ids = MarianMTModel.from_pretrained(marian).generate(
@@ -94,6 +95,7 @@ def test_a_marian_model_translates_as_transformers_does(marian, tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["swish", "relu", "t5"])
+@pytest.mark.models
 def test_a_random_network_decodes_in_float32_as_transformers_does(marian, tmp_path, kind):
     torch.manual_seed(0)
     if kind == "t5":
@@ -139,6 +141,7 @@ def test_a_forked_child_translates_with_its_parents_threads_gone(model_settings)
     assert child.exitcode == 0
 
 
+@pytest.mark.models
 def test_a_converted_model_is_served_without_torch(marian, tmp_path):
     Translator(Settings(translator=str(marian), cache_dir=tmp_path))
     program = f"""
@@ -162,6 +165,7 @@ def hub_answering(status, marian, monkeypatch):
     monkeypatch.setattr(models, "try_to_load_from_cache", lambda name, file, revision: None)
 
 
+@pytest.mark.models
 def test_a_definite_refusal_chooses_the_second_model_once(marian, tmp_path, monkeypatch, caplog):
     hub_answering(403, marian, monkeypatch)
     first = models.prepare_model(Settings(cache_dir=tmp_path))
@@ -188,6 +192,7 @@ def test_a_download_that_broke_off_between_two_shards_is_finished(tmp_path, monk
     assert len(list(model.path.glob("*.safetensors"))) == 2
 
 
+@pytest.mark.models
 def test_a_passing_hub_fault_does_not_change_the_model(marian, tmp_path, monkeypatch):
     hub_answering(503, marian, monkeypatch)
 

@@ -13,11 +13,13 @@ from support.processes import ROOT
 from support.tiny_encoder import tiny_encoder
 
 
+@pytest.mark.models
 def test_weights_refuse_an_encoder_that_they_were_not_trained_on(tmp_path):
     with pytest.raises(ModelError, match="was trained on FacebookAI/xlm-roberta-base"):
         Model(ModelFolder.open(), Settings(encoder=str(tiny_encoder(tmp_path))))
 
 
+@pytest.mark.models
 def test_damaged_weights_are_refused(tmp_path):
     folder = shutil.copytree(SHIPPED, tmp_path / "model", ignore=shutil.ignore_patterns("fast"))
     (folder / WEIGHTS).write_bytes(b"half a file")
@@ -68,6 +70,7 @@ def test_a_released_folder_gives_the_labels_that_it_gave(version, tmp_path, monk
     assert {each.models["labeller"] for each in documents} == {saved[0]["models"]["labeller"]}
 
 
+@pytest.mark.models
 def test_an_encoder_too_shallow_for_the_model_is_refused(tmp_path):
     with pytest.raises(ModelError, match="has 4 layers, and the model needs 9"):
         Model(ModelFolder.open(), Settings(encoder=str(tiny_encoder(tmp_path, layers=4))))
