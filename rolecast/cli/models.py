@@ -26,7 +26,7 @@ def pull(
 
     settings, stages = Settings(), route_of(Options(lang=lang)).stages
     if only != "translator":
-        if "parser" in stages:
+        if {"parser", "hindi-english"} & set(stages):
             _fetch_encoder(settings)
         # A stage's first load converts its weights into the cache, and shows that they fit.
         for stage in stages:

@@ -182,7 +182,7 @@ def test_any_text_gives_trees_and_spans_that_fit_it(pipeline, pieces, gap):
     ("file", "content", "message"),
     [
         (folder.MANIFEST, '{"format_version": 3}', "Upgrade Rolecast"),
-        (folder.WORDS[1], "cut", "not a Hindi-English model folder"),
+        (folder.WORDS[2], "cut", "not a Hindi-English model folder"),
     ],
 )
 def test_a_newer_or_a_broken_folder_is_refused(tmp_path, file, content, message):

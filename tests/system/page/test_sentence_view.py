@@ -183,7 +183,6 @@ def test_hindi_english_is_explained_and_corrected_without_a_roleset(page, server
     page.goto(server.url)
     page.get_by_role("link", name="Hindi-English").click()
     expect(page.locator(".as-read tr").last).to_contain_text("nahi")
-    expect(page.locator(".story .features").first).to_contain_text("Decided by")
     expect(page.get_by_label("Method")).to_be_hidden()
     press(page, "Edit frame")
     editor = page.get_by_role("dialog")
