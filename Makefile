@@ -7,13 +7,15 @@ TORCH ?=
 DATA ?=
 PARTS ?=
 BENCH_OPTIONS ?=
+# For `make images`: the Dockerfile's targets. Empty: all of them.
+TARGETS ?=
 
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --no-deps
 export PATH := $(PATH):$(CURDIR)/.tools/bin
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
-.PHONY: run install models lint test test-quick test-system bench locks
+.PHONY: run install models lint test test-quick test-system images test-images bench locks
 
 run: models
 	@echo "Starting on http://$(HOST):$(PORT). Open it in a browser, or try:"
@@ -33,15 +35,22 @@ lint: .venv/installed-dev
 
 test: lint models
 	scripts/install-tools.sh redis-server
-	$(BIN)/pytest --ignore tests/system
+	$(BIN)/pytest --ignore tests/system --ignore tests/images
 
 test-quick: .venv/installed-dev
 	scripts/install-tools.sh redis-server
-	$(BIN)/pytest --ignore tests/system -m "not models"
+	$(BIN)/pytest --ignore tests/system --ignore tests/images -m "not models"
 
 test-system: .venv/installed-dev models
 	scripts/install-tools.sh redis-server chromium docker-compose
 	$(BIN)/pytest tests/system
+
+images:
+	scripts/install-tools.sh docker-compose
+	$(PYTHON) scripts/build_images.py $(TARGETS)
+
+test-images: .venv/installed-dev images
+	$(BIN)/pytest tests/images --capture=no
 
 bench: .venv/installed-dev models
 	-scripts/install-tools.sh redis-server fr_core_news_md
@@ -51,7 +60,7 @@ locks: .venv/installed-dev
 	scripts/lock.sh $(UPGRADE)
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Rolecast needs Python 3.11 or later: run make PYTHON=python3.11")'
+	@$(PYTHON) scripts/check_platform.py
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml locks/rolecast.txt | $(BIN)/pip

@@ -11,12 +11,18 @@ x-service: &service
     driver: json-file
     options: { max-size: 20m, max-file: "5" }
 
+x-build: &build
+  context: .
+  dockerfile: deploy/Dockerfile
+  # With no value here, the Dockerfile's own holds unless the variable is set.
+  args: [BASE_IMAGE]
+
 x-readiness: &readiness
   test: [CMD, python, -c, "import urllib.request as u; u.build_opener(u.ProxyHandler({})).open('http://127.0.0.1:8000/readyz', timeout=20)"]
   interval: 10s
   timeout: 30s
   retries: 3
-  # It covers the first download of the models.
+  # The gateway is ready only after the first download of the models.
   start_period: 30m
 
 x-internal-environment: &internal-environment
@@ -24,7 +30,7 @@ x-internal-environment: &internal-environment
   ROLECAST_MAX_PENDING_REQUESTS: ${ROLECAST_MAX_PENDING_REQUESTS:-}
   ROLECAST_STAGE_TIMEOUT_SECONDS: ${ROLECAST_STAGE_TIMEOUT_SECONDS:-}
   ROLECAST_STAGE_HANG_SECONDS: ${ROLECAST_STAGE_HANG_SECONDS:-}
-  ROLECAST_ALLOWED_HOSTS: parser translator english-srl french-srl aligner projector hindi-english
+  ROLECAST_ALLOWED_HOSTS: parser translator english-srl french-srl aligner projector fast hindi-english
 
 x-pipeline-environment: &pipeline-environment
   <<: *internal-environment
@@ -34,6 +40,7 @@ x-pipeline-environment: &pipeline-environment
   ROLECAST_FRENCH_SRL_URL: http://french-srl:8000
   ROLECAST_ALIGNER_URL: http://aligner:8000
   ROLECAST_PROJECTOR_URL: http://projector:8000
+  ROLECAST_FAST_URL: http://fast:8000
   # http://hindi-english:8000, with `--profile hindi-english`.
   ROLECAST_HINDI_ENGLISH_URL: ${ROLECAST_HINDI_ENGLISH_URL:-}
   ROLECAST_REDIS_URL: redis://redis:6379
@@ -43,16 +50,18 @@ x-pipeline-environment: &pipeline-environment
 
 x-model-service: &model-service
   <<: *service
-  build: { context: ., dockerfile: deploy/Dockerfile, target: models }
+  # A precision other than the default runs on torch.
+  build: { <<: *build, target: "models${ROLECAST_PRECISION:+-torch}" }
+  depends_on: { models: { condition: service_completed_successfully } }
   healthcheck: *readiness
   environment:
     <<: *internal-environment
-    # One volume for them all. The first to need a model locks it while it downloads.
     HF_HOME: /models/hub
     ROLECAST_CACHE_DIR: /models/converted
     HF_TOKEN: ${HF_TOKEN:-}
     ROLECAST_ENCODER: ${ROLECAST_ENCODER:-}
     ROLECAST_MODEL_DIR: ${ROLECAST_MODEL_DIR:-}
+    ROLECAST_FAST_MODEL_DIR: ${ROLECAST_FAST_MODEL_DIR:-}
     ROLECAST_HINDI_MODEL_DIR: ${ROLECAST_HINDI_MODEL_DIR:-}
     ROLECAST_TRANSLATOR: ${ROLECAST_TRANSLATOR:-}
     ROLECAST_PRECISION: ${ROLECAST_PRECISION:-}
@@ -62,7 +71,7 @@ x-model-service: &model-service
 services:
   gateway:
     <<: *service
-    build: { context: ., dockerfile: deploy/Dockerfile, target: gateway }
+    build: { <<: *build, target: gateway }
     ports:
       # The gateway is told this same address, and demands ROLECAST_API_KEY for any but the loopback.
       - host_ip: &published-on ${ROLECAST_PUBLISH_HOST:-127.0.0.1}
@@ -87,41 +96,63 @@ services:
     healthcheck: *readiness
     depends_on: { redis: { condition: service_healthy } }
 
+  # It downloads and converts what the volume lacks, and ends. So the stages need no torch and no network.
+  models:
+    <<: *model-service
+    build: { <<: *build, target: models-torch }
+    command: [rolecast, models, pull]
+    depends_on: {}
+    restart: "no"
+    healthcheck: { disable: true }
+
   parser:
     <<: *model-service
+    image: rolecast-parser${ROLECAST_PRECISION:+-torch}
     command: [rolecast, serve, parser, --host, 0.0.0.0, --port, "8000", --published-on, none]
 
   translator:
     <<: *model-service
+    image: rolecast-translator${ROLECAST_PRECISION:+-torch}
     command: [rolecast, serve, translator, --host, 0.0.0.0, --port, "8000", --published-on, none]
 
   english-srl:
     <<: *model-service
+    image: rolecast-english-srl${ROLECAST_PRECISION:+-torch}
     command: [rolecast, serve, english-srl, --host, 0.0.0.0, --port, "8000", --published-on, none]
 
   french-srl:
     <<: *model-service
+    image: rolecast-french-srl${ROLECAST_PRECISION:+-torch}
     command: [rolecast, serve, french-srl, --host, 0.0.0.0, --port, "8000", --published-on, none]
 
   aligner:
     <<: *model-service
+    image: rolecast-aligner${ROLECAST_PRECISION:+-torch}
     command: [rolecast, serve, aligner, --host, 0.0.0.0, --port, "8000", --published-on, none]
+
+  fast:
+    <<: *model-service
+    build: { <<: *build, target: models }
+    depends_on: {}
+    command: [rolecast, serve, fast, --host, 0.0.0.0, --port, "8000", --published-on, none]
 
   hindi-english:
     <<: *model-service
+    # It converts its own weights, and runs a folder of release 0.2 on torch.
+    build: { <<: *build, target: models-torch }
     profiles: [hindi-english]
     command: [rolecast, serve, hindi-english, --host, 0.0.0.0, --port, "8000", --published-on, none]
 
   projector:
     <<: *service
-    build: { context: ., dockerfile: deploy/Dockerfile, target: projector }
+    build: { <<: *build, target: projector }
     command: [rolecast, serve, projector, --host, 0.0.0.0, --port, "8000", --published-on, none]
     environment: *internal-environment
     healthcheck: { <<: *readiness, start_period: 1m }
 
   worker:
     <<: *service
-    build: { context: ., dockerfile: deploy/Dockerfile, target: worker }
+    build: { <<: *build, target: worker }
     command: [rolecast, worker]
     # With two, one's chunk is translated while the other's is labelled or on the wire.
     deploy: { replicas: 2 }
@@ -137,7 +168,7 @@ services:
 
   redis:
     <<: *service
-    image: redis:7.4-alpine
+    image: ${REDIS_IMAGE:-docker.io/library/redis:7.4-alpine}
     user: redis
     command: [redis-server, /etc/redis.conf, --bind, 0.0.0.0, --port, "6379", --protected-mode, "no"]
     volumes: ["redis:/data", "./deploy/redis.conf:/etc/redis.conf:ro"]
@@ -150,7 +181,7 @@ services:
   stance:
     <<: *service
     profiles: [stance]
-    build: { context: ., dockerfile: deploy/Dockerfile, target: stance }
+    build: { <<: *build, target: stance }
     command: [python, -m, uvicorn, --factory, "stance_example.service:app_from_environment", --host, 0.0.0.0, --port, "8100"]
     environment:
       STANCE_SECRET: ${STANCE_SECRET:-}

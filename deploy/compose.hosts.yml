@@ -16,6 +16,7 @@ x-pipeline-environment: &pipeline-environment
   ROLECAST_FRENCH_SRL_URL: ${ROLECAST_FRENCH_SRL_URL:-http://french-srl:8000}
   ROLECAST_ALIGNER_URL: ${ROLECAST_ALIGNER_URL:-http://aligner:8000}
   ROLECAST_PROJECTOR_URL: ${ROLECAST_PROJECTOR_URL:-http://projector:8000}
+  ROLECAST_FAST_URL: ${ROLECAST_FAST_URL:-http://fast:8000}
 
 services:
   gateway:
@@ -44,6 +45,9 @@ services:
   hindi-english:
     <<: *stage
     ports: ["${ROLECAST_INTERNAL_HOST:-0.0.0.0}:8107:8000"]
+  fast:
+    <<: *stage
+    ports: ["${ROLECAST_INTERNAL_HOST:-0.0.0.0}:8108:8000"]
   redis:
     command: [redis-server, /etc/redis.conf, --bind, 0.0.0.0, --port, "6379", --requirepass, "${ROLECAST_REDIS_PASSWORD}"]
     environment:

@@ -4,7 +4,7 @@ set -eu
 
 python=$1
 build=${2:-$(nvidia-smi -L 2>/dev/null | grep -q GPU && echo cuda || echo cpu)}
-torch=$(grep -o '^torch==[^ ]*' locks/cuda.txt)
+torch=$(grep -o '^torch==[^ ]*' locks/conversion.txt)
 
 install() {
     "$python" -m pip install --quiet --no-deps "$@"
@@ -13,6 +13,8 @@ install() {
 if [ "$(uname)" != Linux ]; then
     install "$torch"
 elif [ "$build" = cuda ]; then
+    # With two signs, a mirror's CPU build of the same version would match, and win.
+    install "torch===${torch#torch==}"
     install -r locks/cuda.txt
 else
     # PyPI has only the CUDA build for Linux. A mirror that pip is set up with may have the CPU build.

@@ -24,7 +24,7 @@ keep_without_cuda dev
 compile rolecast pyproject.toml --all-extras --group build --constraints "$scratch/dev.txt"
 keep_without_cuda rolecast
 
-for group in gateway worker projector models stance; do
+for group in gateway worker projector models conversion stance; do
     compile "$group" --group "$group" --constraints "$scratch/dev.txt"
     keep_without_cuda "$group"
 done

@@ -9,7 +9,7 @@ from support.installs import locked
 from support.processes import ROOT
 
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
-IMAGES = ["gateway", "worker", "projector", "models"]
+IMAGES = ["gateway", "worker", "projector", "models", "conversion"]
 
 
 def named(line):

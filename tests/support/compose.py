@@ -3,13 +3,13 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import time
 from pathlib import Path
 
 from huggingface_hub.constants import HF_HOME
 
+from build_images import compose_command
 from rolecast_core.settings import Settings
 from support.installs import build_wheel, environment_with
 from support.processes import ROOT, environment, free_port
@@ -17,15 +17,14 @@ from support.processes import ROOT, environment, free_port
 _LOOPBACK = "127.0.0.1"
 
 
-def compose_config(*files, profile=None, **variables):
-    program = shutil.which("docker-compose", path=f"{os.environ['PATH']}:{ROOT / '.tools' / 'bin'}")
-    command = [program] if program else ["docker", "compose"]
+def compose_config(*files, profile=None, env_file=os.devnull, **variables):
+    command = compose_command()
     command += [word for file in files or ["docker-compose.yml"] for word in ("--file", file)]
-    command += ["--env-file", os.devnull, *(["--profile", profile] if profile else [])]
+    command += [*(["--env-file", env_file] if env_file else []), *(["--profile", profile] if profile else [])]
     return subprocess.run(
         [*command, "config", "--format", "json"],
         cwd=ROOT,
-        env=environment(_without_settings() | variables),
+        env=environment(without_settings() | variables),
         capture_output=True,
         text=True,
         check=False,
@@ -39,13 +38,23 @@ def resolved(*files, **options):
 
 
 def image_recipe(service):
-    """The Dockerfile's lines for this service's image."""
-    stages = re.split(r"^FROM \S+ AS (\S+)$", (ROOT / service["build"]["dockerfile"]).read_text(), flags=re.M)
-    return dict(zip(stages[1::2], stages[2::2], strict=True))[service["build"]["target"]]
+    """The Dockerfile's lines for this service's image, from its base on."""
+    text = (ROOT / service["build"]["dockerfile"]).read_text()
+    stages = {name: rest for name, *rest in _stages(text)}
+    name, recipe = service["build"]["target"], ""
+    while name in stages:
+        name, lines = stages[name]
+        recipe = lines + recipe
+    return recipe
+
+
+def _stages(dockerfile):
+    parts = re.split(r"^FROM (\S+) AS (\S+)$", dockerfile, flags=re.M)
+    return zip(parts[2::3], parts[1::3], parts[3::3], strict=True)
 
 
 def image_locks(service):
-    return re.findall(r"locks/(\w+)\.txt", image_recipe(service))
+    return set(re.findall(r"locks/(\w+)\.txt", image_recipe(service)))
 
 
 class Images:
@@ -59,7 +68,7 @@ class Images:
             return ROOT / ".tools" / "bin"
         folder, recipe = self._folder / service["build"]["target"], image_recipe(service)
         if not folder.exists():
-            environment_with(folder, image_locks(service), self._wheel if "/wheel" in recipe else None)
+            environment_with(folder, image_locks(service), self._wheel if "/code" in recipe else None)
             for source, target in re.findall(r"^COPY (examples/\S+) (\S+)$", recipe, flags=re.M):
                 (next(folder.glob("lib/*/site-packages")) / target).symlink_to(ROOT / source)
         return folder / "bin"
@@ -86,12 +95,12 @@ class LocalStack:
 
     def start(self, name, service=None):
         service = service or self.services[name]
-        variables = _without_settings() | {
+        variables = without_settings() | {
             variable: self._local(value, name, service)
             for variable, value in service.get("environment", {}).items()
         }
         variables["PATH"] = f"{self._images.programs(service)}:{os.environ['PATH']}"
-        check = [self._local(word, name, service) for word in service["healthcheck"]["test"][1:]]
+        check = [self._local(word, name, service) for word in service["healthcheck"].get("test", ())[1:]]
 
         def is_healthy():
             failed = subprocess.run(check, env=environment(variables), capture_output=True).returncode
@@ -138,5 +147,5 @@ class LocalStack:
         return self._folder / volume["source"] / inside
 
 
-def _without_settings():
+def without_settings():
     return {name: None for name in os.environ if name.startswith(("ROLECAST_", "STANCE_", "COMPOSE_"))}

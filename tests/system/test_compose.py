@@ -1,4 +1,4 @@
-"""The services' own commands, environments and health checks, as local processes. No image is built."""
+"""The services' own commands, environments and health checks, as local processes with no image."""
 
 import base64
 import json
@@ -32,7 +32,10 @@ def stack(images, tmp_path_factory):
     with Processes(folder) as processes:
         stack = LocalStack(services, images, processes, folder)
         stack.start("redis").wait_until_up()
-        started = [stack.start(name) for name in (*CORE_STAGES, "stance", "gateway", "worker", "worker")]
+        assert stack.start("models").wait() == 0
+        started = [
+            stack.start(name) for name in (*CORE_STAGES, "fast", "stance", "gateway", "worker", "worker")
+        ]
         for process in started:
             process.wait_until_up()
         yield stack
@@ -80,8 +83,8 @@ def test_the_gateway_image_has_all_that_its_routes_import(stack):
         assert httpx.get(url + path, timeout=PATIENCE).status_code == 200
 
 
-@pytest.mark.parametrize("method", ["projection", "fcfa", "direct"])
-def test_six_processes_give_the_same_output_as_one(stack, single_process, method):
+@pytest.mark.parametrize("method", ["projection", "fcfa", "direct", "fast"])
+def test_the_services_give_the_same_output_as_one_process(stack, single_process, method):
     for text in TEXTS:
         alone = label(single_process.url, text, method)
         assert alone.json()["sentences"][0]["frames"]
@@ -136,7 +139,7 @@ def test_a_worker_on_another_host_needs_the_secrets_and_no_folder(stack, images,
     secrets = {"ROLECAST_SERVICE_SECRET": "stage-secret", "ROLECAST_REDIS_PASSWORD": "redis-secret"}
     services = resolved("docker-compose.yml", "deploy/compose.hosts.yml", profile="hindi-english", **secrets)
     main = LocalStack(services, images, processes, tmp_path)
-    main.borrow(stack, set(CORE_STAGES) - {"projector"})
+    main.borrow(stack, {*CORE_STAGES, "fast"} - {"projector"})
     for name in ("redis", "projector", "gateway"):
         main.start(name).wait_until_up()
     worker = resolved("deploy/compose.worker.yml", ROLECAST_MAIN_HOST="main-host", **secrets)["worker"]

@@ -1,10 +1,13 @@
+import shutil
 from urllib.parse import urlsplit
 
 import pytest
 
 from rolecast_pipeline.routes import CORE_STAGES
+from rolecast_pipeline.table import STAGES
 from support.compose import compose_config, image_locks, image_recipe, resolved
 from support.installs import locked
+from support.processes import ROOT
 
 MODEL_SERVICES = set(CORE_STAGES) - {"projector"}
 HOSTS = ("docker-compose.yml", "deploy/compose.hosts.yml")
@@ -20,8 +23,18 @@ def published(services):
     return {name: service["ports"] for name, service in services.items() if "ports" in service}
 
 
-def test_up_starts_the_nine_services_and_the_example_needs_its_profile(services):
-    assert set(resolved()) == {"gateway", "worker", "redis", *CORE_STAGES} == set(services) - {"stance"}
+def with_torch(services):
+    return {
+        name
+        for name, service in services.items()
+        if "build" in service and any("torch" in locked(lock) for lock in image_locks(service))
+    }
+
+
+def test_every_stage_is_a_service_and_two_services_need_their_profiles():
+    everything = {"gateway", "worker", "redis", "models", "stance", *STAGES}
+    assert set(resolved(profile="*")) == everything
+    assert set(resolved()) == everything - {"stance", "hindi-english"}
 
 
 def test_the_hindi_english_service_comes_with_its_profile_and_is_guarded_like_any_stage():
@@ -37,7 +50,7 @@ def test_the_hindi_english_service_comes_with_its_profile_and_is_guarded_like_an
 
 
 def test_every_service_has_a_health_check_and_restarts(services):
-    for service in services.values():
+    for service in (service for name, service in services.items() if name != "models"):
         assert service["healthcheck"]["test"][0] == "CMD"
         assert service["restart"] == "unless-stopped"
 
@@ -48,13 +61,15 @@ def test_no_service_runs_as_root(services):
         assert user in ("rolecast", "redis")
 
 
-def test_only_the_model_images_hold_torch(services):
-    with_torch = {
-        name
-        for name, service in services.items()
-        if "build" in service and any("torch" in locked(lock) for lock in image_locks(service))
-    }
-    assert with_torch == MODEL_SERVICES
+def test_one_service_converts_with_torch_and_the_stages_that_need_its_work_wait_for_it(services):
+    assert with_torch(services) == {"models"}
+    assert {name for name in services if "models" in services[name].get("depends_on", ())} == MODEL_SERVICES
+
+
+def test_a_precision_gives_the_stages_torch_in_images_of_another_name(services):
+    precise = resolved(ROLECAST_PRECISION="float32")
+    assert with_torch(precise) == {"models", *MODEL_SERVICES}
+    assert all(precise[name]["image"] != services[name]["image"] for name in MODEL_SERVICES)
 
 
 def test_the_model_services_share_one_volume_for_all_that_they_download(services):
@@ -93,7 +108,7 @@ def test_only_the_gateway_is_published_and_only_on_the_loopback(services):
 def test_every_service_answers_to_the_name_that_the_others_call_it_by(services):
     urls = [url for name, url in services["worker"]["environment"].items() if name.endswith("_URL") and url]
     hosts = {urlsplit(url).hostname for url in urls} - {"redis"}
-    assert hosts == {"gateway", *CORE_STAGES}
+    assert hosts == {"gateway", "fast", *CORE_STAGES}
     for host in hosts:
         assert host in services[host]["environment"]["ROLECAST_ALLOWED_HOSTS"].split()
 
@@ -106,13 +121,14 @@ def test_the_gpu_override_gives_a_gpu_to_the_model_services_alone():
     for name in MODEL_SERVICES - {"translator"}:
         [device] = services[name]["deploy"]["resources"]["reservations"]["devices"]
         assert device["capabilities"] == ["gpu"]
-        assert image_locks(services[name]) == ["cuda", "models"]
+        assert "cuda" in image_locks(services[name])
+        assert services[name]["environment"]["ROLECAST_DEVICE"] == "auto"
 
 
 def test_the_hosts_override_publishes_the_rest_and_gives_each_its_secret():
     services = resolved(*HOSTS, **SECRETS)
     ports = published(services)
-    assert set(ports) == {"gateway", "redis", *CORE_STAGES}
+    assert set(ports) == {"gateway", "redis", "fast", *CORE_STAGES}
     assert {port["target"]: port["host_ip"] for port in ports["gateway"]} == {
         8000: "127.0.0.1",
         8001: "0.0.0.0",
@@ -120,6 +136,15 @@ def test_the_hosts_override_publishes_the_rest_and_gives_each_its_secret():
     assert services["redis"]["command"][-2:] == ["--requirepass", "redis-secret"]
     for name in set(services) - {"redis"}:
         assert services[name]["environment"]["ROLECAST_SERVICE_SECRET"] == "stage-secret"
+
+
+def test_workers_on_another_host_read_the_env_file_at_the_root(tmp_path):
+    shutil.copytree(ROOT / "deploy", tmp_path / "deploy")
+    settings = SECRETS | {"ROLECAST_MAIN_HOST": "main-host"}
+    (tmp_path / ".env").write_text("".join(f"{name}={value}\n" for name, value in settings.items()))
+    worker = resolved(tmp_path / "deploy" / "compose.worker.yml", env_file=None)["worker"]
+    assert worker["environment"]["ROLECAST_REDIS_URL"] == "redis://:redis-secret@main-host:6379"
+    assert worker["build"]["context"] == str(tmp_path)
 
 
 @pytest.mark.parametrize("missing", SECRETS)
