@@ -7,11 +7,12 @@ import signal
 import subprocess
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from build_images import builder, compose_command
 from support.compose import resolved, without_settings
-from support.processes import ROOT, Processes, environment, free_port, wait_until
+from support.processes import PATIENCE, ROOT, Processes, environment, free_port, wait_until
 
 _PROJECT = f"rolecast-test-{os.getpid()}"
 _DOWNLOAD_SECONDS = 1800
@@ -114,7 +115,8 @@ class BuildahStack:
                 command = self._command(name, replica, self._services[name]["command"])
                 self._running[replica] = self._processes.start(command)
         for name, replica in replicas:
-            wait_until(lambda each=(name, replica): self._is_up(*each), replica, _DOWNLOAD_SECONDS)
+            seconds = _DOWNLOAD_SECONDS if name == "models" else PATIENCE
+            wait_until(partial(self._is_up, name, replica), replica, seconds)
 
     def _is_up(self, name, replica):
         service, process = self._services[name], self._running[replica]
@@ -163,7 +165,7 @@ class BuildahStack:
         options += [f"--volume={mount}" for mount in mounts]
         options += [f"--cap-drop={capability}" for capability in service["cap_drop"]]
         options += [f"--user={service['user']}"] if "user" in service else []
-        run = ["buildah", "run", "--isolation=chroot", f"--hostname={replica}"]
+        run = ["buildah", "run", "--isolation=chroot", "--no-hosts", f"--hostname={replica}"]
         return [*network, *run, *options, replica, "--", *argv]
 
     def _pids(self, replica):
