@@ -1,7 +1,9 @@
 """Fixtures for every test. With the six ROLECAST_<STAGE>_URL set, they load no model."""
 
+import gc
 import os
 import signal
+import tempfile
 import threading
 from contextlib import contextmanager
 
@@ -32,6 +34,17 @@ signal.signal(signal.SIGTERM, signal.default_int_handler)
 _KEPT = {*map(url_variable, CORE_STAGES), "ROLECAST_CACHE_DIR", "ROLECAST_THREADS", "ROLECAST_DEVICE"}
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Collecting imports torch and spaCy, whose objects the garbage collector would scan again and again."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
@@ -46,19 +59,24 @@ def pytest_sessionfinish():
             thread.join(60)
 
 
+@pytest.fixture(scope="session")
+def _data_dirs(tmp_path_factory):
+    return tmp_path_factory.mktemp("data")
+
+
 @pytest.fixture(scope="session", autouse=True)
-def _own_settings(tmp_path_factory):
+def _own_settings(_data_dirs):
     """No test may reach the developer's own jobs, Redis or destinations."""
     with pytest.MonkeyPatch.context() as patch:
         for name in {name for name in os.environ if name.startswith("ROLECAST_")} - _KEPT:
             patch.delenv(name)
-        patch.setenv("ROLECAST_DATA_DIR", str(tmp_path_factory.mktemp("data")))
+        patch.setenv("ROLECAST_DATA_DIR", tempfile.mkdtemp(dir=_data_dirs))
         yield
 
 
 @pytest.fixture(autouse=True)
-def _own_data_dir(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("ROLECAST_DATA_DIR", str(tmp_path_factory.mktemp("data")))
+def _own_data_dir(_data_dirs, monkeypatch):
+    monkeypatch.setenv("ROLECAST_DATA_DIR", tempfile.mkdtemp(dir=_data_dirs))
 
 
 @pytest.fixture(scope="session")

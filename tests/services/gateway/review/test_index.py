@@ -89,7 +89,8 @@ def test_a_retried_document_leaves_the_failures(store):
     assert counts(index, "roleset") == [("support.01", 2)]
 
 
-def test_the_follower_indexes_results_as_they_come(store):
+def test_the_follower_indexes_results_as_they_come(store, monkeypatch):
+    monkeypatch.setattr("rolecast_gateway.page.follower._IDLE_SECONDS", 0.2)
     documents = [clause(f"Marie soutient projet{at}") for at in range(300)]
     job = store.create((Record(text=each.text) for each in documents), JobRequest())
     with following(store):
