@@ -11,7 +11,7 @@ from rolecast.evaluation.claims import claim_scores, read_references
 from rolecast.evaluation.counts import Counts
 from rolecast.evaluation.measures import explained
 from rolecast.evaluation.references import read_reference
-from rolecast.evaluation.report import french_report
+from rolecast.evaluation.report import FrenchReport
 from rolecast_core.document import Method, Options, Record
 from rolecast_core.settings import Settings
 from speed.texts import Data, Row, spacy_model
@@ -76,6 +76,7 @@ def against_direct(data: Data) -> Iterator[Row]:
 def _figures(data: Data, genre: str, method: Method) -> dict[str, float]:
     frames = read_reference(data.file(f"french-reference/{genre}.jsonl"), "all", None)
     records = [Record(id=each.id, text=each.text) for each in frames]
-    report = french_report(frames, explained(records, Options(method=method), Settings()), 0.0)
+    ours = explained(records, Options(method=method), Settings())
+    report = FrenchReport(zip(frames, ours, strict=True), 0.0)
     claims, texts = read_references(data.file(f"french-claims/{genre}.jsonl"))
     return {"Role F1": report.overall.f1.value, **claim_scores(claims, rolecast.stream(texts, method=method))}
