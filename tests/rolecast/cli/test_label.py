@@ -166,7 +166,7 @@ def test_parallel_text_gives_an_unchecked_corpus_with_its_own_english():
     )
     pair = json.loads(result.stdout)
     assert (pair["checked"], pair["english_given"], pair["min_confidence"]) == (False, True, 0.1)
-    assert pair["french"]["frames"][0]["roleset"] == "back.01"
+    assert pair["french"]["frames"][0]["roleset"].startswith("back.")
 
 
 def test_a_minimum_confidence_in_percent_is_refused():

@@ -44,3 +44,19 @@ def test_nine_cases_in_ten_pass(pipeline, name):
         case["id"] for case, document in zip(cases, documents, strict=True) if not passes(case, document)
     ]
     assert len(failed) <= len(cases) / 10, failed
+
+
+def test_a_short_plain_sentence_has_one_frame_and_it_is_on_the_verb(pipeline):
+    """In a few words, the encoder takes "chat" or "Paul ment" for English, unless it reads a lead-in."""
+    marked = (CASES / "short-sentences.txt").read_text(encoding="utf-8").splitlines()
+
+    documents = pipeline.label(
+        [Record(text=each.replace("*", "")) for each in marked], Options(method="direct")
+    )
+
+    failed = [
+        line
+        for line, document in zip(marked, documents, strict=True)
+        if [frame.predicate.start for frame in document.sentences[0].frames] != [line.index("*")]
+    ]
+    assert len(failed) <= len(marked) / 20, failed
