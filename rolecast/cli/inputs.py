@@ -44,7 +44,8 @@ LangOption = Annotated[
 MethodOption = Annotated[
     Method,
     typer.Option(
-        "--method", help="projection explains most, fcfa is the published baseline, direct is fastest."
+        "--method",
+        help="projection explains most, fcfa is the baseline, direct is quicker, fast needs no download.",
     ),
 ]
 CheckOption = Annotated[

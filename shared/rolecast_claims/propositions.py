@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from rolecast_claims.attribution import Attribution
 from rolecast_claims.clauses import Clauses, span_of, verb_of
 from rolecast_claims.participants import participant_roles
-from rolecast_claims.record import Filler, Governor, Proposition
+from rolecast_claims.record import Filler, Governor, PredicateKind, Proposition
 from rolecast_claims.translation import english_lemma, english_words
 from rolecast_claims.voices import Voice, Voices, pronoun_at
 from rolecast_core.document import Document, Frame, Polarity
 
 _NO_ATTRIBUTION = Attribution()
+_KINDS: dict[str, PredicateKind] = {"NOUN": "noun", "PROPN": "noun", "ADJ": "adjective"}
 
 
 def propositions(document: Document, attribution: Attribution = _NO_ATTRIBUTION) -> list[Proposition]:
@@ -59,6 +60,7 @@ def held_propositions(document: Document, voices: Voices) -> Iterator[tuple[Prop
                 speaker=None if speaker.is_pronoun else speaker.name,
                 quoted=speaker.is_quoted,
                 predicate=frame.predicate.text,
+                predicate_kind="verb" if frame.light_verb else _KINDS.get(word.upos, "verb"),
                 lemma=word.lemma.lower(),
                 roleset=frame.roleset,
                 english_lemma=english_lemma(frame, sentence),

@@ -1,8 +1,10 @@
 """The record that a stance detector reads."""
 
-from typing import Any
+from typing import Any, Literal
 
 from rolecast_core.document import Flag, Frozen, Method, Polarity, Source, Status, Tense
+
+PredicateKind = Literal["verb", "noun", "adjective"]
 
 
 class Filler(Frozen):
@@ -57,6 +59,8 @@ class Proposition(Frozen):
     speaker: str | None
     quoted: bool
     predicate: str
+    predicate_kind: PredicateKind = "verb"
+    """A noun with a light verb counts as a verb."""
     lemma: str
     roleset: str | None
     english_lemma: str | None
