@@ -65,7 +65,7 @@ class Rig:
 
     def wait(self, job: str) -> JobStatus:
         while not (status := self.status(job)).has_ended:
-            time.sleep(0.25)
+            time.sleep(0.1)
         return status
 
     def result_lines(self, job: str) -> Iterator[str]:

@@ -6,9 +6,10 @@ It reads a method or a spaCy model, and passes of texts, as JSON. It prints each
 import json
 import sys
 import time
+from typing import Any
 
 
-def main(contestant: str, warm_up: list[str], passes: list[tuple[list[str], dict[str, int]]]) -> None:
+def main(contestant: str, warm_up: list[str], passes: list[tuple[list[str], dict[str, Any]]]) -> None:
     if "/" in contestant:
         import spacy
 
@@ -20,7 +21,7 @@ def main(contestant: str, warm_up: list[str], passes: list[tuple[list[str], dict
     for texts, setting in [(warm_up, {}), *passes]:
         began = time.perf_counter()
         if "/" in contestant:
-            done = sum(1 for _ in nlp.pipe(texts, **setting))  # type: ignore[call-overload]
+            done = sum(1 for _ in nlp.pipe(texts, **setting))
         else:
             done = sum(not each.error for each in rolecast.stream(texts, method=contestant))  # type: ignore[arg-type]
         rates.append(done / (time.perf_counter() - began))

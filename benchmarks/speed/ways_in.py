@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from rig import ROLECAST, running
+from rig import ROLECAST, Rig, running
 
 import rolecast
 from rolecast_core.document import Method
@@ -51,9 +51,9 @@ def _on_command_line(corpus: Path, method: Method) -> tuple[float, float]:
     return (len(arrivals) - WARM_UP) / (arrivals[-1] - arrivals[WARM_UP - 1]), peak
 
 
-def _in_a_job(client: rolecast.Client, corpus: Path, method: Method = "fast") -> None:
-    status = client.wait(client.submit(corpus, method=method).id)
-    if b"".join(client.export(status.id, "jsonl")).count(b"\n") != status.done or status.failed:
+def _in_a_job(rig: Rig, corpus: Path, method: Method = "fast") -> None:
+    status = rig.wait(rig.submit(corpus, method))
+    if sum(1 for _ in rig.result_lines(status.id)) != status.done or status.failed:
         raise RuntimeError("A text failed, which would pass for speed.")
 
 
@@ -71,7 +71,7 @@ def jobs(data: Data) -> Iterator[Row]:
         for method, count in _JOB_TEXTS.items():
             texts = data.texts("tweets", count)
             client.label(texts[0], method=method)
-            seconds = _seconds(partial(_in_a_job, client, data.written(texts[WARM_UP:]), method))
+            seconds = _seconds(partial(_in_a_job, rig, data.written(texts[WARM_UP:]), method))
             for job in list(client.jobs()):  # Indexing it for the page would slow what is timed next.
                 client.delete(job.id)
             rate, peak = _on_command_line(data.written(texts), method)
@@ -104,7 +104,7 @@ def every_way(data: Data) -> Iterator[Row]:
                 client.label(each, method="fast") for each in texts
             ],
             "The page's request, a text at a time": partial(posted, "/v1/explain"),
-            "A job": lambda texts: _in_a_job(client, data.written(texts)),
+            "A job": lambda texts: _in_a_job(rig, data.written(texts)),
         }
         for name, way in ways.items():
             way(["Il dort."])

@@ -63,6 +63,7 @@ def _begin(label: Label) -> None:
     gc.freeze()
     gc.set_threshold(100_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # The caller's handler could keep it alive.
     threading.Thread(target=end_with_parent, args=(multiprocessing.parent_process(),), daemon=True).start()
     _inherited[:] = [label]
 
