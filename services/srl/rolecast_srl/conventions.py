@@ -8,17 +8,18 @@ from rolecast_core.languages.description import TargetLanguage
 from rolecast_core.rolesets import ENGLISH_ONLY_ROLES, NUMBERED_ROLES, base_role
 from rolecast_core.spans import Evoker, RoleSpan, SpanFrame
 from rolecast_core.tree import Tree
+from rolecast_srl.sides import side_frames
 
 
 def well_formed(frames: Sequence[SpanFrame], words: Sequence[Word], lang: Lang) -> list[SpanFrame]:
     """A light verb and its noun are one frame, and any other noun or adjective needs a core argument."""
-    if not isinstance(LANGUAGES[lang], TargetLanguage):
+    if not isinstance(language := LANGUAGES[lang], TargetLanguage):
         return list(frames)
     own = {frame.evoker.predicate: frame.evoker.confidence for frame in frames}
     frames = [_with_its_verb(each, words, own) for each in frames]
     kept = [each for each in frames if own.get(each.evoker.light_verb, 0) <= each.evoker.confidence]  # type: ignore[arg-type]
     light_verbs = {frame.evoker.light_verb for frame in kept}
-    return [
+    kept = [
         frame
         for frame in kept
         if frame.evoker.predicate not in light_verbs
@@ -26,13 +27,16 @@ def well_formed(frames: Sequence[SpanFrame], words: Sequence[Word], lang: Lang) 
         or words[frame.evoker.predicate].upos in ("VERB", "AUX")
         or any(argument.role in NUMBERED_ROLES for argument in frame.arguments)
     ]
+    return sorted(
+        [*kept, *side_frames(kept, words, language.grammar)], key=lambda each: each.evoker.predicate
+    )
 
 
 def _with_its_verb(frame: SpanFrame, words: Sequence[Word], framed: Container[int]) -> SpanFrame:
     """A verb with no frame of its own, whose object has one, is that object's light verb."""
     noun = words[frame.evoker.predicate]
     verb = noun.head - 1
-    is_light = noun.upos == "NOUN" and noun.deprel.startswith("obj") and words[verb].upos == "VERB"
+    is_light = noun.upos == "NOUN" and noun.deprel.startswith("obj") and words[verb].upos in ("VERB", "AUX")
     is_free = verb not in framed and all(verb not in each.positions for each in frame.arguments)
     if frame.evoker.light_verb is not None or not (is_light and is_free):
         return frame

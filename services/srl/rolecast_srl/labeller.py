@@ -86,7 +86,7 @@ class Labeller:
             senses = [list(self._predicates(sentence, likelihoods, queries)) for sentence in sentences]
             analyses = iter(self._analyses([sense for each in senses for sense in each], rows, as_word))
         return [
-            _labelling(request, [(sense, next(analyses)) for sense in each])
+            _labelling(request, self._lang, [(sense, next(analyses)) for sense in each])
             for request, each in zip(batch, senses, strict=True)
         ]
 
@@ -228,13 +228,13 @@ def _firsts(visible: VisibleWords) -> list[int]:
     return [*(row for row, part in enumerate(visible.parts) if part < 2), len(visible.parts)]
 
 
-def _labelling(request: LabelRequest, analysed: Sequence[tuple[_Sense, Analysis]]) -> Labelling:
+def _labelling(request: LabelRequest, lang: Lang, analysed: Sequence[tuple[_Sense, Analysis]]) -> Labelling:
     by_row: dict[int, tuple[_Sense, list[Analysis]]] = {}
     for sense, analysis in analysed:
         by_row.setdefault(sense.row, (sense, []))[1].append(analysis)
     frames = [analyses[0].frame for sense, analyses in by_row.values() if sense.is_own]
     if request.predicates is None:
-        frames = well_formed(frames, request.words, analysed[0][0].sentence.visible.lang) if frames else []
+        frames = well_formed(frames, request.words, lang)
     if request.proposals is None:
         return Labelling(frames=tuple(frames))
     opinions = (

@@ -85,6 +85,8 @@ class Grammar:
     """Among a clause's dependents, the one word that takes ARGM-NEG."""
     weak_negators: Words
     """Lemmas that take ARGM-NEG only where no other word does."""
+    sides: Mapping[str, str]
+    """The rolesets of the words that take a side."""
     is_expletive: Callable[[Tree, int], bool]
     is_pronominal: Callable[[Tree, int], bool]
     """Whether a verb has its reflexive pronoun."""

@@ -48,3 +48,27 @@ def test_most_senses_that_turn_on_context_are_right(pipeline):
         return any(each.predicate.start in within and each.roleset in case["rolesets"] for each in found)
 
     assert sum(map(is_right, cases)) >= 0.7 * len(cases)
+
+
+@pytest.mark.parametrize(
+    ("text", "sides"),
+    [
+        ("Non à la fermeture des classes !", [("oppose.01", "à la fermeture des classes")]),
+        (
+            "Oui au référendum, non aux privilèges.",
+            [("support.01", "au référendum"), ("oppose.01", "aux privilèges")],
+        ),
+        ("Je suis contre cette réforme.", [("oppose.01", "Je", "cette réforme")]),
+        ("Nous ne sommes pas pour la guerre.", [("support.01", "Nous", "pas", "la guerre")]),
+        ("Ce livre est pour ma sœur.", []),
+        ("Il vit non à Paris mais à Lyon.", []),
+    ],
+)
+def test_a_word_that_takes_a_side_has_a_frame(pipeline, text, sides):
+    found = [
+        each
+        for each in frames(pipeline, text, method="direct")
+        if each.roleset in ("support.01", "oppose.01")
+    ]
+
+    assert [(each.roleset, *(one.text for one in each.arguments)) for each in found] == sides

@@ -78,6 +78,7 @@ GRAMMAR = Grammar(
     is_modal=_is_modal,
     negator=_negator,
     weak_negators=word_set("ne"),
+    sides={"pour": "support.01", "oui": "support.01", "contre": "oppose.01", "non": "oppose.01"},
     is_expletive=_is_expletive,
     is_pronominal=_is_pronominal,
     fixed_roleset=_fixed_roleset,
