@@ -3,7 +3,7 @@
 import glob
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -54,7 +54,8 @@ def open_corpus(file: Path, attribution: Attribution) -> Iterator["Corpus"]:
     import duckdb  # It takes a while, and most commands count nothing.
 
     with duckdb.connect(file, config=_SETTINGS) as database:
-        database.execute("SET enable_progress_bar = false")
+        with suppress(duckdb.InvalidInputException):  # In Jupyter without ipywidgets, it is off for good.
+            database.execute("SET enable_progress_bar = false")
         if not database.execute("FROM duckdb_views() WHERE view_name = 'claims'").fetchall():
             database.execute(f"BEGIN; {Path(__file__).with_suffix('.sql').read_text('utf-8')} COMMIT")
         yield Corpus(database, file.parent, attribution)
