@@ -135,7 +135,10 @@ class Clauses:
         """Each cue's lemma, with its English. In "il faudrait peut-être taxer", three bear on the taxing."""
         verbs, modals = self.group(head), self.cues.modals
         governor = self.governor(head)
-        if governor is not None and self.words[governor].lemma in modals:
+        lemma = self.words[governor].lemma if governor is not None else ""
+        # "Has to cut", but not "has a plan to cut".
+        is_modal = lemma in modals and (lemma != "have" or self.tree.relation(verbs[-1]) != "acl")
+        if governor is not None and is_modal:
             verbs = [*verbs, *self.group(governor)]
         helpers = [at for verb in verbs for at in self.tree.children(verb, "aux", "cop")]
         # The "have" of "have voted" is not that of "have to vote".
@@ -231,8 +234,9 @@ class Clauses:
             yield verb + 1
 
     def _owner(self, negator: int) -> int | None:
-        """One that follows a finite verb is that verb's, wherever the tree hangs it."""
-        is_after_verb = negator and "VerbForm=Fin" in self.words[negator - 1].feats
+        """One that follows a finite verb is that verb's, wherever the tree hangs it, but for "not to"."""
+        follows = negator and self._pair(negator) != "not to"
+        is_after_verb = follows and "VerbForm=Fin" in self.words[negator - 1].feats
         return self.head(negator - 1) if is_after_verb else self.tree.parent(negator)
 
     def _negates(self, at: int) -> bool:
@@ -240,7 +244,8 @@ class Clauses:
             siblings = self.tree.children(self.words[at].head - 1, "advmod")
             return any(self.spellings[each] in _NE for each in siblings) and not self._is_idiom(at)
         is_noun = self.words[at].upos == "NOUN" and self.tree.children(at, "det")
-        return self.spellings[at] in self.cues.negators and not is_noun and not self._is_idiom(at)
+        is_cue = not self.cues.negators.isdisjoint([self.spellings[at], self._pair(at - 1)])
+        return is_cue and not is_noun and not self._is_idiom(at)
 
     def _is_idiom(self, at: int) -> bool:
         return self._is_only(at + 1) or not self.cues.idioms.isdisjoint([self._pair(at - 1), self._pair(at)])

@@ -58,7 +58,8 @@ _ENGLISH = Cues(
     auxiliaries=word_set("go") | _ENGLISH_MODALS,
     modals={cue: cue for cue in _ENGLISH_MODALS | _ENGLISH_HEDGES} | {"have": "must"},
     negators=word_set("not n't nt never neither nor hardly no nobody nothing none nowhere without")
-    | word_set("dont doesnt didnt isnt arent wasnt havent hasnt aint cant couldnt shouldnt wouldnt wont"),
+    | word_set("dont doesnt didnt isnt arent wasnt havent hasnt aint cant couldnt shouldnt wouldnt wont")
+    | {"no longer"},
     only=word_set("only just"),
     idioms=frozenset({"no doubt", "no matter", "nothing but"}),
     why=word_set("why"),

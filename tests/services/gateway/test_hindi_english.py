@@ -50,7 +50,7 @@ def test_a_proposition_has_its_negation_its_modal_and_its_speaker(gateway, text,
 
 
 @pytest.mark.parametrize("form", ["text", "html"])
-def test_the_explanation_shows_languages_normal_forms_rules_and_features(gateway, form):
+def test_the_explanation_shows_languages_normal_forms_and_reasons(gateway, form):
     [sentence] = gateway.post("/v1/explain", json=TWEET).json()["sentences"]
     assert [(word["lang"], word["norm"]) for word in sentence["words"][4:6]] == [
         ("en", "arrest"),
@@ -58,7 +58,7 @@ def test_the_explanation_shows_languages_normal_forms_rules_and_features(gateway
     ]
     reason = sentence["predicates"][0]["words"][0]["reason"]
     shown = gateway.post(f"/v1/explain?format={form}", json=TWEET).text
-    for expected in ("Normal form", "nahi", reason["rule"], f"{reason['features'][0]['weight']:+.2f}"):
+    for expected in ("Normal form", "nahi", reason["rule"]):
         assert expected in shown
 
 

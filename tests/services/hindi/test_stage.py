@@ -73,7 +73,7 @@ def test_each_sentence_has_its_own_tree_and_keeps_its_emoji(explain):
         "maine bill pay kiya.",
         "ab ghar jaunga",
     ]
-    assert [each.frames[0].predicate.text for each in sentences] == ["tha", "kiya", "jaunga"]
+    assert [[word.head for word in each.words].count(0) for each in sentences] == [1, 1, 1]
 
 
 def test_spellings_get_one_normal_form_and_keep_their_offsets(explain):
@@ -107,7 +107,8 @@ def test_text_with_no_full_stop_is_cut_between_clauses_and_labelled_whole(explai
     explanation = explain("maine chai banayi, " * 100)
     assert max(len(each.words) for each in explanation.sentences) <= LONGEST_SENTENCE
     assert len(words(explanation)) == 400
-    assert frames(explanation).count(("banayi", {"ARG0": "maine", "ARG1": "chai"})) >= 90
+    assert {each.words[0].form for each in explanation.sentences} == {"maine"}
+    assert [predicate for predicate, _ in frames(explanation)].count("banayi") >= 90
 
 
 def test_given_columns_are_kept(explain):

@@ -7,6 +7,9 @@ import pytest
 from rolecast.assembly import build_pipeline
 from rolecast_core.document import Options, Record
 from rolecast_core.settings import Settings
+from rolecast_explanation.account import account_of
+from rolecast_explanation.html import html_pieces
+from rolecast_explanation.text import plain_text
 from support.hindi import frames, given_words, words
 
 pytestmark = pytest.mark.models
@@ -78,13 +81,17 @@ def test_an_oblique_that_a_given_tree_calls_nmod_is_an_argument(explain):
 
 
 def test_the_trace_names_the_rule_and_the_features_behind_each_label(explain):
-    [trace] = explain("police ne driver ko arrest kiya").sentences[0].predicates
+    explanation = explain("police ne driver ko arrest kiya")
+    [trace] = explanation.sentences[0].predicates
     predicate, agent, _, host = trace.steps
     assert "arrest karna" in predicate.reason
     assert (agent.rule, host.rule) == ("child-of-verb", "complex-predicate")
     assert any("ne" in feature.value.split(", ") for feature in agent.features)
     weights = [feature.weight for feature in agent.features]
     assert weights == sorted(weights, reverse=True) and weights[0] > 0
+    account = account_of(explanation)
+    for shown in (plain_text(account), "".join(html_pieces([account]))):
+        assert agent.rule in shown and f"{weights[0]:+.2f}" in shown
 
 
 def test_a_given_tree_is_kept_and_decides_the_roles(explain):

@@ -40,7 +40,7 @@ def test_the_default_method_gives_each_stance_case(pipeline, case):
 
 @pytest.mark.parametrize("lang", ["fr", "en"])
 def test_sentences_of_every_kind_come_out_right_within_the_models_margin(pipeline, lang):
-    """The models miss the verb of some very short sentences, and parse a few others past repair."""
+    """Good models fail about one in twenty. Reading no negation, modal or governor fails seven in ten."""
     cases = [case for case in read_cases("stance_kinds.jsonl") if case["lang"] == lang]
     documents = pipeline.stream(
         [Record(text=case["text"]) for case in cases], Options(lang=lang, method="direct")
@@ -57,9 +57,7 @@ def test_sentences_of_every_kind_come_out_right_within_the_models_margin(pipelin
             found.question,
         ) != expected:
             wrong.append(case["text"])
-    print(f"{lang}: of {len(cases)} sentences, {len(missed)} have no frame and {len(wrong)} a wrong field")
-    assert len(missed) <= 0.1 * len(cases), missed
-    assert len(wrong) <= 1 + 0.03 * len(cases), wrong
+    assert len(missed) + len(wrong) <= 1 + 0.08 * len(cases), (missed, wrong)
 
 
 def test_a_governor_has_its_own_holder_and_negation(pipeline):

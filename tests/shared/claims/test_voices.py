@@ -144,6 +144,29 @@ def test_a_noun_has_only_the_holder_of_its_clause_and_an_adjective_has_its_copul
     assert found == [("Paul", None, "positive"), ("Paul", "possible", "negative")]
 
 
+@pytest.mark.parametrize(
+    ("description", "frames", "negated"),
+    [
+        ("no/ADV/2/advmod longer/ADV/3/advmod signs/VERB/0/root", {"signs": {}}, [True]),
+        (
+            "decided/VERB/0/root not/PART/4/advmod to/PART/4/mark sign/VERB/1/xcomp",
+            {"decided": {"ARG1": "sign"}, "sign": {"ARGM-NEG": "not"}},
+            [False, True],
+        ),
+        (
+            "have/VERB/0/root plans/NOUN/1/obj to/PART/4/mark sign/VERB/2/acl",
+            {"have": {"ARG1": "sign"}, "sign": {}},
+            [False, False],
+        ),
+    ],
+)
+def test_english_negation_and_modality_stay_with_their_own_verb(description, frames, negated):
+    finite = dict.fromkeys(("signs", "decided", "have"), "VerbForm=Fin")
+    frames = {verb: ("do.02", roles) for verb, roles in frames.items()}
+    found = propositions(analysed(description, frames, feats=finite, lang="en"))
+    assert [(each.negated, each.modality) for each in found] == [(each, ()) for each in negated]
+
+
 def test_with_no_claims_nothing_is_guessed():
     document = analysed(
         "Paul/PROPN/2/nsubj ment/VERB/0/root pas/ADV/2/advmod",
