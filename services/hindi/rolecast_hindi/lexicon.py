@@ -29,6 +29,7 @@ _LISTED_VARIANT = 0.02
 _PLAIN = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
 _RUN = re.compile(r"((\D)\2*|\d)")
 _ELONGATION = re.compile(r"(\D)\1{2,}")
+_FINAL_I = re.compile("(?<=[क-ह])ई$")
 _INNER_VOWEL = re.compile("(?<=.)[aeiou]")
 
 
@@ -107,6 +108,9 @@ class Lexicon:
             return Readings(plain, (), ())
         if is_devanagari(plain):
             written, plain = plain, romanise(plain)
+            # "नई" is "nayi", new, and not the chat spelling "nai" of the negation.
+            if (glided := romanise(_FINAL_I.sub("यी", written))) in self.hindi:
+                return Readings(glided, tuple(Match(0, each) for each in self.hindi[glided]), ())
             matches = self._hindi_matches(plain)
             known = [entry for far, entry in matches if far <= _SAME_SOUND]
             # The treebanks put some loans in the Hindi lexicon, but without their class of meaning.

@@ -34,6 +34,7 @@ def test_no_devanagari_is_left_in_a_romanised_word(word):
         ("karenge", "krenge karengey करेंगे"),
         ("khareeda", "kharida khrida ख़रीदा"),
         ("gayi", "gai gyi गई"),
+        ("nayi", "नई नयी"),
     ],
 )
 def test_the_spellings_of_a_hindi_word_lead_to_its_normal_form(lexicon, form, spellings):
