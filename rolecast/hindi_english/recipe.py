@@ -1,8 +1,9 @@
 """Trains a whole Hindi-English model folder."""
 
 import shutil
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from statistics import fmean
 
 from rolecast.corpora.gold import GoldSentence, Passage
@@ -16,11 +17,15 @@ from rolecast.hindi_english.treebanks import code_mixed_sentence, read_conllu
 from rolecast.hindi_english.tweets import ROLES, Tweet, UdTweet, fold_of
 from rolecast.hindi_english.word_frames import read_word_frames
 from rolecast.hindi_english.word_lists import build_lexicon
+from rolecast.training.calibrating import fitted
+from rolecast.training.export import write_manifest
 from rolecast.training.loop import CHECKPOINT, Run
 from rolecast.training.mixture import Corpus
 from rolecast.training.trainer import train
+from rolecast_core.document import Frame
 from rolecast_core.offsets import OffsetArgument, OffsetDocument, OffsetFrame
 from rolecast_core.settings import Settings
+from rolecast_core.spans import locate
 from rolecast_core.stages import TextRequest
 from rolecast_hindi import folder
 from rolecast_hindi.lexicon import Lexicon
@@ -61,33 +66,46 @@ def train_folder(files: DataFiles, run: Run, say: Say) -> None:
 def _train_for_raw_text(
     files: DataFiles, tweets: Sequence[Tweet], ud_tweets: Mapping[str, UdTweet], run: Run, say: Say
 ) -> Lexicon:
-    corpora, unlabelled, lexicon, typist = read_corpora(files, tweets, ud_tweets, run.recipe.seed, say)
+    labelled, dev, unlabelled = _real_tweets(files, ud_tweets)
+    say(f"{len(labelled):,} real tweets have labels to learn from, and {len(unlabelled):,} have none.")
+    whole, masked = _code_mixed(tweets, ud_tweets)
+    treebanks = [
+        (read_conllu(path), size) for name, size in _TREEBANK_SENTENCES.items() for path in files.named(name)
+    ]
+    others = [sentence for each, _ in treebanks for sentence in each]
+    lexicon = folder.load_lexicon(folder.SHIPPED)
+    if files.named("*.words"):
+        lists = (files.one(f"{name}.words", "a word list") for name in ("hindi", "english"))
+        lexicon = build_lexicon(next(lists), next(lists), [*whole, *masked, *others], lexicon)
+    typed = " ".join([*(each.text for each in labelled), *unlabelled]).split()
+    typist = Typist(lexicon, typed, [*others, *whole * 5], run.recipe.seed)
+    corpora = [
+        _corpus(typist, _sentences(labelled, lexicon), 1.5, 4),
+        _corpus(typist, whole, 2.0, 4),
+        _corpus(typist, masked, 1.3, 8, is_masked=True),
+        *(_corpus(typist, each, min(size / max(len(each), 1), 1), 1) for each, size in treebanks),
+    ]
     first = replace(_part(run, _FIRST_ROUND), output=run.output / "first-round")
     if (first.output / CHECKPOINT).exists() or not (first.output / models.MANIFEST).exists():
         train(first, corpora, _manifest(run, corpora), _NO_ROLESETS, {}, 1.0)
     surest = _surest(HindiEnglish(first.output, lexicon, Settings()), unlabelled)
     say(f"The second round adds {len(surest):,} tweets that the first has labelled.")
     corpora.append(_corpus(typist, _sentences(surest, lexicon), 0.6, 1))
-    start = models.ModelFolder.open(first.output)
-    train(
-        _part(run, 1 - _FIRST_ROUND),
-        corpora,
-        start.manifest,
-        _NO_ROLESETS,
-        stored_weights(start),
-        _SECOND_PACE,
-    )
+    start, second = models.ModelFolder.open(first.output), _part(run, 1 - _FIRST_ROUND)
+    train(second, corpora, start.manifest, _NO_ROLESETS, stored_weights(start), _SECOND_PACE)
+    calibrate(run.output, lexicon, dev)
     shutil.rmtree(first.output)
     return lexicon
 
 
-def read_corpora(
-    files: DataFiles, tweets: Sequence[Tweet], ud_tweets: Mapping[str, UdTweet], seed: int, say: Say
-) -> tuple[list[Corpus], list[str], Lexicon, Typist]:
-    """Also the tweets that are left to label. Nothing that nearly matches a text that measures is read."""
+def _real_tweets(
+    files: DataFiles, ud_tweets: Mapping[str, UdTweet]
+) -> tuple[list[OffsetDocument], list[OffsetDocument], list[str]]:
+    """To learn from, to calibrate on and to label. Near copies of a text that measures are left out."""
     raw = read_raw_tweets(files.one("raw-tweets.txt", "real tweets, one a line"))
     set_aside, labels = files.named("set-aside*-labels.jsonl"), files.named("*-labels.jsonl")
     labelled = [each for path in labels if path not in set_aside for each in read_labels(path, raw)]
+    dev = list(filter(is_dev, labelled))
     measuring = [
         *(each.text for path in set_aside for each in read_labels(path, raw)),
         *(
@@ -97,35 +115,21 @@ def read_corpora(
             for each in read_word_frames(path)
         ),
         *(" ".join(ud.tweet) for id_, ud in ud_tweets.items() if not fold_of(id_)),
-        *(each.text for each in labelled if is_dev(each)),
+        *(each.text for each in dev),
     ]
-    free = dict.fromkeys(far_from(raw.values(), measuring))
-    unlabelled = sorted(free.keys() - {each.text for each in labelled})
-    labelled = [each for each in labelled if each.text in free]
-    say(f"Apart from any like one that measures, {len(labelled):,} of {len(free):,} real tweets have labels.")
+    free = set(far_from(raw.values(), measuring))
+    unlabelled = sorted(free - {each.text for each in labelled})
+    return [each for each in labelled if each.text in free], dev, unlabelled
+
+
+def _code_mixed(tweets: Sequence[Tweet], ud_tweets: Mapping[str, UdTweet]) -> list[list[GoldSentence]]:
+    """The treebank's unmasked tweets, and its masked ones."""
     joined = {tweet.id: tweet for tweet in tweets if tweet.ud}
     trees = {id_: ud for id_, ud in ud_tweets.items() if fold_of(id_) and ud.is_tree}
-    whole, masked = (
+    return [
         [code_mixed_sentence(ud, joined.get(id_)) for id_, ud in trees.items() if ud.deleted == is_whole]
         for is_whole in (True, False)
-    )
-    treebanks = [
-        (read_conllu(path), size) for name, size in _TREEBANK_SENTENCES.items() for path in files.named(name)
     ]
-    others = [sentence for each, _ in treebanks for sentence in each]
-    if files.named("*.words"):
-        lists = (files.one(f"{name}.words", "a word list") for name in ("hindi", "english"))
-        lexicon = build_lexicon(next(lists), next(lists), [*whole, *masked, *others])
-    else:
-        lexicon = folder.load_lexicon(folder.SHIPPED)
-    typist = Typist(lexicon, (word for text in free for word in text.split()), [*others, *whole * 5], seed)
-    corpora = [
-        _corpus(typist, _sentences(labelled, lexicon), 1.5, 4),
-        _corpus(typist, whole, 2.0, 4),
-        _corpus(typist, masked, 1.3, 8, is_masked=True),
-        *(_corpus(typist, each, min(size / max(len(each), 1), 1), 1) for each, size in treebanks),
-    ]
-    return corpora, unlabelled, lexicon, typist
 
 
 def _sentences(documents: Iterable[OffsetDocument], lexicon: Lexicon) -> list[GoldSentence]:
@@ -165,20 +169,35 @@ def _manifest(run: Run, corpora: Sequence[Corpus]) -> models.Manifest:
     )  # fmt: skip
 
 
+def _frames(stage: HindiEnglish, texts: Sequence[str]) -> Iterator[tuple[str, list[Frame]]]:
+    requests = [TextRequest(text=each) for each in texts]
+    for text, traced in zip(texts, stage.frames_only(requests), strict=True):
+        yield text, [locate(frame, each.words, text) for each in traced.sentences for frame in each.frames]
+
+
 def _surest(stage: HindiEnglish, texts: Sequence[str]) -> list[OffsetDocument]:
-    ranked = []
-    for text, traced in zip(
-        texts, stage.frames_only([TextRequest(text=each) for each in texts]), strict=True
-    ):
-        frames, confidences = [], []
-        for words, frame in ((each.words, frame) for each in traced.sentences for frame in each.frames):
-            verb = words[frame.evoker.predicate]
-            arguments = tuple(
-                OffsetArgument(role=each.role, span=(words[each.start].start, words[each.end - 1].end))
-                for each in frame.arguments
-            )
-            frames.append(OffsetFrame(predicate=(verb.start, verb.end), arguments=arguments))
-            confidences += [frame.evoker.confidence, *(each.confidence for each in frame.arguments)]
-        ranked.append((fmean(confidences or [0]), OffsetDocument(id="", text=text, frames=tuple(frames))))
-    ranked.sort(key=lambda each: -each[0])
-    return [document for _, document in ranked[: round(_SUREST * len(ranked))]]
+    def offsets(frame: Frame) -> OffsetFrame:
+        arguments = (OffsetArgument(role=each.role, span=(each.start, each.end)) for each in frame.arguments)
+        return OffsetFrame(predicate=(frame.predicate.start, frame.predicate.end), arguments=tuple(arguments))
+
+    def doubt(labelled: tuple[str, list[Frame]]) -> float:
+        return -fmean([each.confidence for frame in labelled[1] for each in (frame, *frame.arguments)] or [0])
+
+    surest = sorted(_frames(stage, texts), key=doubt)[: round(_SUREST * len(texts))]
+    return [OffsetDocument(id="", text=text, frames=tuple(map(offsets, frames))) for text, frames in surest]
+
+
+def calibrate(path: Path, lexicon: Lexicon, dev: Sequence[OffsetDocument]) -> None:
+    """Fits an uncalibrated folder's `confidence`, unless there is too little to go on."""
+    judged = []
+    found = _frames(HindiEnglish(path, lexicon, Settings()), [each.text for each in dev])
+    for reference, (_, frames) in zip(dev, found, strict=True):
+        gold = {frame.predicate[0]: frame.arguments for frame in reference.frames}
+        for frame in frames:
+            for each in frame.arguments:
+                spans = (one.span for one in gold.get(frame.predicate.start, ()) if one.role == each.role)
+                is_right = any(start <= each.head.start < end for start, end in spans)
+                judged.append((each.confidence, frame.confidence, is_right))
+    if calibration := fitted(judged):
+        manifest = models.ModelFolder.open(path).manifest
+        write_manifest(manifest.model_copy(update={"calibration": calibration}), path)

@@ -1,29 +1,23 @@
-"""Builds the lexicon from the written word lists, the treebanks and spaCy's English tables."""
+"""Builds the lexicon from the written word lists, the treebanks and the parser's English lexicon."""
 
-import gzip
-import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from importlib.resources import files
-from math import log
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rolecast.corpora.gold import GoldSentence
 from rolecast.hindi_english.inflection import Forms, adjective_forms, noun_forms, verb_forms
 from rolecast.hindi_english.text_files import numbered_lines
 from rolecast_core.errors import BadInput
+from rolecast_core.word_sets import word_set
 from rolecast_hindi.devanagari import is_devanagari
 from rolecast_hindi.lexicon import EnglishWord, Entry, Lexicon, WordLists
+from rolecast_parser import lexicon as parser_lexicon
 
 _HEADING = re.compile(r"\[([A-Z]+) (\w+)\]")
-_WORDNET_TAGS = {"noun": "NOUN", "verb": "VERB", "adj": "ADJ", "adv": "ADV"}
-_CLOSED = ("PRON", "DET", "NUM", "ADP", "PART", "CCONJ", "SCONJ", "AUX", "INTJ")
-_TAGS = (*_WORDNET_TAGS.values(), "PROPN", *_CLOSED)
-_ANY_SPELLING = 9_000
-"""Rarer English words must also be in WordNet, since chat is full of typing errors."""
-_RAREST = 60_000
+_TAGS = word_set("NOUN VERB ADJ ADV PROPN PRON DET NUM ADP PART CCONJ SCONJ AUX INTJ")
+_RAREST = EnglishWord(5, 0, "")
 
 
 class _Listed(NamedTuple):
@@ -32,18 +26,17 @@ class _Listed(NamedTuple):
     spellings: list[str]
 
 
-def build_lexicon(hindi: Path, english: Path, treebanks: Sequence[GoldSentence]) -> Lexicon:
+def build_lexicon(hindi: Path, english: Path, treebanks: Sequence[GoldSentence], shipped: Lexicon) -> Lexicon:
+    """The English words that no list has, and their frequencies, are those of `shipped`."""
     hindi_entries, hindi_variants = _hindi(_read(hindi))
     listed = _read(english)
-    english_words, english_entries = _english(listed, treebanks)
-    english_variants: dict[str, tuple[str, ...]] = {}
-    for _, _, (form, *variants) in listed:
-        english_variants |= {form: tuple(variants)} if variants else {}
+    english_words = dict(shipped.lists.english_words)
+    english_words |= {form: _RAREST for _, _, (form, *_) in listed if form not in english_words}
     written = WordLists(
         hindi=hindi_entries,
         hindi_variants=hindi_variants,
-        english=english_entries,
-        english_variants=english_variants,
+        english=tuple(_english(listed, english_words)),
+        english_variants={form: tuple(others) for _, _, (form, *others) in listed if others},
         english_words=english_words,
     )
     more = _treebank_entries(treebanks, Lexicon(written))
@@ -60,7 +53,7 @@ def _read(path: Path) -> list[_Listed]:
             if heading is None or heading[1] not in _TAGS:
                 raise BadInput(
                     f"{path}, line {number}: a heading is a tag and a class, such as [NOUN person], "
-                    f"on a line of its own. The tags are {', '.join(_TAGS)}."
+                    f"on a line of its own. The tags are {', '.join(sorted(_TAGS))}."
                 )
         elif words:
             if heading is None:
@@ -114,57 +107,15 @@ def _treebank_entries(treebanks: Sequence[GoldSentence], lexicon: Lexicon) -> li
     return list(entries.values())
 
 
-def _spacy_table(name: str) -> Any:
-    return json.loads(gzip.decompress((files("spacy_lookups_data") / f"data/en_{name}.json.gz").read_bytes()))
-
-
-def _english(
-    listed: Sequence[_Listed], treebanks: Sequence[GoldSentence]
-) -> tuple[dict[str, EnglishWord], tuple[Entry, ...]]:
-    seen: dict[str, Counter[str]] = defaultdict(Counter)
-    for word in (word for sentence in treebanks for word in sentence.words if word.feats != "hi"):
-        seen[word.form.lower()][word.upos or "X"] += 1
-    senses: dict[tuple[str, str], list[str]] = defaultdict(list)
+def _english(listed: Sequence[_Listed], forms: Iterable[str]) -> Iterator[Entry]:
+    """Only for a form that is inflected, or has a class of meaning."""
+    senses: dict[str, dict[str, list[str]]] = defaultdict(dict)
     for upos, sense, (form, *_) in listed:
-        senses[form, upos].append(sense)
-    dictionary = _Dictionary()
-    clusters = _spacy_table("lexeme_cluster")
-    ranked = [form for form in _spacy_table("lexeme_prob") if re.fullmatch("[a-z]+|n't|'[a-z]+", form)]
-    ranks = {form: rank for rank, form in enumerate(ranked[:_RAREST])}
-    words, entries = {}, []
-    for form in ranks | {form: ranks.get(form, _RAREST) for form, _ in senses}:
-        rank = ranks.get(form, _RAREST)
-        lemmas = dictionary.lemmas(form) | {upos: form for upos in _CLOSED if (form, upos) in senses}
-        lemmas = {upos: form for upos in _WORDNET_TAGS.values() if (form, upos) in senses} | lemmas
-        if rank >= _ANY_SPELLING and not lemmas:
-            continue
-        counts = seen.get(form, Counter())
-        usual = [tag for tag, count in counts.most_common() if count >= max(3, counts.total() / 10)]
-        band = max(0, int(log(rank + 1, 4) - log(25, 4)))
-        words[form] = EnglishWord(band, clusters.get(form, 0), " ".join(dict.fromkeys([*usual, *lemmas])))
+        senses[form].setdefault(upos, []).append(sense)
+    for form in forms:
+        known = sorted(parser_lexicon.entries(form, "en"), key=lambda each: each.frequency)
+        lemmas = dict.fromkeys(senses[form], form) | {each.upos: each.lemma for each in known}
         for upos, lemma in lemmas.items():
-            inflection = "" if lemma == form else {"g": "ing", "s": "s"}.get(form[-1], "other")
-            for sense in senses.get((form, upos)) or senses.get((lemma, upos)) or [""] * (lemma != form):
-                entries.append(Entry(form, "be" if sense == "copula" else lemma, upos, sense, inflection))
-    return words, tuple(entries)
-
-
-class _Dictionary:
-    """WordNet's lemmas, with its rules and its exceptions for finding them."""
-
-    def __init__(self) -> None:
-        self._index = {part: set(words) for part, words in _spacy_table("lemma_index").items()}
-        self._exceptions = _spacy_table("lemma_exc")
-        self._rules = _spacy_table("lemma_rules")
-
-    def lemmas(self, form: str) -> dict[str, str]:
-        """By tag."""
-        found = {}
-        for part, upos in _WORDNET_TAGS.items():
-            stripped = (
-                form.removesuffix(old) + new for old, new in self._rules.get(part, ()) if form.endswith(old)
-            )
-            known = (lemma for lemma in (form, *stripped) if lemma in self._index[part] and len(lemma) > 1)
-            if lemma := next(iter(self._exceptions.get(part, {}).get(form, ())), None) or next(known, None):
-                found[upos] = lemma
-        return found
+            inflection = "" if lemma == form else "other"
+            for sense in senses[form].get(upos) or senses[lemma].get(upos) or [""] * (lemma != form):
+                yield Entry(form, "be" if sense == "copula" else lemma, upos, sense, inflection)

@@ -84,7 +84,9 @@ def _statements(document: Document, voices: Voices) -> Iterator[dict[str, Any]]:
 
 
 def _act(proposition: Proposition, target: Filler | None, clauses: Clauses) -> str:
-    """With a word without which the row would mislead: "voter contre", "être avec", "faire payer"."""
+    """With a word without which the row would mislead: "voter contre", "être avec", "virodh karna"."""
+    if host := proposition.arguments.get("ARGM-PRX"):
+        return f"{host.lemma.lower()} {proposition.lemma}"
     for word in clauses.words:
         is_marker = target and word.start == target.start and word.upos == "ADP"
         is_telling = word.lemma in ("contre", "against") or proposition.roleset == "be.01"

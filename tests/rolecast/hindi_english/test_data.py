@@ -82,18 +82,27 @@ def test_an_empty_file_or_another_encoding_is_named(tmp_path, lexicon, content, 
         read_conllu,
         read_word_frames,
         lambda path: read_labels(path, {}),
-        lambda path: build_lexicon(path, path, []),
+        lambda path: build_lexicon(path, path, [], lexicon),
     ):
         with pytest.raises(BadInput, match=message):
             read(path)
 
 
 @pytest.mark.parametrize("line", ["[NOUNS food]", "[NOUN food] chai", "chai / chay", "चाय"])
-def test_a_bad_line_of_a_word_list_is_named(tmp_path, line):
+def test_a_bad_line_of_a_word_list_is_named(tmp_path, lexicon, line):
     path = tmp_path / "hindi.words"
     path.write_text(f"[NOUN thing]\n{line}", "utf-8")
     with pytest.raises(BadInput, match="line 2"):
-        build_lexicon(path, path, [])
+        build_lexicon(path, path, [], lexicon)
+
+
+def test_word_lists_build_a_lexicon_with_inflections_variants_and_english_lemmas(tmp_path, lexicon):
+    (tmp_path / "hindi").write_text("[VERB act]\nnikal\n[PART negation]\nnahi/nope")
+    (tmp_path / "english").write_text("[VERB give]\ngive\n[NOUN thing]\nselfiestick/ssk")
+    built = build_lexicon(tmp_path / "hindi", tmp_path / "english", [], lexicon)
+    assert [built.readings(each).hindi[0].entry.lemma for each in ("nikla", "nope")] == ["nikalna", "nahi"]
+    assert ("give", "VERB", "give") in [entry[1:4] for entry in built.english["gave"]]
+    assert built.readings("ssk").english == ("selfiestick",)
 
 
 def reference(tmp_path, arguments):
