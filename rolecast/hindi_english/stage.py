@@ -2,26 +2,32 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from rolecast_core.document import Flag, GivenWord, Record
 from rolecast_core.settings import Settings
-from rolecast_core.spans import SpanFrame
 from rolecast_core.stages import Labelling, LabelRequest, ParseRequest, Stage, TextRequest, TracedText
 from rolecast_core.tokens import whole_token
 from rolecast_core.trace import SentenceTrace
 from rolecast_core.tree import Tree
 from rolecast_hindi import folder
+from rolecast_hindi.conventions import conventional
 from rolecast_hindi.flags import flags_of
 from rolecast_hindi.lexicon import Lexicon
-from rolecast_hindi.normal_forms import NEGATION, for_encoder, may_negate, normal_forms, word_language
+from rolecast_hindi.normal_forms import NEGATION, for_encoder, normal_forms, word_language
 from rolecast_hindi.sentences import given_tokens, split_sentences, tokenize
+from rolecast_models.feeds import Array
 from rolecast_models.folder import ModelFolder
 from rolecast_models.model import Model
 from rolecast_parser.parser import Parser
 from rolecast_parser.segments import BareWord
 from rolecast_pipeline.routes import by_labeller
 from rolecast_pipeline.tracing import Stages
+from rolecast_srl.decoding import TaggedSpan
 from rolecast_srl.labeller import Labeller
+
+_OPENING_COST = 1.0
+"""Of a span, in log probability. Without it, the heads cut phrases in two."""
 
 
 def load(settings: Settings) -> Stage[TextRequest, TracedText]:
@@ -77,19 +83,13 @@ class _Labeller(Labeller):
 
     def __call__(self, batch: Sequence[LabelRequest]) -> list[Labelling]:
         return [
-            Labelling(frames=tuple(self._checked(frame, Tree(request.words)) for frame in labelling.frames))
+            Labelling(frames=tuple(conventional(labelling.frames, Tree(request.words), self._lexicon)))
             for request, labelling in zip(batch, super().__call__(batch), strict=True)
         ]
 
-    def _checked(self, frame: SpanFrame, tree: Tree) -> SpanFrame:
-        """Only a negative word negates: a wrong negation would turn the whole proposition round."""
-        arguments = tuple(
-            each.model_copy(update={"start": words.start, "end": words.stop})
-            for each in frame.arguments
-            if each.head in (words := tree.without_outer_punctuation(each.positions))
-            if each.role != "ARGM-NEG" or any(may_negate(tree.words[at].form, self._lexicon) for at in words)
-        )
-        return frame.model_copy(update={"arguments": arguments})
+    def _decode(self, senses: Any, scores: Array, forbidden: Array) -> list[list[TaggedSpan]]:
+        scores[..., 1::2] -= _OPENING_COST
+        return super()._decode(senses, scores, forbidden)
 
 
 class HindiEnglish:

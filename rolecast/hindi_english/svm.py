@@ -14,9 +14,7 @@ from rolecast_hindi.linear import Features, LinearModel
 Example = tuple[Features, str]
 
 
-def fit_svm(
-    examples: Sequence[Example], cost: float = 1.0, least: int = 1, weights: Sequence[float] | None = None
-) -> LinearModel:
+def fit_svm(examples: Sequence[Example], cost: float = 1.0, least: int = 1) -> LinearModel:
     """At its defaults, this is `LinearSVC` at its own. A feature must occur `least` times."""
     counts = Counter(feature for features, _ in examples for feature in features)
     rows = {feature: row for row, feature in enumerate(each for each in counts if counts[each] >= least)}
@@ -27,7 +25,7 @@ def fit_svm(
     with warnings.catch_warnings():
         # The published setting stops after 1,000 iterations, converged or not.
         warnings.simplefilter("ignore", ConvergenceWarning)
-        svm = LinearSVC(C=cost, random_state=0).fit(matrix, [label for _, label in examples], weights)
+        svm = LinearSVC(C=cost, random_state=0).fit(matrix, [label for _, label in examples])
     coefficients, bias = svm.coef_, svm.intercept_
     if len(svm.classes_) == 2:
         coefficients, bias = np.vstack([-coefficients, coefficients]), np.hstack([-bias, bias])

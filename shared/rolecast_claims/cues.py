@@ -79,7 +79,8 @@ _HINDI_MODALS = {
 _HINDI_ENGLISH = Cues(
     auxiliaries=_ENGLISH.auxiliaries,
     modals={**_ENGLISH.modals, **dict(_HINDI_MODALS.keys())},
-    negators=_ENGLISH.negators | word_set("nahi nahin nahee nhi nai nahii mat bina नहीं नही मत बिना"),
+    # Hindi's negations come from the roles: in a tweet, the tree often hangs one from the wrong verb.
+    negators=_ENGLISH.negators,
     only=_ENGLISH.only,
     idioms=_ENGLISH.idioms,
     why=word_set("why kyun kyon kyu kaun क्यों कौन"),

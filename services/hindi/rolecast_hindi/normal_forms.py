@@ -52,12 +52,6 @@ def word_language(token: Token, guess: str) -> str:
     return "hi" if is_devanagari(token.form) and guess not in ("ne", "univ") else guess
 
 
-def may_negate(word: str, lexicon: Lexicon) -> bool:
-    readings = lexicon.readings(word.removeprefix("#"))
-    english = (entry for form in readings.english for entry in lexicon.english.get(form, ()))
-    return any(entry.sense == NEGATION for entry in (*english, *(match.entry for match in readings.hindi)))
-
-
 def normal_forms(words: Sequence[tuple[Token, str, str]], lexicon: Lexicon) -> list[NormalForm]:
     """Of a sentence's tokens, each with its language and its tag."""
 

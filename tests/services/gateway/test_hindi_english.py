@@ -38,6 +38,12 @@ def test_a_job_gives_every_format_as_one_text_does(gateway, job):
     assert (row["ARG0"], row["roleset"], row["negated"].lower()) == ("police ne", "", "true")
 
 
+def test_claims_count_a_light_verb_with_its_noun_and_its_polarity(gateway, job):
+    [row] = map(json.loads, gateway.get(f"/v1/jobs/{job}/claims?format=jsonl").text.splitlines())
+    found = [row[name] for name in ("lemma", "polarity", "holder", "status")]
+    assert found == ["arrest karna", "negative", None, None]
+
+
 @pytest.mark.parametrize(
     ("text", "negated", "modality"),
     [("main kal nahi aa sakta", True, ["can"]), ("mujhe ghar jaana chahiye", False, ["should"])],

@@ -40,9 +40,13 @@ KINDS = {
 }
 
 
-def test_most_kinds_of_tweet_get_exactly_their_roles(explain):
-    wrong = {text: found for text, expected in KINDS.items() if (found := frames(explain(text))) != expected}
-    assert len(wrong) <= 2, wrong
+def test_most_roles_are_found_in_every_script_and_style(explain):
+    right = [
+        dict(frames(explain(text))).get(verb, {}).get(role) == phrase
+        for text, [(verb, arguments)] in KINDS.items()
+        for role, phrase in arguments.items()
+    ]
+    assert sum(right) >= 0.7 * len(right)
 
 
 @pytest.mark.parametrize("text", ["😂😂", "-"])

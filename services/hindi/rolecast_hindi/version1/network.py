@@ -38,11 +38,9 @@ class SyntaxNetwork(nn.Module):
         super().__init__()
         self.vocabulary = vocabulary
         self.cues = nn.EmbeddingBag(len(vocabulary.cues), _CUE_WIDTH, mode="sum")
-        nn.init.normal_(self.cues.weight, std=0.05)
         self.norm = nn.LayerNorm(_CUE_WIDTH)
         self.lower = nn.LSTM(_CUE_WIDTH, _HIDDEN, batch_first=True, bidirectional=True)
         self.upper = nn.LSTM(2 * _HIDDEN, _HIDDEN, batch_first=True, bidirectional=True)
-        self.dropout = nn.Dropout(0.15)
         width = 2 * _HIDDEN + _CUE_WIDTH
         self.languages = nn.Linear(width, len(vocabulary.languages))
         self.upos = nn.Linear(width, len(vocabulary.upos))
@@ -53,14 +51,13 @@ class SyntaxNetwork(nn.Module):
             nn.Linear(3 * _RELATION_WIDTH, 128), nn.ReLU(), nn.Linear(128, len(vocabulary.relations))
         )
 
-    def forward(self, sentences: Sequence[Sequence[Sequence[int]]], hiding: Tensor | None = None) -> Scores:
-        """All sentences have one length, and a word is its cues. `hiding` is how often to hide each cue."""
+    def forward(self, sentences: Sequence[Sequence[Sequence[int]]]) -> Scores:
+        """All sentences have one length, and a word is its cues."""
         words = [word for sentence in sentences for word in sentence]
         ids = torch.from_numpy(np.array([cue for word in words for cue in word], dtype=np.int64))
         starts = torch.tensor([0, *accumulate(map(len, words[:-1]))])
-        kept = None if hiding is None else torch.bernoulli(1 - hiding[ids])
-        inputs = self.norm(self.cues(ids, starts, kept)).unflatten(0, (len(sentences), -1))
-        lower = self.dropout(self.lower(inputs)[0])
+        inputs = self.norm(self.cues(ids, starts)).unflatten(0, (len(sentences), -1))
+        lower = self.lower(inputs)[0]
         states = torch.cat([lower + self.upper(lower)[0], inputs], dim=-1)
         dependents, governors = nn.functional.leaky_relu(self.ends(states), 0.1).chunk(2, dim=-1)
         governors = torch.cat([self.root.expand(len(sentences), 1, -1), governors], dim=1)
