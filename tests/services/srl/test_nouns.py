@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from rolecast_claims.propositions import propositions
 from rolecast_core.document import Options, Record
 from support.processes import ROOT
 
@@ -72,3 +73,11 @@ def test_a_word_that_takes_a_side_has_a_frame(pipeline, text, sides):
     ]
 
     assert [(each.roleset, *(one.text for one in each.arguments)) for each in found] == sides
+
+
+def test_taking_a_side_has_the_status_and_the_polarity_of_its_copula(pipeline):
+    [document] = pipeline.label([Record(text="Je ne suis pas contre cette loi.")], Options(method="direct"))
+
+    [side] = [each for each in propositions(document) if each.predicate == "contre"]
+
+    assert (side.status, side.polarity, side.negated) == ("asserted", "negative", True)
