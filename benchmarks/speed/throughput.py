@@ -58,7 +58,7 @@ def against_release(data: Data) -> Iterator[Row]:
     (old := data.scratch / "release").mkdir(exist_ok=True)
     subprocess.run(["tar", "-x"], cwd=old, input=archive.stdout, check=True)
     packages = os.pathsep.join(map(str, [old, old / "shared", *old.glob("services/*")]))
-    for method, counts, least in (("direct", (256, 128), 1.5), ("projection", (64, 32), 1)):
+    for method, counts, least in (("direct", (256, 96), 1.5), ("projection", (48, 24), 1)):
         corpora = list(map(data.texts, _GENRES, counts))
         ours, theirs = _rates(method, corpora), _rates(method, corpora, PYTHONPATH=packages)
         for genre, texts, our, their in zip(_GENRES, corpora, ours, theirs, strict=True):

@@ -16,7 +16,7 @@ from rolecast_models.folder import SHIPPED
 from speed.texts import WARM_UP, Data, Row, ratio
 
 _SENTENCE = "Nous soutenons votre projet."
-_JOB_TEXTS: dict[Method, int] = {"fast": 2048, "direct": 256, "projection": 64, "fcfa": 64}
+_JOB_TEXTS: dict[Method, int] = {"fast": 1536, "direct": 192, "projection": 64, "fcfa": 32}
 
 
 def _seconds(work: Callable[[], object]) -> float:

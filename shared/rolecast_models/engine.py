@@ -35,12 +35,12 @@ class OnnxEngine:
         self._session = cache(self._open)
 
     def _open(self, graph: str, _process: int) -> onnxruntime.InferenceSession:
-        """A forked process opens its own, since threads do not survive a fork."""
+        """A forked process opens its own if it has threads, which do not survive a fork."""
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = self._threads if graph.startswith("encoder") else 1
         # Fusions could change the arithmetic, and looking for them only delays the start.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        options.enable_mem_pattern = False
+        options.enable_mem_pattern = options.enable_cpu_mem_arena = False
         # A thread that spins while it waits takes a core from another batch.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         path = self._graphs / f"{graph}.onnx"
@@ -51,7 +51,7 @@ class OnnxEngine:
 
     def run(self, graph: str, *inputs: Array) -> list[Array]:
         named = {f"input{at}": each for at, each in enumerate(inputs)}
-        outputs: list[Array] = self._session(graph, os.getpid()).run(None, named)
+        outputs: list[Array] = self._session(graph, os.getpid() if self._threads > 1 else 0).run(None, named)
         return outputs
 
     def roleset_table(self, prefix: str) -> Array:
