@@ -118,10 +118,11 @@ class Corpus:
         self.database.execute(f"CREATE OR REPLACE TEMP TABLE tallies AS {tallies}")
         totals = "SELECT count(*), coalesce(sum(count), 0) FROM tallies"
         [(row_count, count)] = self.database.execute(totals).fetchall()
-        [(days, months)] = self.database.execute(
-            "SELECT count(DISTINCT date[:10]), count(DISTINCT date[:7]) FROM chosen"
+        [(days, months, coarsest)] = self.database.execute(
+            "SELECT count(DISTINCT date[:10]), count(DISTINCT date[:7]), min(length(date)) FROM chosen"
         ).fetchall()
-        width = 10 if days <= 62 and months <= 3 else 7 if months <= 72 else 4
+        # A date with no day would make a period that holds other periods.
+        width = min(10 if days <= 62 and months <= 3 else 7 if months <= 72 else 4, coarsest or 10)
         acts = (
             "SELECT actor AS source, target, status, polarity FROM chosen WHERE actor_named AND target_named"
         )

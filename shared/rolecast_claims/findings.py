@@ -158,4 +158,4 @@ class Amendment(Frozen):
     start: int = Field(ge=0, lt=2**31, strict=True, description="The predicate's.")
     part: Part
     found: Name | None = Field(description="What the model said. Giving it as `name` undoes the amendment.")
-    name: Name | None
+    name: Name | None = Field(pattern=r"\S", description="Null is nobody.")

@@ -11,13 +11,14 @@ from pydantic import Field
 
 from rolecast_claims.corpus import UnknownColumn
 from rolecast_claims.findings import Actor, Amendment, ClaimFilters, ClaimsFormat, Evidence, Overview
+from rolecast_claims.statements import rows_of
 from rolecast_core.errors import TooLarge
 from rolecast_gateway.claims.counting import claims_of, uncounted
 from rolecast_gateway.claims.decisions import Decisions, Merge
 from rolecast_gateway.claims.export import export
 from rolecast_gateway.job_dependencies import JobDep
 from rolecast_gateway.job_routes import STATUS_HEADER
-from rolecast_gateway.review.corrections import subject_of
+from rolecast_gateway.review.corrections import Corrections, subject_of
 from rolecast_gateway.review.errors import NothingThere
 from rolecast_jobs.errors import JobNotFound, NewerFormat, StorageFull, StoreUnavailable
 from rolecast_jobs.sqlite_files import storage_errors
@@ -114,4 +115,10 @@ def amend_claim(job: JobDep, amendment: Amendment) -> None:
     answer = job.result(amendment.position)
     if answer is None:
         raise NothingThere(f"The job has no result at position {amendment.position}.")
+    claims = rows_of(Corrections(job.folder).applied(answer), job.request.attribution)["statements"]
+    if (amendment.start, amendment.found) not in {(each["start"], each[amendment.part]) for each in claims}:
+        raise NothingThere(
+            f"No claim there has the {amendment.part} {amendment.found!r}. "
+            "Take `position`, `start` and `found` from /claims/sentences."
+        )
     Decisions(job.folder).amend(subject_of(answer), amendment)

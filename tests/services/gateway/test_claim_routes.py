@@ -55,6 +55,15 @@ def test_an_amendment_moves_every_copy_and_can_be_undone(gateway, path):
     assert gateway.post(f"{path}/amendments", json=amendment | {"position": 9}).status_code == 404
 
 
+@pytest.mark.parametrize(
+    ("fault", "status"), [({"found": "Paul Vasseur"}, 404), ({"start": 0}, 404), ({"name": " "}, 422)]
+)
+def test_an_amendment_that_fits_no_claim_or_names_nobody_is_refused(gateway, path, fault, status):
+    amendment = {"position": 2, "start": 6, "part": "target", "found": "PaulVasseur", "name": "Zoé"}
+    assert gateway.post(f"{path}/amendments", json=amendment | fault).status_code == status
+    assert gateway.post(f"{path}/amendments", json=amendment).status_code == 204
+
+
 def test_the_alias_table_repeats_a_persons_merges_and_splits(gateway, path, tmp_path):
     gateway.post(f"{path}/merges", json={"name": "Morel", "actor": "Morel"})
     gateway.post(f"{path}/merges", json={"name": "auteur", "actor": "Paul Vasseur"})

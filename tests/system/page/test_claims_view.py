@@ -3,7 +3,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rolecast_jobs.store import JobStore
-from support.analysed import campaign, job_of
+from support.analysed import accusation, campaign, job_of
 
 
 @pytest.fixture
@@ -11,9 +11,8 @@ def job(server, data_dir):
     return job_of(JobStore(data_dir), campaign()).id
 
 
-@pytest.fixture(params=["page", "report"])
-def view(request, page, server, job, tmp_path):
-    if request.param == "page":
+def open_claims(page, server, job, form, tmp_path):
+    if form == "page":
         page.goto(f"{server.url}/#/jobs/{job}")
         page.get_by_role("link", name="Claims").click()
     else:
@@ -22,6 +21,11 @@ def view(request, page, server, job, tmp_path):
         )
         page.context.set_offline(True)
         page.goto(report.as_uri())
+
+
+@pytest.fixture(params=["page", "report"])
+def view(request, page, server, job, tmp_path):
+    open_claims(page, server, job, request.param, tmp_path)
     expect(page.get_by_text("5 claims in 3 rows")).to_be_visible()
     return page
 
@@ -56,6 +60,16 @@ def test_each_number_leads_to_its_sentences_with_their_words_marked(view):
     view.get_by_text("strongest ties").click()
     press(view, "Claire Morel speaks of =Zoé (asserted): 1")
     expect(view.locator(".said")).to_have_text(["Paul_Vasseur accuse =Zoé 😀</script><b>"])
+
+
+@pytest.mark.parametrize("form", ["page", "report"])
+def test_a_date_with_no_day_shares_its_bar_with_the_days_of_its_month(page, server, data_dir, tmp_path, form):
+    texts = [
+        accusation("Morel", name, date=date) for name, date in (("Zoé", "2022-03"), ("Léa", "2022-03-05"))
+    ]
+    open_claims(page, server, job_of(JobStore(data_dir), texts).id, form, tmp_path)
+    press(page, "2022-03, asserted: 2")
+    expect(page.locator(".said")).to_have_count(2)
 
 
 def test_filters_take_any_spelling_and_survive_a_reload(view):

@@ -62,7 +62,8 @@ function overview(filters) {
   const named = (claim, part) => claim[`${part}_named`] && claim[part];
   const dated = found.filter((claim) => claim.date);
   const [days, months] = [10, 7].map((width) => distinct(dated.map((claim) => claim.date.slice(0, width))));
-  const width = days <= 62 && months <= 3 ? 10 : months <= 72 ? 7 : 4;
+  const finest = days <= 62 && months <= 3 ? 10 : months <= 72 ? 7 : 4;
+  const width = dated.reduce((least, claim) => Math.min(least, claim.date.length), finest);
   const periods = dated.map(({ date, status, polarity }) => ({ period: date.slice(0, width), status, polarity }));
   const order = ({ period, status, polarity }) => `${period} ${status ?? "z"} ${polarity}`;
   return {
