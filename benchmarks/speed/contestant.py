@@ -21,7 +21,7 @@ def main(contestant: str, warm_up: list[str], passes: list[tuple[list[str], dict
     for texts, setting in [(warm_up, {}), *passes]:
         began = time.perf_counter()
         if "/" in contestant:
-            done = sum(1 for _ in nlp.pipe(texts, **setting))
+            done = sum(each is not None for each in nlp.pipe(texts, **setting))
         else:
             done = sum(not each.error for each in rolecast.stream(texts, method=contestant))  # type: ignore[arg-type]
         rates.append(done / (time.perf_counter() - began))
