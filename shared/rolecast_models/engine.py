@@ -40,7 +40,8 @@ class OnnxEngine:
         options.intra_op_num_threads = self._threads if graph.startswith("encoder") else 1
         # Fusions could change the arithmetic, and looking for them only delays the start.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        options.enable_mem_pattern = options.enable_cpu_mem_arena = False
+        # The encoder's buffers are large and of a bounded size, so keeping them saves a fifth of its time.
+        options.enable_mem_pattern, options.enable_cpu_mem_arena = False, graph.startswith("encoder")
         # A thread that spins while it waits takes a core from another batch.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         path = self._graphs / f"{graph}.onnx"
