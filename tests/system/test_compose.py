@@ -113,7 +113,7 @@ def test_one_request_id_is_in_every_log_and_the_text_in_none(stack):
 def test_the_public_port_does_not_serve_the_internal_routes(stack):
     path = "/internal/jobs/none/chunks/0/renew"
     assert httpx.post(stack.url("gateway") + path).status_code == 404
-    assert httpx.post(stack.url("gateway", 8001) + path).status_code == 409
+    assert httpx.post(stack.url("gateway", 8001) + path).json()["code"] == "other-release"
 
 
 def test_a_stage_that_is_down_is_named_and_its_return_is_noticed(stack):
