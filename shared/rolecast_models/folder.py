@@ -70,7 +70,7 @@ class Manifest(_Versioned):
     sizes: Sizes = Sizes()
     languages: tuple[Lang, ...] = ("fr", "en")
     lead_in: bool = True
-    """Whether the encoder was trained with a few words before a short sentence, to tell its language by."""
+    """Whether the encoder reads a few words before a short sentence, to tell its language by."""
     discourse: tuple[str, ...] = ()
     """The languages in which it has learnt names and claims."""
     upos: tuple[str, ...]
