@@ -114,7 +114,7 @@ def _links(names: Mapping[str, _Name]) -> dict[str, tuple[str, Reason]]:
             likeliest = max(candidates, key=rank)
             mentions, rivals = (
                 rank(likeliest)[0],
-                sum(rank(each)[0] for each in candidates if each != likeliest),
+                max((rank(each)[0] for each in candidates if each != likeliest), default=0),
             )
             # One mention of Brigitte Macron does not make her the Macron of a thousand others.
             fits = candidates[likeliest] == "handle" or (

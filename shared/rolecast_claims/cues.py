@@ -25,6 +25,8 @@ class Cues:
     us: Words
     you: Words
     titles: Words
+    kinds: Words = frozenset()
+    """Nouns that say who or what the name after them is."""
 
 
 _FRENCH = Cues(
@@ -48,6 +50,14 @@ _FRENCH = Cues(
     us=word_set("nous"),
     you=word_set("tu t' te toi vous"),
     titles=word_set("m m. mr mme mlle monsieur madame dr dr. pr me"),
+    kinds=word_set(
+        "m m. mr mme monsieur madame président présidente ministre maire député députée sénateur sénatrice"
+        " candidat candidate général colonel capitaine commandant docteur professeur juge préfet pape père"
+        " roi reine prince chancelier chancelière camarade collègue ami amie journaliste écrivain"
+        " dr pr porte-parole avocat avocate princesse abbé institut fondation université consortium"
+        " groupe société entreprise compagnie banque laboratoire géant firme multinationale cabinet agence"
+        " association collectif ong syndicat parti mouvement journal quotidien magazine région"
+    ),
 )
 _ENGLISH_MODALS = word_set("must should can could may might would shall ought")
 _ENGLISH_HEDGES = word_set(

@@ -50,6 +50,8 @@ def referring_words(clauses: Clauses, head: int, span: range) -> Iterator[list[i
                 each
                 for each in beside
                 if not tree.children(each, "case") and words[each].deprel != "nmod:poss"
+                # "Le groupe Total" is Total, but "la réforme Blanquer" is not Blanquer.
+                if words[each].deprel != "nmod" or clauses.spellings[at] in clauses.cues.kinds
             ]
             yield [at, *(each for each in bare if each > at and words[each].upos != "PRON")]
 

@@ -76,7 +76,8 @@ def _statements(document: Document, voices: Voices) -> Iterator[dict[str, Any]]:
         shared["lemma"] = _act(proposition, fillers.get("target"), clauses)
         for actor in actors:
             for target in targets:
-                if actor.name or target.name:
+                # "C'est grave" and "il est temps" are about nobody.
+                if actor.name or target.is_named or (target.name and proposition.roleset != "be.01"):
                     yield shared | {
                         **{"actor": actor.name, "actor_named": actor.is_named},
                         **{"target": target.name, "target_named": target.is_named},
@@ -128,5 +129,8 @@ def _parties(filler: Filler | None, clauses: Clauses, text: str, words_used: str
             and all(each.deprel in ("case", "det") for each in between)
         ):
             last = max([at, *tree.children(at, "flat")])
+            # "La crise sanitaire" is not "la crise".
+            last += last < inside[-1] and last + 1 in tree.children(at, "amod")
     noun = word.form if word.upos == "PROPN" else word.form.lower()
-    return [_Party(" ".join((noun + text[word.end : clauses.words[last].end]).split()))]
+    phrase = noun + text[word.end : clauses.words[last].end]
+    return [_Party(" ".join(phrase.replace("#", "").split()))]

@@ -33,6 +33,7 @@ _SLIGHT = 0.01
 _SURE_REFERENT = 0.5
 _SURE_NEGATIVE = 0.0
 _LONGEST_DESCRIPTION = 10
+_PLACING = ("sur", "à", "en", "via")
 
 Discourse = tuple[tuple[Mention, ...], tuple[tuple[Claim, ...], ...]]
 """A document's mentions, and each sentence's claims."""
@@ -140,7 +141,7 @@ class _Document:
 
     def _names(self) -> dict[int, Mention]:
         scores, words = np.concatenate([each.names for each in self.scores]), self._words
-        spans = tagged_spans(scores, [word.form for word in words], [at for at, _ in self._places])
+        spans = tagged_spans(scores, words, [at for at, _ in self._places])
         names = [
             Name(words[start].start, words[end - 1].end, None if kind is None else NAME_TYPES[kind])
             for start, end, kind in spans
@@ -193,9 +194,10 @@ class _Document:
     def _claim(self, word: Word, scores: _Scores, at: int, mentions: dict[int, Mention]) -> Claim:
         holder, surely = None, float(np.exp(scores.holders[at, AUTHOR]))
         if surely < 0.5:
-            tally = _tally(scores.holders[at], scores.start, mentions)
+            answers = _tally(scores.holders[at], scores.start, mentions)
+            tally = [each for each in answers if not self._is_setting(*each[1:])]
             by_author = sum(probability for probability, target, _ in tally if target == "author")
-            if by_author >= 0.5 or len(tally) == (by_author > 0):
+            if by_author >= sum(each[0] for each in tally) / 2:
                 surely = by_author
             else:
                 surely, target, row = next(each for each in tally if each[1] != "author")
@@ -218,6 +220,22 @@ class _Document:
             tense=tense,
             confidence=round(min(surely, by_status[status], 1 / (1 + 2.718281828 ** -abs(negative))), 3),
         )
+
+    def _is_setting(self, target: _Target, row: int) -> bool:
+        """A topic or a station, which the pointer takes for a speaker: "Mali : …", "sur @SudRadio : …"."""
+        if isinstance(target, str) or (isinstance(target, Mention) and target.type == "PER"):
+            return False
+        sentence, at = self._places[row]
+        words = self.sentences[sentence].words
+        tree = Tree(words)
+        at = words[at].head - 1 if words[at].deprel.startswith("flat") else at
+        if words[at].deprel.startswith("nsubj") or words[at].upos == "PRON":
+            return False
+        markers = {words[each].norm.lower() for each in tree.children(at, "case", "det")}
+        if markers:
+            return not markers.isdisjoint(_PLACING)
+        is_topic = not isinstance(target, Mention) or target.type == "LOC"
+        return is_topic and words[at].deprel == "root" and any(each.form == ":" for each in words[at:])
 
     def _holder(self, target: _Target, row: int, mentions: dict[int, Mention]) -> Holder:
         if isinstance(target, Mention):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rolecast_core.document import EntityType
+from rolecast_core.document import EntityType, Word
 from rolecast_core.word_sets import unaccented
 from rolecast_models.feeds import Array
 
@@ -22,23 +22,26 @@ class Name(NamedTuple):
 
 
 def tagged_spans(
-    scores: Array, forms: Sequence[str], sentences: Sequence[int]
+    scores: Array, words: Sequence[Word], sentences: Sequence[int]
 ) -> list[tuple[int, int, int | None]]:
     """From log probabilities of `NAME_TAGS`, each name's first word, one past its last, and its type.
 
     A handle is always a name, and a whole one, though the tagger may not know of what.
     """
-    odds = np.exp(scores)
+    odds, forms = np.exp(scores), [word.form for word in words]
     is_name, begins = (odds[:, 0] < 0.5).tolist(), (odds[:, 1::2].sum(1) > odds[:, 2::2].sum(1)).tolist()
     spans: list[list[int]] = []
-    for at, form in enumerate(forms):
-        is_handle = form[0] == "@" and len(form) > 1
+    for at, word in enumerate(words):
+        is_handle = word.form[0] == "@" and len(word.form) > 1
         if is_name[at] or is_handle:
             follows = bool(spans) and spans[-1][1] == at and sentences[at - 1] == sentences[at]
-            if follows and not (begins[at] or is_handle or forms[at - 1][0] == "@"):
+            if follows and not is_handle and _goes_on(words[at - 1], word, begins=begins[at]):
                 spans[-1][1] += 1
             else:
                 spans.append([at, at + 1])
+    for span in spans:
+        while span[1] > span[0] and _is_link(words[span[1] - 1]):
+            span[1] -= 1
     return [
         (
             start,
@@ -48,6 +51,17 @@ def tagged_spans(
         for start, end in spans
         if any(map(str.isalpha, "".join(forms[start:end])))
     ]
+
+
+def _is_link(word: Word) -> bool:
+    return word.upos in ("ADP", "DET") and word.form[0] != "@"
+
+
+def _goes_on(last: Word, word: Word, *, begins: bool) -> bool:
+    """The tagger sees a second name begin in "Conseil d'État", and none in a run of hashtags."""
+    if last.form[0] == "@" or last.form[0] == word.form[0] == "#":
+        return False
+    return not begins or _is_link(last) or len(last.form.rstrip(".")) == 1
 
 
 def fullest_names(names: Sequence[Name], text: str) -> list[str]:

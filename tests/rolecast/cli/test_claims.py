@@ -133,6 +133,24 @@ def test_a_vote_against_someone_is_not_counted_as_a_vote_for_them():
     ]
 
 
+def test_a_noun_is_counted_with_its_whole_complement_and_without_a_hash_sign():
+    document = analysed(
+        "Paul/PROPN/2/nsubj nie/VERB/0/root #coût/NOUN/2/obj de/ADP/5/case crise/NOUN/3/nmod "
+        "sanitaire/ADJ/5/amod",
+        {"nie": ("deny.01", {"ARG0": "Paul", "ARG1": "#coût"})},
+    )
+    assert rolecast.claims([document]).target.tolist() == ["coût de crise sanitaire"]
+
+
+def test_a_side_has_its_copulas_status_and_a_copula_about_nobody_has_no_row():
+    document = analysed(
+        "Est/AUX/4/cop -il/PRON/4/nsubj contre/ADP/4/case impôt/NOUN/0/root",
+        {"Est": ("be.01", {"ARG1": "-il", "ARG2": "impôt"}), "contre": ("oppose.01", {"ARG1": "impôt"})},
+        {"Est": {"status": "asked"}},
+    )
+    assert rolecast.claims([document])[["roleset", "status"]].values.tolist() == [["oppose.01", "asked"]]
+
+
 def test_scores_take_any_spelling_and_leave_out_optional_actors():
     document = accusation("Morel", "Zoé", {"holder": "Paul", "polarity": "negative"})
     actors = [{"spellings": each} for each in (["auteur"], ["Claire Morel", "MOREL"], ["Zoé"], ["Luc"])]

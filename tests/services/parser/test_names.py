@@ -7,6 +7,11 @@ from hypothesis import strategies as st
 
 from rolecast_core.document import Options, Record
 from rolecast_parser.names import Name, fullest_names, tagged_spans
+from support import built
+
+
+def words_of(forms):
+    return built.words(" ".join(f"{form}/PROPN/0/root" for form in forms))
 
 
 @pytest.mark.parametrize(
@@ -38,12 +43,28 @@ def test_names_never_overlap_or_cross_a_sentence_and_a_handle_is_one_alone(words
     tags, forms, breaks = zip(*words, strict=True)
     sentences = np.cumsum(breaks).tolist()
 
-    spans = tagged_spans(np.log(np.eye(7)[list(tags)] * 0.93 + 0.01), forms, sentences)
+    spans = tagged_spans(np.log(np.eye(7)[list(tags)] * 0.93 + 0.01), words_of(forms), sentences)
 
     covered = [at for start, end, _ in spans for at in range(start, end)]
     assert covered == sorted(set(covered))
     assert all(sentences[start] == sentences[end - 1] for start, end, _ in spans)
     assert {(at, at + 1) for at, form in enumerate(forms) if form[0] == "@"} <= {each[:2] for each in spans}
+
+
+@pytest.mark.parametrize(
+    ("description", "tags", "spans"),
+    [
+        ("Conseil/NOUN/0/root d'/ADP/3/case État/NOUN/1/nmod", [3, 4, 3], [(0, 3)]),
+        ("E./PROPN/0/root Roux/PROPN/1/flat:name", [1, 1], [(0, 2)]),
+        ("Roux/PROPN/0/root de/ADP/3/case nuit/NOUN/1/nmod", [1, 2, 0], [(0, 1)]),
+        ("#Roux/PROPN/0/root #Vidal/PROPN/1/flat:name", [1, 2], [(0, 1), (1, 2)]),
+        ("Roux/PROPN/0/root Lyon/PROPN/1/nmod", [1, 5], [(0, 1), (1, 2)]),
+    ],
+)
+def test_a_name_is_whole_and_ends_on_no_preposition(description, tags, spans):
+    found = tagged_spans(np.log(np.eye(7)[tags] * 0.93 + 0.01), built.words(description), [0] * len(tags))
+
+    assert [each[:2] for each in found] == spans
 
 
 @pytest.mark.parametrize("method", ["direct", "fast"])

@@ -38,6 +38,8 @@ def test_two_people_with_one_surname_stay_two_and_the_surname_goes_to_neither():
 
 def test_a_very_rare_namesake_neither_blocks_a_surname_nor_takes_it():
     assert merged(("Paul Vasseur", "PER", 200), "Zoé Vasseur", "Vasseur")["Vasseur"] == "Paul Vasseur"
+    strays = ("Loi Vasseur", "Mrs Vasseur", "Zoé Vasseur")
+    assert merged(("Paul Vasseur", "PER", 60), *strays, "Vasseur")["Vasseur"] == "Paul Vasseur"
     assert merged("Zoé Vasseur", ("Vasseur", "PER", 200))["Vasseur"] == "Vasseur"
 
 

@@ -112,6 +112,8 @@ def test_tu_is_the_one_replied_to_if_there_is_just_one(second, entities):
         ("Paul/PROPN/1/nsubj et/CCONJ/4/cc Zoé/PROPN/2/conj", ("Paul", "Zoé")),
         ("maire/NOUN/1/nsubj ,/PUNCT/4/punct Zoé/PROPN/2/appos", ("Zoé",)),
         ("projet/NOUN/1/nsubj de/ADP/4/case Zoé/PROPN/2/nmod", ()),
+        ("ministre/NOUN/1/nsubj Zoé/PROPN/2/nmod", ("Zoé",)),
+        ("réforme/NOUN/1/nsubj Zoé/PROPN/2/nmod", ()),
     ],
 )
 @pytest.mark.parametrize("is_learnt", [True, False])
