@@ -181,7 +181,8 @@ def _surest(stage: HindiEnglish, texts: Sequence[str]) -> list[OffsetDocument]:
         return OffsetFrame(predicate=(frame.predicate.start, frame.predicate.end), arguments=tuple(arguments))
 
     def doubt(labelled: tuple[str, list[Frame]]) -> float:
-        return -fmean([each.confidence for frame in labelled[1] for each in (frame, *frame.arguments)] or [0])
+        arguments = [each.confidence for frame in labelled[1] for each in frame.arguments]
+        return -fmean([*arguments, *(frame.confidence for frame in labelled[1])] or [0])
 
     surest = sorted(_frames(stage, texts), key=doubt)[: round(_SUREST * len(texts))]
     return [OffsetDocument(id="", text=text, frames=tuple(map(offsets, frames))) for text, frames in surest]
