@@ -10,7 +10,6 @@ import numpy as np
 from rolecast.corpora.gold import SOME_NUMBERED_ROLE, GoldFrame, GoldSentence, Passage
 from rolecast.training.discourse_targets import UNLABELLED, discourse_targets
 from rolecast_core.document import Lang
-from rolecast_core.languages import LANGUAGES
 from rolecast_core.rolesets import rolesets
 from rolecast_models.discourse_labels import marks_of
 from rolecast_models.feeds import Array, VisibleWords, encoder_feed, layout, word_columns
@@ -93,9 +92,7 @@ class Batcher:
             seen.append([])
             for sentence in passage.sentences:
                 visible = VisibleWords.of(sentence.words, sentence.lang)
-                windows = self._subwords.windows(
-                    visible.tokens, LANGUAGES[sentence.lang].lead_in * self._manifest.lead_in
-                )
+                windows = self._subwords.windows(visible.tokens, self._manifest.lead_in_of(sentence.lang))
                 if len(windows) == 1:
                     seen[-1].append(_Seen(sentence, visible, start))
                     framed += windows

@@ -8,6 +8,7 @@ from pydantic import Field, ValidationError
 
 from rolecast_core.document import Frozen, Lang
 from rolecast_core.errors import ModelError
+from rolecast_core.languages import LANGUAGES
 
 FORMAT_VERSION = 3
 """The manifest's defaults describe the networks of versions 1 and 2, which lack the later fields."""
@@ -69,8 +70,8 @@ class Manifest(_Versioned):
     """Set for a distilled model, whose folder holds its own encoder, as graphs."""
     sizes: Sizes = Sizes()
     languages: tuple[Lang, ...] = ("fr", "en")
-    lead_in: bool = True
-    """Whether the encoder reads a few words before a short sentence, to tell its language by."""
+    lead_in: bool | dict[Lang, tuple[str, ...]] = True
+    """What the encoder reads before a short sentence, to tell its language by. True: the language's own."""
     discourse: tuple[str, ...] = ()
     """The languages in which it has learnt names and claims."""
     upos: tuple[str, ...]
@@ -83,6 +84,11 @@ class Manifest(_Versioned):
     """Whether French has role heads of its own, beside those that English uses."""
     calibration: Calibration = Calibration()
     """Of French arguments' `confidence`."""
+
+    def lead_in_of(self, lang: Lang) -> tuple[str, ...]:
+        if isinstance(self.lead_in, dict):
+            return self.lead_in.get(lang, ())
+        return LANGUAGES[lang].lead_in if self.lead_in else ()
 
     def roles_prefix(self, lang: str) -> str:
         """What the names of a language's role weights start with."""

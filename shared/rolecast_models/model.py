@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 
 from rolecast_core.errors import ModelError
-from rolecast_core.languages import LANGUAGES
 from rolecast_core.rolesets import ROLESETS_FILE
 from rolecast_core.settings import Settings
 from rolecast_core.stages import Encoding
@@ -90,7 +89,7 @@ class Model:
         windows = [
             (at, window)
             for at, (tokens, lang) in enumerate(missing)
-            for window in self._subwords.windows(tokens, LANGUAGES[lang].lead_in * self.manifest.lead_in)
+            for window in self._subwords.windows(tokens, self.manifest.lead_in_of(lang))
         ]
         layers = [[b"", b""] for _ in missing]
         for (at, _), parts in zip(windows, self._encode([each for _, each in windows], inner), strict=True):

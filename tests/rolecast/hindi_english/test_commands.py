@@ -69,13 +69,13 @@ def test_the_table_has_every_published_cell_beside_ours(tweet_files):
 @pytest.mark.models
 def test_raw_text_scores_count_wrong_roles_and_missed_predicates(tmp_path):
     frames = [
-        {"predicate": "khaya", "arguments": {"ARG0": "usne", "ARG2": "khana"}},
-        {"predicate": "khana", "arguments": {"ARG0": ["usne"]}},
+        {"predicate": "kharida", "arguments": {"ARG0": "maine", "ARGM-TMP": "kal", "ARG2": "phone"}},
+        {"predicate": "phone", "arguments": {"ARG0": ["maine"]}},
     ]
-    lines = [{"text": "usne khana khaya", "frames": frames}, {"text": "😂", "frames": []}]
+    lines = [{"text": "maine kal new phone kharida", "frames": frames}, {"text": "😂", "frames": []}]
     (tmp_path / "reference.jsonl").write_text("\n".join(map(json.dumps, lines)))
     report = evaluate("text", tmp_path / "reference.jsonl")
-    assert report["arguments"]["counts"] == {"right": 1, "predicted": 2, "reference": 3}
+    assert report["arguments"]["counts"] == {"right": 2, "predicted": 3, "reference": 4}
     assert report["predicates"]["counts"] == {"right": 1, "predicted": 1, "reference": 2}
 
 
