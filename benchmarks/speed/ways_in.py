@@ -12,6 +12,7 @@ from rig import ROLECAST, Rig, running
 import rolecast
 from rolecast_core.document import Method
 from rolecast_formats.registry import FORMATS
+from rolecast_hindi.folder import SHIPPED as SHIPPED_HINDI
 from rolecast_models.folder import SHIPPED
 from speed.texts import WARM_UP, Data, Row, ratio
 
@@ -62,7 +63,7 @@ def start(_: Data) -> Iterator[Row]:
     label = partial(_command, "label", "--method", "fast", "--text", _SENTENCE)
     seconds = min(_seconds(label) for _ in range(5))
     yield Row("From the command to `fast`'s first label", f"{seconds:.2f} s", "1 s", seconds <= 1)
-    size = sum(file.stat().st_size for file in SHIPPED.rglob("*")) / 1e6
+    size = sum(file.stat().st_size for folder in (SHIPPED, SHIPPED_HINDI) for file in folder.rglob("*")) / 1e6
     yield Row("All shipped weights", f"{size:.0f} MB", "60 MB", size <= 60)
 
 
