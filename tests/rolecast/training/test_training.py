@@ -70,7 +70,7 @@ def recipe(tmp_path_factory):
 
 @pytest.mark.models
 def test_the_command_trains_a_folder_that_labels_what_it_learnt(recipe, tmp_path):
-    command = ["train", "--output", tmp_path / "model", "--epochs", 90, "--english", *recipe.english]
+    command = ["train", "--output", tmp_path / "model", "--epochs", 300, "--english", *recipe.english]
     command = [str(part) for part in (*command, "--treebank", *recipe.treebanks, "--french", *recipe.french)]
 
     result = CliRunner().invoke(
