@@ -53,8 +53,12 @@ class Clauses:
         """A noun or an adjective has none, unless it is under a copula or a light verb."""
         verb = verb_of(frame)
         if self.words[verb].upos == "ADP" and (noun := self.tree.parent(verb)) is not None:
-            # In "je suis contre la loi", the copula hangs from the noun.
-            return self._claims.get(noun) if self.tree.children(noun, "cop") else None
+            # In "je suis contre la loi", the copula hangs from the noun, or else the noun from it.
+            above = self.words[noun].head - 1
+            is_under_copula = above >= 0 and self.words[above].upos == "AUX"
+            if self.tree.children(noun, "cop"):
+                return self._claims.get(noun)
+            return self._claims.get(above) if is_under_copula else None
         claim = self._claims.get(self.head(verb))
         is_verb = self.words[verb].upos in ("VERB", "AUX")
         takes_copula = self.words[verb].upos == "ADJ" and self.tree.children(verb, "cop")

@@ -134,7 +134,7 @@ class _Document:
         for scores in self.scores:
             for at in range(len(scores.names)):
                 word = self._words[row := scores.start + scores.repeated + at]
-                if word.upos == "VERB" or word.deprel in ("cop", "aux:caus", "root"):
+                if _heads_a_claim(word) or word.deprel == "root":
                     claims[self._places[row][0]].append(self._claim(word, scores, at, mentions))
         in_order = {each.start: each for _, each in sorted(mentions.items())}
         return tuple(in_order.values()), tuple(map(tuple, claims))
@@ -204,7 +204,7 @@ class _Document:
                 if isinstance(target, int) and self._words[row].upos not in ("NOUN", "PROPN", "PRON"):
                     target = "nobody"
                 holder = self._holder(target, row, mentions)
-        if word.upos != "VERB" and word.deprel == "root":
+        if not _heads_a_claim(word):
             return Claim(word=word.id, holder=holder, confidence=round(min(surely, 1), 3))
         odds = np.exp(scores.standings[at]).tolist()
         by_status: dict[object, float] = defaultdict(float)
@@ -261,6 +261,12 @@ class _Document:
         # The word "-t-il" keeps what joins it to its verb.
         joint = words[first].form.rfind("-") + 1 if words[first].form[0] == "-" else 0
         return words[first].start + joint, words[last].end
+
+
+def _heads_a_claim(word: Word) -> bool:
+    """A verb or a copula, even one that the parser has made the head of its clause."""
+    stands_alone = word.upos == "AUX" and not word.deprel.startswith("aux")
+    return word.upos == "VERB" or word.deprel in ("cop", "aux:caus") or stands_alone
 
 
 def _tally(scores: Array, start: int, mentions: dict[int, Mention]) -> list[tuple[float, _Target, int]]:
