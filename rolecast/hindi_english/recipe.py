@@ -17,7 +17,7 @@ from rolecast.hindi_english.treebanks import code_mixed_sentence, read_conllu
 from rolecast.hindi_english.tweets import ROLES, Tweet, UdTweet, fold_of
 from rolecast.hindi_english.word_frames import read_word_frames
 from rolecast.hindi_english.word_lists import build_lexicon
-from rolecast.training.calibrating import fitted
+from rolecast.training.calibrating import Judged, fitted, judge
 from rolecast.training.export import write_manifest
 from rolecast.training.loop import CHECKPOINT, Run
 from rolecast.training.mixture import Corpus
@@ -190,15 +190,12 @@ def _surest(stage: HindiEnglish, texts: Sequence[str]) -> list[OffsetDocument]:
 
 def calibrate(path: Path, lexicon: Lexicon, dev: Sequence[OffsetDocument]) -> None:
     """Fits an uncalibrated folder's `confidence`, unless there is too little to go on."""
-    judged = []
+    judged: list[Judged] = []
     found = _frames(HindiEnglish(path, lexicon, Settings()), [each.text for each in dev])
     for reference, (_, frames) in zip(dev, found, strict=True):
         gold = {frame.predicate[0]: frame.arguments for frame in reference.frames}
         for frame in frames:
-            for each in frame.arguments:
-                spans = (one.span for one in gold.get(frame.predicate.start, ()) if one.role == each.role)
-                is_right = any(start <= each.head.start < end for start, end in spans)
-                judged.append((each.confidence, frame.confidence, is_right))
+            judged += judge(frame, gold.get(frame.predicate.start, ()))
     if calibration := fitted(judged):
         manifest = models.ModelFolder.open(path).manifest
         write_manifest(manifest.model_copy(update={"calibration": calibration}), path)

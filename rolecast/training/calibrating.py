@@ -9,7 +9,8 @@ from pathlib import Path
 from sklearn.linear_model import LogisticRegression
 
 from rolecast.training.export import write_manifest
-from rolecast_core.offsets import OffsetDocument, OffsetFrame
+from rolecast_core.document import Frame
+from rolecast_core.offsets import OffsetArgument, OffsetDocument, OffsetFrame
 from rolecast_core.settings import Settings
 from rolecast_core.spans import locate
 from rolecast_core.stages import LabelRequest, ParseRequest
@@ -33,7 +34,8 @@ def calibrate(path: Path, references: Sequence[OffsetDocument], settings: Settin
     """With too little to go on, the folder stays as it is."""
     if sum(len(frame.arguments) for each in references for frame in each.frames) < FEWEST_ARGUMENTS:
         return
-    folder, lang = ModelFolder.open(path), ModelFolder.open(path).manifest.languages[0]
+    folder = ModelFolder.open(path)
+    lang = folder.manifest.languages[0]
     model = Model(
         replace(folder, manifest=folder.manifest.model_copy(update={"calibration": Calibration()})), settings
     )
@@ -49,7 +51,7 @@ def calibrate(path: Path, references: Sequence[OffsetDocument], settings: Settin
     senses = _sense_weights([each for sentence in sentences for each in _senses(labeller, *sentence)])
     model.manifest = model.manifest.model_copy(update={"calibration": senses})
     labeller = Labeller(model, lang)
-    judged = []
+    judged: list[Judged] = []
     for (reference, request), labelling in zip(
         sentences, labeller([each for _, each in sentences]), strict=True
     ):
@@ -61,13 +63,21 @@ def calibrate(path: Path, references: Sequence[OffsetDocument], settings: Settin
                 or reference.other_frames is not None
                 or request.words[frame.predicate.word - 1].upos == "VERB"
             ):
-                for each in (each for each in frame.arguments if each.role[1] != "-"):
-                    rivals = (one.span for one in (own.arguments if own else ()) if one.role == each.role)
-                    judged.append(
-                        (each.confidence, frame.confidence, any(a <= each.head.start < b for a, b in rivals))
-                    )
+                judged += judge(frame, own.arguments if own else ())
     calibration = (fitted(judged) or senses).model_copy(update={"sense": senses.sense, "count": senses.count})
     write_manifest(folder.manifest.model_copy(update={"calibration": calibration}), path)
+
+
+def judge(frame: Frame, gold: Sequence[OffsetArgument]) -> Iterator[Judged]:
+    """Each of its arguments but the `R-` and `C-` ones, which no reference has."""
+    for each in frame.arguments:
+        if not each.role.startswith(("R-", "C-")):
+            spans = (one.span for one in gold if one.role == each.role)
+            yield (
+                each.confidence,
+                frame.confidence,
+                any(start <= each.head.start < end for start, end in spans),
+            )
 
 
 def _frames(reference: OffsetDocument) -> tuple[OffsetFrame, ...]:

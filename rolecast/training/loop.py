@@ -41,8 +41,9 @@ class Run:
 def training_device() -> str:
     settings = Settings()
     torch.set_num_threads(thread_count(settings))
-    torch.set_float32_matmul_precision("high" if choose_device(settings) == "cuda" else "highest")
-    return choose_device(settings)
+    device = choose_device(settings)
+    torch.set_float32_matmul_precision("high" if device == "cuda" else "highest")
+    return device
 
 
 def schedule(

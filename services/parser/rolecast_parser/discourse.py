@@ -1,5 +1,6 @@
 """Reads a document's names, who its pronouns and descriptions mean, and its claims."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -31,7 +32,6 @@ _LENGTH_STEP = 32
 _WORDS_AT_ONCE = 2048
 _SLIGHT = 0.01
 _SURE_REFERENT = 0.5
-_SURE_NEGATIVE = 0.0
 _LONGEST_DESCRIPTION = 10
 _PLACING = ("sur", "à", "en", "via")
 
@@ -216,9 +216,9 @@ class _Document:
             word=word.id,
             holder=holder,
             status=status,
-            polarity="negative" if negative > _SURE_NEGATIVE else "positive",
+            polarity="negative" if negative > 0 else "positive",
             tense=tense,
-            confidence=round(min(surely, by_status[status], 1 / (1 + 2.718281828 ** -abs(negative))), 3),
+            confidence=round(min(surely, by_status[status], 1 / (1 + math.exp(-abs(negative)))), 3),
         )
 
     def _is_setting(self, target: _Target, row: int) -> bool:
