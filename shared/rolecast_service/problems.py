@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 from starlette.routing import Match
 
-from rolecast_core.errors import BadInput, EmptyText, ModelError, RolecastError, StageUnavailable, TooLarge
+from rolecast_core.errors import RolecastError
 from rolecast_service.errors import InvalidRequest, UnreadableBody, UnsupportedMediaType
 from rolecast_service.logs import request_id
 from rolecast_service.wire import Problem
@@ -18,14 +18,6 @@ from rolecast_service.wire import Problem
 MEDIA_TYPE = "application/problem+json"
 
 _FAULTS_NAMED = 5
-_DESCRIPTIONS: dict[type[RolecastError], str] = {
-    RolecastError: "The server failed. Its log has the cause, under the request id.",
-    BadInput: "The input cannot be used, for the reason that the detail gives.",
-    EmptyText: "The text has no words.",
-    TooLarge: "The request is past a limit, which the detail names.",
-    ModelError: "A model cannot be loaded, or labels the probe sentence wrongly.",
-    StageUnavailable: "A stage, which the detail names, cannot be reached. The request can be sent again.",
-}
 
 
 class Refusal(HTTPException):
@@ -38,8 +30,8 @@ class Refusal(HTTPException):
 
 def problem_response(error: RolecastError) -> Response:
     headers = {}
-    if seconds := getattr(error, "retry_after", None):
-        headers["Retry-After"] = str(seconds)
+    if error.retry_after:
+        headers["Retry-After"] = str(error.retry_after)
     if error.status == HTTPStatus.UNAUTHORIZED:
         headers["WWW-Authenticate"] = "Bearer"
     return _response(error.status, error.code, str(error), headers)
@@ -100,7 +92,9 @@ def _allowed(app: FastAPI, request: Request) -> str:
 
 
 def _description(error: type[RolecastError]) -> str:
-    return _DESCRIPTIONS.get(error) or " ".join((error.__doc__ or error.code).split())
+    if error is RolecastError:
+        return "The server failed. Its log has the cause, under the request id."
+    return " ".join((error.__doc__ or error.code).split())
 
 
 def _problem(status: int, code: str, detail: str, request: str | None = None) -> Problem:
