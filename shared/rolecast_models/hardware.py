@@ -5,6 +5,7 @@ import logging
 import math
 import os
 import shutil
+import warnings
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import distributions
@@ -36,8 +37,9 @@ def _gpu_fault() -> str | None:
     import torch
 
     try:
-        # `is_available` is also true of a card that this build has no kernels for.
-        torch.ones(1, device="cuda").add(1).item()
+        # `is_available` is also true of a card that this build has no kernels for, and torch warns at length.
+        with warnings.catch_warnings(action="ignore"):
+            torch.ones(1, device="cuda").add(1).item()
     except (RuntimeError, AssertionError) as error:
         fault = f"torch cannot use a GPU ({str(error).splitlines()[0]})"
         logger.warning("Running on the CPU: %s.", fault)
