@@ -97,7 +97,7 @@ services:
     depends_on: { redis: { condition: service_healthy } }
 
   # It downloads and converts what the volume lacks, and ends. So the stages need no torch and no network.
-  models:
+  models: &models
     <<: *model-service
     build: { <<: *build, target: models-torch }
     command: [rolecast, models, pull]
@@ -136,11 +136,19 @@ services:
     depends_on: {}
     command: [rolecast, serve, fast, --host, 0.0.0.0, --port, "8000", --published-on, none]
 
+  # A process keeps the gigabytes that converting takes, so the stage leaves that to one that ends.
+  hindi-english-models:
+    <<: *models
+    profiles: [hindi-english]
+    command: [rolecast, models, pull, --lang, hi-en]
+    depends_on: { models: { condition: service_completed_successfully } }
+
   hindi-english:
     <<: *model-service
-    # It converts its own weights, and runs a folder of release 0.2 on torch.
+    # A model folder of release 0.2 runs on torch.
     build: { <<: *build, target: models-torch }
     profiles: [hindi-english]
+    depends_on: { hindi-english-models: { condition: service_completed_successfully } }
     command: [rolecast, serve, hindi-english, --host, 0.0.0.0, --port, "8000", --published-on, none]
 
   projector:

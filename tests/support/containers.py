@@ -51,7 +51,8 @@ class ComposeStack:
         self.url = f"http://127.0.0.1:{port}"
         changes = {name: {"image": service["image"]} for name, service in _services(variables).items()}
         changes["parser-cuda"]["extends"] = {"file": str(ROOT / "docker-compose.yml"), "service": "parser"}
-        changes["models"] |= {"environment": hub, "volumes": mounts}
+        for name in ("models", "hindi-english-models"):
+            changes[name] |= {"environment": hub, "volumes": mounts}
         (folder / "test.json").write_text(json.dumps({"services": changes}))
         self._env = environment(without_settings() | variables | {"ROLECAST_PUBLISH_PORT": port})
         self._command = [*compose_command(), "--project-name", _PROJECT, "--env-file", os.devnull]
@@ -115,7 +116,7 @@ class BuildahStack:
                 command = self._command(name, replica, self._services[name]["command"])
                 self._running[replica] = self._processes.start(command)
         for name, replica in replicas:
-            seconds = _DOWNLOAD_SECONDS if name == "models" else PATIENCE
+            seconds = _DOWNLOAD_SECONDS if name.endswith("models") else PATIENCE
             wait_until(partial(self._is_up, name, replica), replica, seconds)
 
     def _is_up(self, name, replica):
@@ -158,7 +159,7 @@ class BuildahStack:
             for each in service.get("volumes", ())
         ]
         network = ["nsenter", f"--net=/run/netns/{replica}"]
-        if name == "models":
+        if name.endswith("models"):
             hub, certificates = _hub_access()
             network, variables, mounts = [], variables | hub, mounts[1:] + certificates
         options = [f"--env={variable}={value}" for variable, value in variables.items()]

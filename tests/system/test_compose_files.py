@@ -31,10 +31,19 @@ def with_torch(services):
     }
 
 
-def test_every_stage_is_a_service_and_two_services_need_their_profiles():
-    everything = {"gateway", "worker", "redis", "models", "stance", *STAGES}
+def test_every_stage_is_a_service_and_the_optional_ones_need_their_profiles():
+    optional = {"stance", "hindi-english", "hindi-english-models"}
+    everything = {"gateway", "worker", "redis", "models", *optional, *STAGES}
     assert set(resolved(profile="*")) == everything
-    assert set(resolved()) == everything - {"stance", "hindi-english"}
+    assert set(resolved()) == everything - optional
+
+
+def test_the_hindi_english_stage_finds_its_weights_converted_by_a_service_that_ends():
+    services = resolved(profile="hindi-english")
+    stage, converter = services["hindi-english"], services["hindi-english-models"]
+    assert stage["depends_on"]["hindi-english-models"]["condition"] == "service_completed_successfully"
+    assert (converter["environment"], converter["volumes"]) == (stage["environment"], stage["volumes"])
+    assert converter["restart"] == "no"
 
 
 def test_the_hindi_english_service_comes_with_its_profile_and_is_guarded_like_any_stage():
