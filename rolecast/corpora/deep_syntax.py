@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from rolecast.corpora.gold import SOME_NUMBERED_ROLE, GoldFrame, Passage, covered, plain_sentences
+from rolecast.corpora.gold import SOME_NUMBERED_ROLE, Passage, covered, headless_frame, plain_sentences
 from rolecast_core.document import EntityType, Frozen
 from rolecast_core.errors import BadInput
 from rolecast_core.offsets import OffsetEntity, Offsets
@@ -46,7 +46,6 @@ def deep_passage(deep: DeepText) -> Passage:
     sentences = []
     for sentence in plain_sentences(deep.text, "fr"):
         words, frames = sentence.words, []
-        every = frozenset(range(len(words)))
         for verb in deep.verbs:
             # A relative pronoun's role goes to its antecedent in our scheme.
             fillers = {at for each in (*verb.subjects, *verb.objects) for at in covered(words, each)}
@@ -54,8 +53,8 @@ def deep_passage(deep: DeepText) -> Passage:
                 at for at in fillers if words[at].norm.lower() not in ("qui", "que", "qu'", "se", "s'", "il")
             }
             if fillers and (predicate := covered(words, verb.predicate)):
-                arguments = tuple((SOME_NUMBERED_ROLE, at, at + 1) for at in sorted(fillers))
-                frames.append(GoldFrame(predicate[-1], "", arguments, unknown=every))
-        sentences.append(replace(sentence, frames=tuple(frames), unknown=every))
+                arguments = ((SOME_NUMBERED_ROLE, at, at + 1) for at in sorted(fillers))
+                frames.append(headless_frame(predicate[-1], "", arguments))
+        sentences.append(replace(sentence, frames=tuple(frames)).only_as_labelled())
     entities = tuple(OffsetEntity(type=name.type, names=(name.span,)) for name in names)
     return Passage(tuple(sentences), entities, has_all_names=True)

@@ -6,7 +6,7 @@ import tarfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from rolecast.corpora.gold import GoldFrame, GoldSentence, GoldWord
+from rolecast.corpora.gold import GoldSentence, GoldWord, headless_frame
 from rolecast_core.errors import BadInput
 from rolecast_core.rolesets import rolesets
 
@@ -46,5 +46,5 @@ def _examples(roleset: str, block: str) -> Iterator[GoldSentence]:
             words = tuple(
                 GoldWord(form, form, at, at + 1) for at, form in enumerate(map(html.unescape, forms))
             )
-            frame = GoldFrame(int(place), roleset, tuple(each[:3] for each in found))
-            yield GoldSentence("en", text, words, (frame,), frozenset(range(len(words))) - {frame.predicate})
+            frame = headless_frame(int(place), roleset, (each[:3] for each in found))
+            yield GoldSentence("en", text, words, (frame,), frozenset(range(len(words))) - {int(place)})

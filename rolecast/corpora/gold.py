@@ -1,12 +1,13 @@
 """Labelled text as training reads it, whatever corpus it comes from. None means that a corpus is silent."""
 
 import zlib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from rolecast_core.document import Lang
 from rolecast_core.offsets import OffsetEntity, OffsetFrame, Offsets
+from rolecast_core.spans import Evoker, RoleSpan, SpanFrame
 from rolecast_parser.segments import bare_sentences, split_contractions
 
 SOME_NUMBERED_ROLE = "ARG"
@@ -25,28 +26,24 @@ class GoldWord(NamedTuple):
     deprel: str | None = None
 
 
-class GoldFrame(NamedTuple):
-    predicate: int
-    roleset: str
-    """Empty where it is not known."""
-    arguments: tuple[tuple[str, int, int], ...]
-    """Role, first word, one past the last word."""
-    heads: tuple[int, ...] = ()
-    unknown: frozenset[int] = frozenset()
-    """Words that may belong to an argument, for all that the corpus says."""
-    is_verbal: bool = True
-    """On a verb, or on the noun of a light verb."""
-
-
 @dataclass(frozen=True)
 class GoldSentence:
     lang: Lang
     text: str
     words: tuple[GoldWord, ...]
-    frames: tuple[GoldFrame, ...] | None = None
+    frames: tuple[SpanFrame, ...] | None = None
     unknown: frozenset[int] = frozenset()
     """Words of which the corpus does not say whether they are predicates."""
-    labels_nouns: bool = True
+    unknown_roles: Mapping[int, frozenset[int]] = field(default_factory=dict)
+    """By predicate: the words that may belong to an argument, for all that the corpus says."""
+    nouns: frozenset[int] | None = frozenset()
+    """The predicates that are labelled as nouns or adjectives, or None if the corpus labels none."""
+
+    def only_as_labelled(self) -> "GoldSentence":
+        """A word with no label may deserve one."""
+        every = frozenset(range(len(self.words)))
+        predicates = (frame.evoker.predicate for frame in self.frames or ())
+        return replace(self, unknown=every, unknown_roles=dict.fromkeys(predicates, every))
 
 
 @dataclass(frozen=True)
@@ -58,6 +55,12 @@ class Passage:
     claims: tuple[OffsetFrame, ...] = ()
     has_all_names: bool = False
     has_all_referents: bool = False
+
+
+def headless_frame(predicate: int, roleset: str, spans: Iterable[tuple[str, int, int]]) -> SpanFrame:
+    """From each argument's role, start and end. Training reads no head, so the first word stands for it."""
+    arguments = tuple(RoleSpan(role=role, start=start, end=end, head=start) for role, start, end in spans)
+    return SpanFrame(evoker=Evoker(predicate=predicate, roleset=roleset), arguments=arguments)
 
 
 def plain_sentences(text: str, lang: Lang) -> Iterator[GoldSentence]:

@@ -2,19 +2,21 @@
 
 import json
 import zlib
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 from pydantic import ValidationError
 
-from rolecast.corpora.gold import GoldFrame, GoldSentence, Passage, covered, plain_sentences
+from rolecast.corpora.gold import GoldSentence, GoldWord, Passage, covered, headless_frame, plain_sentences
 from rolecast.corpora.text_ids import text_by_id
 from rolecast.corpora.typed_frames import parse_typed_line
 from rolecast_core.document import DEFAULT_LANG, Lang
 from rolecast_core.errors import BadInput
 from rolecast_core.offsets import OffsetDocument, OffsetFrame
 from rolecast_core.rolesets import LIGHT_VERB
+from rolecast_core.spans import SpanFrame
 from rolecast_formats.source import suffix_of, utf8_lines
 
 Split = Literal["train", "dev", "all"]
@@ -73,37 +75,28 @@ def _offset_document(line: str, texts: Path | None) -> OffsetDocument:
 
 def passage_of(document: OffsetDocument, lang: Lang = DEFAULT_LANG) -> Passage:
     """Of a `partial` one, only the labels that it has are known."""
-    frames = [(each, True) for each in document.frames] + [
-        (each, False) for each in document.other_frames or ()
-    ]
-    sentences = tuple(
-        replace(
-            sentence,
-            frames=tuple(filter(None, (word_frame(*frame, sentence) for frame in frames))),
-            labels_nouns=document.other_frames is not None,
-        )
-        for sentence in plain_sentences(document.text, lang)
-    )
+    sentences = tuple(with_frames(each, document) for each in plain_sentences(document.text, lang))
     if document.partial:
-        sentences = tuple(_only_as_labelled(each) for each in sentences if each.frames)
+        sentences = tuple(each.only_as_labelled() for each in sentences if each.frames)
     has_entities = document.entities is not None
     claims = tuple(frame for frame in document.frames if frame.claim)
     return Passage(sentences, document.entities or (), claims, has_entities, has_entities)
 
 
-def _only_as_labelled(sentence: GoldSentence) -> GoldSentence:
-    every = frozenset(range(len(sentence.words)))
-    frames = tuple(frame._replace(unknown=every) for frame in sentence.frames or ())
-    return replace(sentence, frames=frames, unknown=every)
+def with_frames(sentence: GoldSentence, document: OffsetDocument) -> GoldSentence:
+    """Those of the document's that are on its words."""
+    verbs, others = (
+        tuple(_over_words(each or (), sentence.words)) for each in (document.frames, document.other_frames)
+    )
+    nouns = None if document.other_frames is None else frozenset(each.evoker.predicate for each in others)
+    return replace(sentence, frames=verbs + others, nouns=nouns)
 
 
-def word_frame(frame: OffsetFrame, is_verbal: bool, sentence: GoldSentence) -> GoldFrame | None:
-    words = sentence.words
-    if not (words[0].start < frame.predicate[1] and frame.predicate[0] < words[-1].end):
-        return None
-    if not (predicate := covered(words, frame.predicate)):
-        return None
-    spans = [(argument.role, covered(words, argument.span)) for argument in frame.arguments]
-    spans += [(LIGHT_VERB, covered(words, frame.light_verb))] if frame.light_verb else []
-    arguments = tuple((role, at[0], at[-1] + 1) for role, at in spans if at)
-    return GoldFrame(predicate[-1], frame.roleset or "", arguments, is_verbal=is_verbal)
+def _over_words(frames: Sequence[OffsetFrame], words: Sequence[GoldWord]) -> Iterator[SpanFrame]:
+    for frame in frames:
+        is_inside = words[0].start < frame.predicate[1] and frame.predicate[0] < words[-1].end
+        if is_inside and (predicate := covered(words, frame.predicate)):
+            spans = [(argument.role, covered(words, argument.span)) for argument in frame.arguments]
+            spans += [(LIGHT_VERB, covered(words, frame.light_verb))] if frame.light_verb else []
+            arguments = ((role, at[0], at[-1] + 1) for role, at in spans if at)
+            yield headless_frame(predicate[-1], frame.roleset or "", arguments)

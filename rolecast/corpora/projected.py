@@ -3,11 +3,11 @@
 from collections import Counter
 from pathlib import Path
 
-from rolecast.corpora.gold import GoldFrame, GoldSentence, GoldWord
+from rolecast.corpora.gold import GoldSentence, GoldWord
 from rolecast.corpora.parallelism.landings import landings
 from rolecast_core.errors import BadInput
 from rolecast_core.rolesets import LIGHT_VERB
-from rolecast_core.spans import SpanFrame
+from rolecast_core.spans import RoleSpan, SpanFrame, is_verbal
 from rolecast_core.tree import Tree
 from rolecast_formats.bilingual import SentencePair, Side, read_bilingual
 
@@ -36,37 +36,36 @@ def _is_partial(pair: SentencePair) -> bool:
 
 def gold_sentence(side: Side, is_partial: bool) -> GoldSentence:
     """The parser's tags and tree are left out: it must not learn from its own output."""
-    tree, frames = Tree(side.words), side.span_frames
+    tree = Tree(side.words)
     verbs = {at for at, word in enumerate(side.words) if word.upos == "VERB" or tree.relation(at) == "cop"}
     # Only corpora that were labelled for them teach which nouns are predicates.
-    frames = tuple(
-        each
-        for each in frames
-        if each.evoker.light_verb is not None or side.words[each.evoker.predicate].upos in ("VERB", "AUX")
-    )
-    explained = {frame.evoker.predicate for frame in frames} | {frame.evoker.light_verb for frame in frames}
+    frames = [_as_taught(each) for each in side.span_frames if is_verbal(each, side.words)]
+    explained = {at for frame in frames for at in frame.evoker.positions}
     explained |= {each.head for frame in frames for each in frame.arguments if each.role == "ARGM-MOD"}
     return GoldSentence(
         "fr",
         side.text,
         tuple(GoldWord(word.form, word.norm, word.start, word.end, word.lemma) for word in side.words),
-        tuple(_gold_frame(frame, tree, is_partial) for frame in frames),
+        tuple(frames),
         # A filter may have dropped their frames, so their silence is no evidence.
         unknown=frozenset(verbs - explained),
-        labels_nouns=False,
+        unknown_roles={each.evoker.predicate: _bare(each, tree) for each in frames if is_partial},
+        nouns=None,
     )
 
 
-def _gold_frame(frame: SpanFrame, tree: Tree, is_partial: bool) -> GoldFrame:
-    evoker = frame.evoker
-    arguments = [
-        (each.role, each.start, each.end) for each in frame.arguments if not each.role.startswith("R-")
-    ]
-    if evoker.light_verb is not None:
-        arguments.append((LIGHT_VERB, evoker.light_verb, evoker.light_verb + 1))
-    verb = evoker.predicate if evoker.light_verb is None else evoker.light_verb
+def _as_taught(frame: SpanFrame) -> SpanFrame:
+    """The heads tag a light verb as an argument, and no `R-` role."""
+    arguments = [each for each in frame.arguments if not each.role.startswith("R-")]
+    if (verb := frame.evoker.light_verb) is not None:
+        arguments.append(RoleSpan(role=LIGHT_VERB, start=verb, end=verb + 1, head=verb))
+    return SpanFrame(evoker=frame.evoker, arguments=tuple(arguments))
+
+
+def _bare(frame: SpanFrame, tree: Tree) -> frozenset[int]:
+    """The words of its clause's phrases that have no role."""
+    verb = frame.evoker.positions[-1]
     clause = tree.words[verb].head - 1 if tree.relation(verb) == "cop" else verb
-    labelled = {evoker.predicate, *(at for _, start, end in arguments for at in range(start, end))}
-    phrases = (tree.subtree(child) for child in tree.children(clause, *_ARGUMENT_RELATIONS))
-    bare = (at for phrase in phrases if is_partial and labelled.isdisjoint(phrase) for at in phrase)
-    return GoldFrame(evoker.predicate, evoker.roleset, tuple(arguments), unknown=frozenset(bare))
+    labelled = {frame.evoker.predicate, *(at for each in frame.arguments for at in each.positions)}
+    phrases = map(tree.subtree, tree.children(clause, *_ARGUMENT_RELATIONS))
+    return frozenset(at for phrase in phrases if labelled.isdisjoint(phrase) for at in phrase)

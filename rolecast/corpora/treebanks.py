@@ -6,9 +6,10 @@ from typing import Any
 
 import conllu
 
-from rolecast.corpora.gold import GoldFrame, GoldSentence, GoldWord
+from rolecast.corpora.gold import GoldSentence, GoldWord
 from rolecast_core.document import Lang
 from rolecast_core.errors import BadInput
+from rolecast_core.spans import Evoker, RoleSpan, SpanFrame
 from rolecast_core.tokens import Token, whole_token
 from rolecast_formats.conllu_blocks import propbank_role
 from rolecast_formats.source import utf8_lines
@@ -47,16 +48,20 @@ def treebank_sentence(rows: conllu.TokenList, lang: Lang) -> GoldSentence:
     )  # fmt: skip
     frames = None
     if "up:pred" in owned[0][0]:
-        frames = tuple(_frame(at, row) for at, (row, _) in enumerate(owned) if row["up:pred"] != "_")
+        frames = tuple(_frame(at, row, words) for at, (row, _) in enumerate(owned) if row["up:pred"] != "_")
     return GoldSentence(lang, text.rstrip(), words, frames)
 
 
-def _frame(position: int, row: dict[str, Any]) -> GoldFrame:
-    def entries(column: str) -> list[list[str]]:
-        return [entry.rsplit(":", 1) for entry in row[column].split("|") if entry != "_"]
-
-    spans = [(propbank_role(role), span.split("-")) for role, span in entries("up:argspans")]
-    arguments = tuple((role, int(first) - 1, int(last)) for role, (first, last) in spans)
-    return GoldFrame(
-        position, row["up:pred"], arguments, tuple(int(at) - 1 for _, at in entries("up:argheads"))
+def _frame(position: int, row: dict[str, Any], words: tuple[GoldWord, ...]) -> SpanFrame:
+    spans, heads = (
+        [entry.rpartition(":") for entry in row[column].split("|") if entry != "_"]
+        for column in ("up:argspans", "up:argheads")
     )
+    arguments = []
+    for at, (role, _, span) in enumerate(spans):
+        first, last = map(int, span.split("-"))
+        ids = range(first, last + 1)
+        tops = (id_ for id_, word in enumerate(words, 1) if id_ in ids and word.head not in ids)
+        head = int(heads[at][2]) if len(heads) == len(spans) else next(tops, first)
+        arguments.append(RoleSpan(role=propbank_role(role), start=first - 1, end=last, head=head - 1))
+    return SpanFrame(evoker=Evoker(predicate=position, roleset=row["up:pred"]), arguments=tuple(arguments))

@@ -101,7 +101,8 @@ def english_roles(path: Path, settings: Settings) -> Figures:
     for batch in _batches(sentences):
         requests = [
             LabelRequest(
-                words=parse.sentences[0], predicates=tuple(each.predicate for each in gold.frames or ())
+                words=parse.sentences[0],
+                predicates=tuple(each.evoker.predicate for each in gold.frames or ()),
             )
             for gold, parse in zip(batch, stages.parser([*map(treebanks.words_only, batch)]), strict=True)
         ]

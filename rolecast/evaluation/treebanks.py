@@ -80,14 +80,14 @@ def _universal(feats: str | None) -> set[str]:
 
 def score_spans(sentence: GoldSentence, frames: Sequence[SpanFrame]) -> Counts:
     """Exact spans with their roles. The predicate itself, which was given, does not count."""
-    reference = {
-        (frame.predicate, *argument) for frame in sentence.frames or () for argument in frame.arguments
-    }
-    predicted = {
-        (frame.evoker.predicate, argument.role, argument.start, argument.end)
-        for frame in frames
-        for argument in frame.arguments
-    }
+    reference, predicted = (
+        {
+            (frame.evoker.predicate, each.role, each.start, each.end)
+            for frame in side
+            for each in frame.arguments
+        }
+        for side in (sentence.frames or (), frames)
+    )
     return Counts.of(reference, predicted)
 
 
@@ -98,9 +98,11 @@ def as_offset_document(sentence: GoldSentence) -> OffsetDocument:
     frames = []
     for frame in sentence.frames or ():
         arguments = tuple(
-            OffsetArgument(role=role, span=span(start, end), head=span(head, head + 1))
-            for (role, start, end), head in zip(frame.arguments, frame.heads, strict=True)
+            OffsetArgument(
+                role=each.role, span=span(each.start, each.end), head=span(each.head, each.head + 1)
+            )
+            for each in frame.arguments
         )
-        predicate = span(frame.predicate, frame.predicate + 1)
-        frames.append(OffsetFrame(predicate=predicate, roleset=frame.roleset, arguments=arguments))
+        predicate = span(frame.evoker.predicate, frame.evoker.predicate + 1)
+        frames.append(OffsetFrame(predicate=predicate, roleset=frame.evoker.roleset, arguments=arguments))
     return OffsetDocument(id="1", text=sentence.text, frames=tuple(frames))

@@ -3,13 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from rolecast.corpora.gold import GoldSentence, GoldWord
-from rolecast.corpora.labelled_texts import word_frame
+from rolecast.corpora.labelled_texts import with_frames
 from rolecast.hindi_english.stage import bare_sentences
 from rolecast.hindi_english.text_files import numbered_lines, read_text
 from rolecast.hindi_english.tweets import ROLES
@@ -85,6 +84,4 @@ def sentences_of(document: OffsetDocument, lexicon: Lexicon) -> Iterator[GoldSen
             is_plain = norm.isalpha() and norm.islower() and all(entry.upos != "PROPN" for entry in hindi)
             lang = "hi" * bool(hindi) + "en" * bool(readings.english) if is_plain else ""
             words.append(GoldWord(form, norm, start, end, upos="VERB" if is_verb else "?", feats=lang))
-        sentence = GoldSentence("hi-en", document.text, tuple(words))
-        frames = (word_frame(frame, True, sentence) for frame in document.frames)
-        yield replace(sentence, frames=tuple(filter(None, frames)))
+        yield with_frames(GoldSentence("hi-en", document.text, tuple(words)), document)

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from rolecast.corpora.gold import GoldFrame, GoldSentence, GoldWord
+from rolecast.corpora.gold import GoldSentence, GoldWord, headless_frame
 from rolecast.corpora.treebanks import read_treebank
 from rolecast.hindi_english.tweets import ROLES, Tweet, UdTweet
 from rolecast_core.errors import BadInput
+from rolecast_core.spans import SpanFrame
 from rolecast_core.word_sets import word_set
 from rolecast_hindi.devanagari import is_devanagari
 
@@ -46,20 +47,20 @@ def _word(word: GoldWord, lang: str) -> GoldWord:
     return word._replace(feats=lang, deprel=deprel)
 
 
-def _frame(frame: GoldFrame, words: tuple[GoldWord, ...]) -> GoldFrame | None:
+def _frame(frame: SpanFrame, words: tuple[GoldWord, ...]) -> SpanFrame | None:
     """Only main verbs and copulas have frames, and only the phrases of their own clause have roles."""
-    verb = words[frame.predicate]
+    verb = words[frame.evoker.predicate]
     if verb.upos != "VERB" and verb.deprel != "cop":
         return None
-    clause = int(verb.head or 0) if verb.deprel == "cop" else frame.predicate + 1
+    clause = int(verb.head or 0) if verb.deprel == "cop" else frame.evoker.predicate + 1
     arguments = []
-    for role, start, end in frame.arguments:
-        tops = (at for at in range(start, end) if clause in (words[at].head, at + 1))
+    for each in frame.arguments:
+        tops = (at for at in each.positions if clause in (words[at].head, at + 1))
         head = max(tops, key=lambda at: (at + 1 == clause, words[at].upos != "PUNCT"), default=None)
         if head is not None:
-            own = _role(role.removeprefix("R-"), words[head], words[start].form.lower(), verb)
-            arguments += [(own, start, end)] * (own in ROLES)
-    return GoldFrame(frame.predicate, "", tuple(arguments))
+            own = _role(each.role.removeprefix("R-"), words[head], words[each.start].form.lower(), verb)
+            arguments += [(own, each.start, each.end)] * (own in ROLES)
+    return headless_frame(frame.evoker.predicate, "", arguments)
 
 
 def _role(role: str, head: GoldWord, first: str, verb: GoldWord) -> str:
@@ -92,11 +93,11 @@ def code_mixed_sentence(ud: UdTweet, tweet: Tweet | None) -> GoldSentence:
     return GoldSentence("hi-en", "", tuple(words), tuple(_frames(tweet)) if tweet else None)
 
 
-def _frames(tweet: Tweet) -> Iterator[GoldFrame]:
+def _frames(tweet: Tweet) -> Iterator[SpanFrame]:
     for at, verb in enumerate(tweet.nodes):
         if verb.tag == "VM" and verb.ud is not None:
             roles = ((tweet.nodes[child].role, _span(tweet, child, verb.ud)) for child in tweet.children(at))
-            yield GoldFrame(verb.ud, "", tuple((role, *span) for role, span in roles if role and span))
+            yield headless_frame(verb.ud, "", ((role, *span) for role, span in roles if role and span))
 
 
 def _span(tweet: Tweet, head: int, verb: int) -> tuple[int, int] | None:

@@ -1,16 +1,17 @@
 """Turns passages into the arrays that a step of training reads: each head's inputs, and its answers."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
-from rolecast.corpora.gold import SOME_NUMBERED_ROLE, GoldFrame, GoldSentence, Passage
+from rolecast.corpora.gold import SOME_NUMBERED_ROLE, GoldSentence, Passage
 from rolecast.training.discourse_targets import UNLABELLED, discourse_targets
 from rolecast_core.document import Lang
 from rolecast_core.rolesets import rolesets
+from rolecast_core.spans import SpanFrame
 from rolecast_models.discourse_labels import marks_of
 from rolecast_models.feeds import Array, VisibleWords, encoder_feed, layout, word_columns
 from rolecast_models.folder import Lexicon, Manifest
@@ -122,24 +123,19 @@ class Batcher:
         length = max(len(each.visible.positions) for each in sentences)
         for number, (sentence, visible, _) in enumerate(sentences):
             places = {position: place for place, position in enumerate(visible.positions)}
-            gold = [frame for frame in sentence.frames or () if frame.predicate in places]
-            unknown = (
-                set() if sentence.labels_nouns else {at for at in places if self._may_be_noun(sentence, at)}
-            )
-            unknown -= {
-                start
-                for frame in gold
-                for role, start, _ in frame.arguments
-                if role in ("ARGM-LVB", "ARGM-MOD")
-            }
-            known = dict.fromkeys(unknown, UNLABELLED) | {frame.predicate: 1 for frame in gold}
+            gold = [frame for frame in sentence.frames or () if frame.evoker.predicate in places]
+            unknown = {at for at in places if sentence.nouns is None and self._may_be_noun(sentence, at)}
+            arguments = (each for frame in gold for each in frame.arguments)
+            unknown -= {each.start for each in arguments if each.role in ("ARGM-LVB", "ARGM-MOD")}
+            known = dict.fromkeys(unknown, UNLABELLED) | {frame.evoker.predicate: 1 for frame in gold}
             known |= dict.fromkeys(sentence.unknown, UNLABELLED)
             marks += [known.get(at, 0) for at in places]
             for frame in gold:
-                listed = self._choices(sentence.words[frame.predicate].norm, sentence.lang)
-                roleset = self._index.get(frame.roleset, UNLABELLED)
-                frames.append((number, places[frame.predicate], roleset, known[frame.predicate]))
-                tags.append(self._tags(frame, places, length))
+                at, roleset = frame.evoker.predicate, self._index.get(frame.evoker.roleset, UNLABELLED)
+                listed = self._choices(sentence.words[at].norm, sentence.lang)
+                frames.append((number, places[at], roleset, known[at]))
+                own = self._tags(frame, places, sentence.unknown_roles.get(at, ()))
+                tags.append(own + [UNLABELLED] * (length - len(own)))
                 choices.append(listed if roleset == UNLABELLED else ((roleset, 1.0),))
                 rivals.update(row for row, _ in listed)
         columns = {"marks": marks, "frames": frames, "tags": tags, "rivals": sorted(rivals)}
@@ -147,18 +143,16 @@ class Batcher:
             choices
         )
 
-    def _tags(self, frame: GoldFrame, places: dict[int, int], length: int) -> list[int]:
+    def _tags(self, frame: SpanFrame, places: dict[int, int], unknown: Container[int]) -> list[int]:
         """0 outside any argument; then a beginning and an inside tag for each role."""
-        tags = [UNLABELLED if position in frame.unknown else 0 for position in places]
-        for role, start, end in frame.arguments:
-            inside, code = (
-                [places[at] for at in range(start, end) if at in places],
-                self._classes["role"].get(role),
-            )
+        tags = [UNLABELLED if position in unknown else 0 for position in places]
+        for each in frame.arguments:
+            inside = [places[at] for at in each.positions if at in places]
+            code = self._classes["role"].get(each.role)
+            other = NUMBERED if each.role == SOME_NUMBERED_ROLE else UNLABELLED
             for at in inside:
-                other = NUMBERED if role == SOME_NUMBERED_ROLE else UNLABELLED
                 tags[at] = other if code is None else 2 * code + 1 + (at > inside[0])
-        return tags + [UNLABELLED] * (length - len(tags))
+        return tags
 
     def _may_be_noun(self, sentence: GoldSentence, at: int) -> bool:
         word = sentence.words[at].norm

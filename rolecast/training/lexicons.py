@@ -97,10 +97,10 @@ def _labelled_rolesets(corpora: Sequence[Corpus], lang: Lang) -> Counts:
     counts: Counts = defaultdict(Counter)
     for sentence in (each for corpus in corpora if corpus.counts_senses for each in corpus.sentences):
         for frame in (sentence.frames or ()) if sentence.lang == lang else ():
-            word = sentence.words[frame.predicate]
-            is_verb = frame.is_verbal and all(role != LIGHT_VERB for role, _, _ in frame.arguments)
+            at, roleset = frame.evoker.predicate, frame.evoker.roleset
+            is_noun = at in (sentence.nouns or ()) or any(each.role == LIGHT_VERB for each in frame.arguments)
             # With no tag to go by, "suis" is the copula.
-            upos = "NOUN" if not is_verb else "AUX" if frame.roleset.startswith("be.") else "VERB"
-            if frame.roleset in rolesets() and word.norm:
-                counts[(word.lemma or lemmatize(word.norm.lower(), upos, lang)).lower()][frame.roleset] += 1
+            upos = "NOUN" if is_noun else "AUX" if roleset.startswith("be.") else "VERB"
+            if roleset in rolesets() and (word := sentence.words[at]).norm:
+                counts[(word.lemma or lemmatize(word.norm.lower(), upos, lang)).lower()][roleset] += 1
     return counts

@@ -180,4 +180,5 @@ def test_a_paninian_argument_spans_its_subtree(tweet_files):
     [tweet, *_], _ = DataFiles.among([tweet_files]).tweets()
     nodes = (replace(tweet.nodes[0], parent=1, role=None), *tweet.nodes[1:])
     [frame] = code_mixed_sentence(tweet.ud, replace(tweet, nodes=nodes)).frames
-    assert (frame.predicate, frame.arguments) == (2, (("ARG1", 0, 2),))
+    assert frame.evoker.predicate == 2
+    assert [(each.role, each.start, each.end) for each in frame.arguments] == [("ARG1", 0, 2)]

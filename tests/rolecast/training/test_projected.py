@@ -77,7 +77,7 @@ def test_a_projected_sentence_is_read_once_and_gives_way_to_a_correction(tmp_pat
 
     corpora = read_corpora(Recipe(projected=(path,), corrections=tmp_path / "fixed.txt"))
 
-    found = [(each.text, each.frames[0].roleset) for part in corpora for each in part.sentences]
+    found = [(each.text, each.frames[0].evoker.roleset) for part in corpora for each in part.sentences]
     assert found == [("Marie aime Paris", "love.01"), ("Marie aime Lyon", "support.01")]
 
 
@@ -90,5 +90,5 @@ def test_what_projection_left_bare_is_unknown_and_not_a_negative(is_partial, unk
 
     sentence = gold_sentence(Side(text=text, words=parsed, frames=(locate(frame, parsed, text),)), is_partial)
 
-    assert (sentence.unknown, sentence.frames[0].unknown) == ({3}, unknown)
+    assert (sentence.unknown, sentence.unknown_roles.get(1, set())) == ({3}, unknown)
     assert not any(word.upos for word in sentence.words)
