@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from rolecast_jobs.errors import JobNotFound, NewerFormat, StorageFull, StoreUnavailable
 
@@ -56,6 +57,10 @@ class Schema:
             if not (file.parent if self.made_on_first_write else file).exists():
                 raise JobNotFound from None
             raise
+
+    def rows(self, file: Path, query: str, *values: object) -> list[Any]:
+        with self.transaction(file) as database:
+            return database.execute(query, values).fetchall()
 
     def migrate(self, database: sqlite3.Connection) -> None:
         """Within the caller's transaction, so that a crash leaves the old version whole."""
