@@ -45,7 +45,7 @@ def french(
     from rolecast.evaluation.bootstrap import differences, scores
     from rolecast.evaluation.references import is_bilingual, read_reference
     from rolecast.evaluation.report import FrenchReport
-    from rolecast.evaluation.roles import score_document, score_rolesets
+    from rolecast.evaluation.roles import compare
 
     # Projection, scored against what it made itself, would say nothing of a trained model.
     method = method or ("direct" if is_bilingual(reference) else "projection")
@@ -62,20 +62,19 @@ def french(
     figures = measures.f1_figures(report.overall) | {"Rolesets right": report.rolesets_right}
     figures |= {"Noun and adjective F1": report.nouns.f1.value} if report.nouns else {}
     fields = {"method": _name(options), **vars(report)}
-    del fields["by_document"]
+    del fields["compared"]
     blocks = [text.figures_text(figures), f"Method: {_name(options)}\n{text.french_text(report)}"]
 
     if against or against_model:
         changes = {"method": "projection", "check": False} if against == "no-check" else {"check": True}
         rival = options.model_copy(update={"method": against} | changes) if against else options
         settings = measures.with_model(settings, against_model) if against_model else settings
-        roles, rolesets = [], []
-        for each, found in zip(references, measures.explained(records, rival, settings), strict=True):
-            roles.append(score_document(each, found.document))
-            rolesets.append(score_rolesets(each, found.document))
+        documents = (each.document for each in measures.explained(records, rival, settings))
+        both = report.compared, list(map(compare, references, documents))
         name = _name(rival) + (f" with {against_model}" if against_model else "")
-        theirs, gaps = scores(roles), differences([each for each, _ in report.by_document], roles)
-        gain = differences([each for _, each in report.by_document], rolesets)["precision"]
+        theirs = scores([each.counts for each in both[1]])
+        gaps = differences(*([each.counts for each in run] for run in both))
+        gain = differences(*([each.rolesets for each in run] for run in both))["precision"]
         fields["against"] = {"name": name, "overall": theirs, "difference": gaps, "rolesets_difference": gain}
         rows = [
             [_name(options), *text.estimates(report.overall), f"{report.rolesets_right:.1f}"],

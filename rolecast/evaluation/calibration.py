@@ -5,9 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean
 
-from rolecast.evaluation.roles import compare
-from rolecast_core.document import Document
-from rolecast_core.offsets import OffsetDocument
+from rolecast.evaluation.roles import Comparison
 
 Outcome = tuple[float, bool]
 """A label's confidence, and whether it is right."""
@@ -30,15 +28,15 @@ class Calibration:
     bins: list[Bin]
 
 
-def argument_outcomes(reference: OffsetDocument, predicted: Document) -> list[Outcome]:
+def argument_outcomes(compared: Comparison) -> list[Outcome]:
     """For the very arguments that precision counts."""
-    frames = compare(reference, predicted)
-    return [(got.confidence, got in each.right) for each in frames for got in each.right + each.spurious]
+    right = [(each.confidence, True) for each in compared.right]
+    return right + [(each.confidence, False) for each in compared.spurious]
 
 
-def frame_outcomes(reference: OffsetDocument, predicted: Document) -> list[Outcome]:
+def frame_outcomes(compared: Comparison) -> list[Outcome]:
     """A frame is right when the reference has a frame on that word, whatever its roleset."""
-    return [(each.got.confidence, bool(each.expected)) for each in compare(reference, predicted) if each.got]
+    return [(got.confidence, bool(expected)) for expected, got in compared.frames if got]
 
 
 def calibration(outcomes: Iterable[Outcome]) -> Calibration:

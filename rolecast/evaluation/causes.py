@@ -7,9 +7,8 @@ for the stages before it are inferences, whose limits are in docs/evaluation.md.
 from collections.abc import Collection, Iterable, Iterator, Set
 from typing import Literal, NamedTuple
 
-from rolecast.evaluation.roles import AnyFrame, evoking_words, is_right, meet, share_a_word, span_of
-from rolecast_core.document import Argument, Frame
-from rolecast_core.offsets import OffsetArgument, OffsetFrame, Offsets
+from rolecast.evaluation.roles import is_right, meet, share_a_word
+from rolecast_core.offsets import OffsetArgument, OffsetFrame, Offsets, offset_frame
 from rolecast_core.rolesets import NUMBERED_ROLES, base_role, lemma_of
 from rolecast_core.spans import SpanFrame, locate
 from rolecast_core.trace import PredicateTrace, SentenceTrace, Step, apply, repaired_links
@@ -44,7 +43,7 @@ class Inquiry:
         self._french, self._english = Tree(trace.words), Tree(trace.english_words)
         self._links = repaired_links(trace.links, trace.link_steps)
 
-    def missing(self, frame: OffsetFrame, expected: OffsetArgument, instead: Argument | None) -> Blame:
+    def missing(self, frame: OffsetFrame, expected: OffsetArgument, instead: OffsetArgument | None) -> Blame:
         """Why a label of the reference is not there. `instead` is the wrong one in its place."""
         if step := self._step_that_lost(frame, expected):
             cause = _REMOVED_BY.get(step.stage, "projection")
@@ -59,7 +58,7 @@ class Inquiry:
         english = self._english_frame(frame)
         return self._lost_argument(frame, expected, english) if english else self._lost_predicate(frame)
 
-    def spurious(self, expected: OffsetFrame | None, frame: Frame, got: Argument) -> Blame:
+    def spurious(self, expected: OffsetFrame | None, frame: OffsetFrame, got: OffsetArgument) -> Blame:
         """Why a label is there that the reference lacks."""
         if blame := self._supplier(frame, got):
             return blame
@@ -67,10 +66,10 @@ class Inquiry:
         if english is None:
             return Blame("projection", "No English frame is behind it.")
         if expected is None:
-            if not self._is_sure({english.evoker.predicate}, self._words(*evoking_words(frame))):
+            if not self._is_sure({english.evoker.predicate}, self._evoking(frame)):
                 return Blame("alignment", "The frame came by a weak link, to a word that is no predicate.")
             return Blame("projection", "The frame was kept on a word that is no predicate in French.")
-        span = self._words(span_of(got))
+        span = self._words(got.span)
         heads = {each.head for each in english.arguments if each.role == got.role}
         if not heads & self._sources(span):
             if self._targets(heads):
@@ -80,36 +79,32 @@ class Inquiry:
             return _bad_link(expected, english, f"The English {got.role} came by a weak link.")
         if self._hangs(span, frame, heads, english) == (False, True):
             return Blame("translation", "The phrase depends on the predicate in English, and not in French.")
-        return _other_roleset(expected, {got.role}, english) or Blame(
-            "english-labels", f"The English labeller gave the linked phrase {got.role}."
-        )
+        why = f"The English labeller gave the linked phrase {got.role}."
+        return _other_roleset(expected, {got.role}, english) or Blame("english-labels", why)
 
-    def _supplier(self, frame: AnyFrame, got: Argument) -> Blame | None:
+    def _supplier(self, frame: OffsetFrame, got: OffsetArgument) -> Blame | None:
         """For a wrong label that did not come from the English."""
         if got.source == "model":
             return Blame("french-labeller", "The French labeller supplied the wrong label.")
-        evoking = self._words(*evoking_words(frame))
+        evoking, head = self._evoking(frame), self._words(got.head)
         for trace in self._trace.predicates:
             for step in trace.steps if trace.frame and trace.frame.evoker.predicate in evoking else ():
                 added, removed = step.added, step.removed
-                is_ours = added and (added.role, added.head + 1) == (got.role, got.head.word)
+                is_ours = added and added.role == got.role and added.head in head
                 is_new = removed is None or base_role(removed.role) != got.role
                 if step.stage == "repair" and is_ours and is_new:
                     return Blame("projection", f"`{step.rule}` supplied the wrong label: {step.reason}")
         return None
 
     def _lost_predicate(self, frame: OffsetFrame) -> Blame:
-        sources, tree = self._sources(self._words(*evoking_words(frame))), self._english
-        verbs = (
-            at for at, word in enumerate(tree.words) if word.upos == "VERB" or tree.relation(at) == "cop"
-        )
-        meant = {at for at in verbs if _evokes(tree.words[at].lemma, frame.roleset)}
+        sources, tree = self._sources(self._evoking(frame)), self._english
+        evoking = (at for at, word in enumerate(tree.words) if _evokes(word.lemma, frame.roleset))
+        meant = {at for at in evoking if tree.words[at].upos == "VERB" or tree.relation(at) == "cop"}
         if sources & meant:
             return Blame("english-labels", f"The English verb {self._quote(sources)} has no arguments.")
         if unlinked := [at for at in meant if not self._is_sure({at}, self._targets({at}))]:
-            return Blame(
-                "alignment", f"{self._quote(unlinked)} translates the predicate, and is not linked to it."
-            )
+            why = f"{self._quote(unlinked)} translates the predicate, and is not linked to it."
+            return Blame("alignment", why)
         return Blame("translation", "The English lacks the verb of the predicate's roleset.")
 
     def _lost_argument(self, frame: OffsetFrame, expected: OffsetArgument, english: SpanFrame) -> Blame:
@@ -123,9 +118,8 @@ class Inquiry:
             return _bad_link(frame, english, f"The English {role} has no sure link.")
         if not sources:
             if any(not self._targets({at}) for at in _dependents(self._english, english.evoker.positions)):
-                return _bad_link(
-                    frame, english, "The phrase has no link, nor has a dependent of the English predicate."
-                )
+                why = "The phrase has no link, nor has a dependent of the English predicate."
+                return _bad_link(frame, english, why)
             return Blame("translation", "The English has no words for the phrase.")
         if not self._is_sure(sources, span):
             return _bad_link(frame, english, f"The phrase has only a weak link, to {self._quote(sources)}.")
@@ -148,9 +142,9 @@ class Inquiry:
         # Several English predicates can bring one label, and it is lost when the last of them goes.
         return max(reversed(losses), key=lambda step: _STAGES.index(step.stage), default=None)
 
-    def _english_frame(self, frame: AnyFrame) -> SpanFrame | None:
+    def _english_frame(self, frame: OffsetFrame) -> SpanFrame | None:
         """The one that stayed longest on this predicate, or else one that is linked to it."""
-        sources = self._sources(self._words(*evoking_words(frame)))
+        sources = self._sources(self._evoking(frame))
         candidates = []
         for trace in self._trace.predicates:
             if trace.english and trace.english.arguments:
@@ -159,16 +153,18 @@ class Inquiry:
                     candidates.append(((there[-1:], sum(there)), trace.english))
         return max(candidates, key=lambda each: each[0])[1] if candidates else None
 
-    def _states(self, trace: PredicateTrace) -> Iterator[Frame | None]:
+    def _states(self, trace: PredicateTrace) -> Iterator[OffsetFrame | None]:
         """The frame after each step."""
         state = None
         for step in trace.steps:
             state = apply(state, step)
-            yield locate(state, self._trace.words, self._text) if state else None
+            yield offset_frame(locate(state, self._trace.words, self._text)) if state else None
 
     def _words(self, *spans: Offsets) -> set[int]:
-        words = enumerate(self._trace.words)
-        return {at for at, word in words if any(meet(span, (word.start, word.end)) for span in spans)}
+        return {at for at, word in enumerate(self._trace.words) if meet((word.start, word.end), *spans)}
+
+    def _evoking(self, frame: OffsetFrame) -> set[int]:
+        return self._words(*frame.evoking_words)
 
     def _sources(self, french: Set[int]) -> set[int]:
         return {link.english for link in self._links if link.french in french}
@@ -177,16 +173,14 @@ class Inquiry:
         return {link.french for link in self._links if link.english in english}
 
     def _is_sure(self, english: Set[int], french: Set[int]) -> bool:
-        return any(
-            link.english in english and link.french in french and link.score > _SURE_LINK
-            for link in self._links
-        )
+        sure = (link for link in self._links if link.score > _SURE_LINK)
+        return any(link.english in english and link.french in french for link in sure)
 
     def _hangs(
-        self, french: Set[int], frame: AnyFrame, english: Set[int], source: SpanFrame
+        self, french: Set[int], frame: OffsetFrame, english: Set[int], source: SpanFrame
     ) -> tuple[bool, bool]:
         """Whether a phrase depends on its predicate in French, and whether it does in English."""
-        own = _dependents(self._french, self._words(*evoking_words(frame)))
+        own = _dependents(self._french, self._evoking(frame))
         return bool(french & own), bool(english & _dependents(self._english, source.evoker.positions))
 
     def _quote(self, english: Iterable[int]) -> str:
@@ -203,9 +197,8 @@ def _other_roleset(expected: OffsetFrame, roles: Set[str], english: SpanFrame) -
     wanted, found = expected.roleset, english.evoker.roleset
     if roles.isdisjoint(NUMBERED_ROLES) or not wanted or wanted == found:
         return None
-    return _other_verb(expected, english) or Blame(
-        "english-labels", f"The English labeller chose {found}, where the reference has {wanted}."
-    )
+    why = f"The English labeller chose {found}, where the reference has {wanted}."
+    return _other_verb(expected, english) or Blame("english-labels", why)
 
 
 def _other_verb(expected: OffsetFrame, english: SpanFrame) -> Blame | None:

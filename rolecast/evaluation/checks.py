@@ -1,7 +1,7 @@
 """Scores against references that are not PropBank: FrameNet's fillers, Deep-Sequoia, and cases of senses."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +10,10 @@ from pydantic import BaseModel, ValidationError
 from rolecast.corpora.deep_syntax import DeepText, read_deep
 from rolecast.evaluation.counts import Counts
 from rolecast.evaluation.references import read_reference
-from rolecast.evaluation.roles import evoking_words, heads_agree, meet, span_of
-from rolecast_core.document import Document, Frame
+from rolecast.evaluation.roles import heads_agree, meet, scored_arguments
+from rolecast_core.document import Document
 from rolecast_core.errors import BadInput
-from rolecast_core.offsets import OffsetDocument, Offsets
+from rolecast_core.offsets import OffsetDocument, OffsetFrame, Offsets, as_offsets
 from rolecast_core.rolesets import NUMBERED_ROLES, base_role
 from rolecast_formats.source import utf8_lines
 
@@ -34,64 +34,54 @@ def read_cases(path: Path) -> list[SenseCase]:
 
 
 def score_case(case: SenseCase, document: Document) -> dict[str, Counts]:
-    places = [each.span() for each in re.finditer(rf"(?<!\w){re.escape(case.predicate)}(?!\w)", case.text)]
-    frames = [
-        each for place in places for each in _frames_on(place, document) if each.roleset in case.rolesets
-    ]
-    is_whole = any(
-        all(
-            any(each.role == role and word in each.text for each in frame.arguments)
-            for role, word in case.arguments.items()
+    def is_whole(frame: OffsetFrame) -> bool:
+        held = [(each.role, case.text[slice(*each.span)]) for each in frame.arguments]
+        return all(
+            any(role == wanted and word in words for role, words in held)
+            for wanted, word in case.arguments.items()
         )
-        for frame in frames
-    )
-    return {"Cases right": Counts(int(is_whole), 1, 1), "Rolesets right": Counts(int(bool(frames)), 1, 1)}
+
+    places = [each.span() for each in re.finditer(rf"(?<!\w){re.escape(case.predicate)}(?!\w)", case.text)]
+    frames = [each for each in _on(as_offsets(document), *places) if each.roleset in case.rolesets]
+    is_right = any(map(is_whole, frames))
+    return {"Cases right": Counts.share(is_right), "Rolesets right": Counts.share(bool(frames))}
 
 
 def score_fillers(reference: OffsetDocument, predicted: Document) -> dict[str, Counts]:
     """FrameNet roles that some argument of the same word fills, whatever its name."""
-    scores = {}
+    scores, found = {}, as_offsets(predicted)
     for name, frames in (("", reference.frames), (", nouns and adjectives", reference.other_frames)):
         filled = []
         for frame in frames or ():
-            ours = [each for found in _frames_on(frame.predicate, predicted) for each in found.arguments]
-            ours = [each for each in ours if not each.role.startswith(("R-", "C-"))]
-            for role in {filler.role for filler in frame.arguments}:
-                fillers = [filler for filler in frame.arguments if filler.role == role]
-                filled.append(any(heads_agree(filler, each) for filler in fillers for each in ours))
+            ours = [each for own in _on(found, frame.predicate) for each in scored_arguments(own)]
+            reached = {each.role for each in frame.arguments if any(heads_agree(each, own) for own in ours)}
+            filled += [role in reached for role in {each.role for each in frame.arguments}]
         if filled:
-            scores[f"Filler recall{name}"] = Counts(sum(filled), len(filled), len(filled))
+            scores[f"Filler recall{name}"] = Counts.share(*filled)
     return scores
 
 
 def score_deep(reference: DeepText, predicted: Document) -> dict[str, Counts]:
     """A subject whose number is not below its object's loses both."""
-    found = wanted = 0
-    agents = []
+    ours, found, agents = as_offsets(predicted), [], []
     for verb in reference.verbs:
-        frames = _frames_on(verb.predicate, predicted)
-        arguments = [each for frame in frames for each in frame.arguments]
-        held = [
-            (role, span_of(each)) for each in arguments if (role := base_role(each.role)) in NUMBERED_ROLES
-        ]
+        frames = _on(ours, verb.predicate)
+        held = [(base_role(each.role), each.span) for frame in frames for each in frame.arguments]
         subjects, objects = (
-            [role for role, span in held if any(meet(word, span) for word in words)]
+            [role for role, span in held if role in NUMBERED_ROLES and meet(span, *words)]
             for words in (verb.subjects, verb.objects)
         )
-        nouns = [evoking_words(frame)[0] for frame in frames if frame.light_verb]
-        has_subject, has_object = (
-            bool(roles) or any(meet(word, noun) for word in words for noun in nouns)
-            for roles, words in ((subjects, verb.subjects), (objects, verb.objects))
-        )
         is_swapped = subjects and objects and min(subjects) >= max(objects)
-        found += 0 if is_swapped else has_subject + has_object
-        wanted += bool(verb.subjects) + bool(verb.objects)
+        for roles, words in ((subjects, verb.subjects), (objects, verb.objects)):
+            is_the_noun = any(frame.light_verb and meet(frame.predicate, *words) for frame in frames)
+            if words:
+                found.append(not is_swapped and (bool(roles) or is_the_noun))
         if any(role == "ARG0" for role, _ in held):
             agents.append("ARG0" in subjects)
     names = {(each.type, (each.start, each.end)) for each in predicted.mentions if each.kind == "name"}
     return {
-        "Recall": Counts(found, wanted, wanted),
-        "ARG0 precision": Counts(sum(agents), len(agents), len(agents)),
+        "Recall": Counts.share(*found),
+        "ARG0 precision": Counts.share(*agents),
         "Names F1": Counts.of({(each.type, each.span) for each in reference.entities}, names),
     }
 
@@ -104,6 +94,5 @@ CHECKS: dict[str, tuple[Callable[[Path], list[Any]], Callable[[Any, Document], d
 """Each one's reader and scorer."""
 
 
-def _frames_on(word: Offsets, document: Document) -> list[Frame]:
-    frames = (frame for sentence in document.sentences for frame in sentence.frames)
-    return [frame for frame in frames if any(meet(word, each) for each in evoking_words(frame))]
+def _on(frames: Iterable[OffsetFrame], *words: Offsets) -> list[OffsetFrame]:
+    return [frame for frame in frames if any(meet(word, *frame.evoking_words) for word in words)]

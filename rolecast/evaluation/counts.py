@@ -1,6 +1,7 @@
 """Scores as counts that add."""
 
-from collections.abc import Set
+from collections import defaultdict
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 
 
@@ -18,6 +19,11 @@ class Counts:
     def of(cls, reference: Set[object], predicted: Set[object]) -> "Counts":
         return cls(len(reference & predicted), len(predicted), len(reference))
 
+    @classmethod
+    def share(cls, *outcomes: bool) -> "Counts":
+        """Its precision, recall and F1 are all the share that is right."""
+        return cls(sum(outcomes), len(outcomes), len(outcomes))
+
     def __add__(self, other: "Counts") -> "Counts":
         return Counts(
             self.right + other.right, self.predicted + other.predicted, self.reference + other.reference
@@ -34,3 +40,11 @@ class Counts:
     @property
     def f1(self) -> float:
         return percent(2 * self.right, self.predicted + self.reference)
+
+
+def summed(counts: Iterable[tuple[str, Counts]]) -> dict[str, Counts]:
+    """By name, in the order in which the names first come."""
+    sums: dict[str, Counts] = defaultdict(Counts)
+    for name, each in counts:
+        sums[name] += each
+    return dict(sums)

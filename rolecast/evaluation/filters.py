@@ -12,7 +12,7 @@ from rolecast.evaluation.bootstrap import Estimate, Scores, differences, draws, 
 from rolecast.evaluation.counts import Counts
 from rolecast.evaluation.roles import compare
 from rolecast_core.document import Document
-from rolecast_core.offsets import OffsetDocument
+from rolecast_core.offsets import OffsetDocument, offset_frame
 from rolecast_formats.bilingual import sentence_pairs
 
 
@@ -46,15 +46,15 @@ def score_filters(documents: Sequence[JudgedDocument]) -> tuple[dict[str, Scores
 
 def judge_document(reference: OffsetDocument, document: Document, counts: SenseCounts) -> JudgedDocument:
     """Frames that no English frame brought are left out, for every filter alike."""
-    judged, rights = [], {id(each.got): each.rolesets.right for each in compare(reference, document)}
+    judged, scored = [], {got: wanted for wanted, got in compare(reference, document).frames}
     for sentence, pair in zip(document.sentences, sentence_pairs(document), strict=True):
         verdicts = {name: FrameFilter(name, counts, False).judge(pair) for name in get_args(FilterName)}
-        for at, (frame, ours) in enumerate(zip(sentence.frames, verdicts["occurrence"], strict=True)):
-            if ours.probability is not None and id(frame) in rights:
+        for at, frame in enumerate(map(offset_frame, sentence.frames)):
+            probability, wanted = verdicts["occurrence"][at].probability, scored.get(frame)
+            if probability is not None and frame in scored:
                 keepers = {name for name, each in verdicts.items() if each[at].objection is None}
-                judged.append(
-                    Judged(bool(rights[id(frame)]), ours.probability, frozenset({"none", *keepers}))
-                )
+                is_right = wanted is not None and wanted.roleset == frame.roleset
+                judged.append(Judged(is_right, probability, frozenset({"none", *keepers})))
     return JudgedDocument(judged, len(reference.frames))
 
 

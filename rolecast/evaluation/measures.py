@@ -18,7 +18,7 @@ from rolecast.evaluation.bootstrap import Scores, scores
 from rolecast.evaluation.checks import CHECKS
 from rolecast.evaluation.counts import Counts
 from rolecast.evaluation.paper import SCOPES, Scope, score_pair
-from rolecast.evaluation.roles import score_document
+from rolecast.evaluation.roles import compare
 from rolecast_core.document import GivenWord, Lang, Options, Record
 from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
@@ -109,7 +109,8 @@ def english_roles(path: Path, settings: Settings) -> Figures:
         frames = (each.frames for each in stages.english_srl(requests))
         tasks["Spans, predicates given"] += map(treebanks.score_spans, batch, frames)
         documents = pipeline.label([Record(text=sentence.text) for sentence in batch], Options(lang="en"))
-        tasks["Raw text"] += map(score_document, map(treebanks.as_offset_document, batch), documents)
+        references = map(treebanks.as_offset_document, batch)
+        tasks["Raw text"] += (each.counts for each in map(compare, references, documents))
     return {
         f"{task}: {name}": value
         for task, each in tasks.items()

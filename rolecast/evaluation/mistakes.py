@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rolecast.evaluation.causes import Blame, Cause, Inquiry
-from rolecast.evaluation.roles import compare, evoking_words, heads_agree, meet, span_of
-from rolecast_core.document import Argument
+from rolecast.evaluation.roles import Comparison, compare, heads_agree, meet
 from rolecast_core.offsets import OffsetArgument, OffsetDocument
 from rolecast_core.trace import Explanation
 
@@ -52,38 +51,33 @@ class Mistake:
 
 def find_mistakes(reference: OffsetDocument, explanation: Explanation) -> list[Mistake]:
     text, ours, mistakes = reference.text, explanation.document, []
-    for frames in compare(reference, ours):
-        [(start, end), *_] = [
-            word for each in (frames.expected, frames.got) if each for word in evoking_words(each)
-        ]
+    for wanted, found in compare(reference, ours).frames:
+        start, end = next(frame.predicate for frame in (wanted, found) if frame)
         at = max((at for at, each in enumerate(ours.sentences) if each.start <= start), default=0)
-        for kind, expected, got in _errors(list(frames.spurious), frames.missed):
+        for kind, expected, got in _errors(Comparison.of([(wanted, found)], text)):
             if ours.error:
                 sentence, english, blame = text, None, Blame("failed", ours.error.detail)
             else:
-                found, inquiry = ours.sentences[at], Inquiry(explanation.sentences[at], text)
-                sentence, english = text[found.start : found.end], found.english
-                if frames.expected and expected:
-                    blame = inquiry.missing(frames.expected, expected, got)
+                place, inquiry = ours.sentences[at], Inquiry(explanation.sentences[at], text)
+                sentence, english = text[place.start : place.end], place.english
+                if wanted and expected:
+                    blame = inquiry.missing(wanted, expected, got)
                 else:
-                    assert frames.got and got
-                    blame = inquiry.spurious(frames.expected, frames.got, got)
+                    assert found and got
+                    blame = inquiry.spurious(wanted, found, got)
             labels = (
-                Label(frame.roleset, each.role, text[slice(*span_of(each))]) if frame and each else None
-                for frame, each in ((frames.expected, expected), (frames.got, got))
+                Label(frame.roleset, each.role, text[slice(*each.span)]) if frame and each else None
+                for frame, each in ((wanted, expected), (found, got))
             )
             mistakes.append(Mistake(reference.id, kind, *blame, sentence, english, text[start:end], *labels))
     return mistakes
 
 
-def _errors(
-    spurious: list[Argument], missed: list[OffsetArgument]
-) -> Iterator[tuple[Kind, OffsetArgument | None, Argument | None]]:
-    for wanted in missed:
+def _errors(frame: Comparison) -> Iterator[tuple[Kind, OffsetArgument | None, OffsetArgument | None]]:
+    spurious = list(frame.spurious)
+    for wanted in frame.missed:
         same_phrase = next((each for each in spurious if heads_agree(wanted, each)), None)
-        same_role = (
-            each for each in spurious if each.role == wanted.role and meet(span_of(each), wanted.span)
-        )
+        same_role = (each for each in spurious if each.role == wanted.role and meet(each.span, wanted.span))
         if instead := same_phrase or next(same_role, None):
             spurious.remove(instead)
         yield "wrong-role" if same_phrase else "wrong-span" if instead else "missed", wanted, instead

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rolecast.corpora.labelled_texts import Split, read_offset_documents
-from rolecast_core.document import Document, Sentence
+from rolecast.evaluation.roles import verbs_and_others
+from rolecast_core.document import Sentence
 from rolecast_core.errors import BadInput
-from rolecast_core.offsets import OffsetDocument, as_offsets
-from rolecast_core.spans import is_verbal
+from rolecast_core.offsets import OffsetDocument
 from rolecast_formats.bilingual import SentencePair, read_bilingual
 from rolecast_formats.source import utf8_lines
 
@@ -57,11 +57,7 @@ def _as_reference(pair: SentencePair) -> OffsetDocument:
     french, english = pair.french, pair.english
     assert french is not None and english is not None
     sentence = Sentence(start=0, end=len(french.text), words=french.words, frames=french.frames)
-    document = Document(id=pair.id, text=french.text, lang="fr", method=pair.method, sentences=(sentence,))
-    frames = list(
-        zip(as_offsets(document), (is_verbal(each, french.words) for each in french.frames), strict=True)
-    )
-    verbs, nouns = (tuple(each for each, is_verb in frames if is_verb == wanted) for wanted in (True, False))
+    verbs, nouns = map(tuple, verbs_and_others([sentence]))
     return OffsetDocument(
         id=pair.id, text=french.text, english=english.text, frames=verbs, other_frames=nouns
     )

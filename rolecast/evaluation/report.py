@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import get_args
 
 from rolecast.evaluation.bootstrap import Scores, scores
@@ -10,7 +11,7 @@ from rolecast.evaluation.calibration import argument_outcomes, calibration, fram
 from rolecast.evaluation.causes import Cause
 from rolecast.evaluation.counts import Counts
 from rolecast.evaluation.mistakes import Kind, find_mistakes
-from rolecast.evaluation.roles import score_document, score_roles, score_rolesets
+from rolecast.evaluation.roles import Comparison, compare
 from rolecast_core.document import Document
 from rolecast_core.offsets import OffsetDocument
 from rolecast_core.trace import Explanation
@@ -27,40 +28,31 @@ class CurvePoint:
 
 
 class FrenchReport:
-    """Its attributes are the fields of `--json`, but for `by_document`, which a paired comparison needs."""
+    """Its attributes are the fields of `--json`, but for `compared`, which a paired comparison needs."""
 
     def __init__(self, runs: Iterable[tuple[OffsetDocument, Explanation]], min_confidence: float) -> None:
         self.models: dict[str, str] = {}
-        self.failed, self.errors, self.by_document, by_role, nouns, arguments, frames = (
-            [],
-            [],
-            [],
-            [],
-            [],
-            [],
-            [],
-        )
+        self.failed, self.errors, self.compared, nouns = [], [], list[Comparison](), []
         curve = {floor: list[Counts]() for floor in (min_confidence, *FLOORS) if floor >= min_confidence}
         for reference, explanation in runs:
             ours = explanation.document
             self.models.update(ours.models)
             self.failed += [{"id": reference.id, "error": ours.error}] if ours.error else []
             self.errors += find_mistakes(reference, explanation)
-            self.by_document.append((score_document(reference, ours), score_rolesets(reference, ours)))
-            by_role.append(score_roles(reference, ours))
-            nouns.append(score_document(reference, ours, nouns=True))
-            arguments += argument_outcomes(reference, ours)
-            frames += frame_outcomes(reference, ours)
+            self.compared.append(compare(reference, ours))
+            nouns.append(compare(reference, ours, nouns=True).counts)
             for floor, counts in curve.items():
-                counts.append(score_document(reference, _at_least(explanation, floor)))
+                counts.append(compare(reference, _at_least(explanation, floor)).counts)
+        by_role = [each.by_role for each in self.compared]
         found, roles = Counter((each.cause, each.kind) for each in self.errors), sorted(set().union(*by_role))
-        self.documents = len(by_role)
-        self.overall = scores([each for each, _ in self.by_document])
-        self.rolesets_right = sum((each for _, each in self.by_document), Counts()).precision
+        self.documents = len(self.compared)
+        self.overall = scores([each.counts for each in self.compared])
+        self.rolesets_right = sum((each.rolesets for each in self.compared), Counts()).precision
         self.nouns = scores(nouns) if any(each.reference for each in nouns) else None
         self.roles = {role: scores([each.get(role, Counts()) for each in by_role]) for role in roles}
         self.causes = {why: {kind: found[why, kind] for kind in get_args(Kind)} for why in get_args(Cause)}
-        self.argument_calibration, self.frame_calibration = calibration(arguments), calibration(frames)
+        self.argument_calibration = calibration(chain(*map(argument_outcomes, self.compared)))
+        self.frame_calibration = calibration(chain(*map(frame_outcomes, self.compared)))
         self.curve = [CurvePoint(floor, scores(counts)) for floor, counts in curve.items()]
 
 

@@ -3,34 +3,41 @@
 An argument is right when it has the reference's role and each side's head lies inside the other's span.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
-from rolecast.evaluation.counts import Counts
-from rolecast_core.document import Argument, Document, Frame
-from rolecast_core.offsets import OffsetArgument, OffsetDocument, OffsetFrame, Offsets
+from rolecast.evaluation.counts import Counts, summed
+from rolecast_core.document import Document, Sentence
+from rolecast_core.offsets import OffsetArgument, OffsetDocument, OffsetFrame, Offsets, offset_frame
 from rolecast_core.rolesets import NUMBERED_ROLES
-from rolecast_core.spans import is_verbal
+from rolecast_core.spans import is_verbal, positioned
 
-AnyFrame = OffsetFrame | Frame
-AnyArgument = OffsetArgument | Argument
-Ours = TypeVar("Ours", OffsetFrame, Frame)
-Label = TypeVar("Label", OffsetArgument, Argument)
+FramePair = tuple[OffsetFrame | None, OffsetFrame | None]
+"""A frame of the reference beside ours. One of the two may be missing."""
 
 _TAKING_SIDES = ("pour", "contre", "oui", "non")
 
 
 @dataclass(frozen=True)
-class Comparison(Generic[Ours, Label]):
-    """A frame of the reference beside ours. One of the two may be missing."""
+class Comparison:
+    """Of all the frames of one text."""
 
-    expected: OffsetFrame | None
-    got: Ours | None
-    right: list[Label]
-    spurious: list[Label]
+    frames: list[FramePair]
+    right: list[OffsetArgument]
+    spurious: list[OffsetArgument]
     missed: list[OffsetArgument]
+
+    @classmethod
+    def of(cls, pairs: Iterable[FramePair], text: str, nouns: bool = False) -> "Comparison":
+        found = cls([pair for pair in pairs if not _counts_neither_way(pair, text)], [], [], [])
+        for pair in found.frames:
+            missed, ours = (scored_arguments(frame, nouns) for frame in pair)
+            for argument in ours:
+                if match := next((each for each in missed if is_right(each, argument)), None):
+                    missed.remove(match)
+                (found.right if match else found.spurious).append(argument)
+            found.missed.extend(missed)
+        return found
 
     @property
     def counts(self) -> Counts:
@@ -38,44 +45,45 @@ class Comparison(Generic[Ours, Label]):
         return Counts(right, right + len(self.spurious), right + len(self.missed))
 
     @property
+    def by_role(self) -> dict[str, Counts]:
+        kinds = (
+            (self.right, Counts(1, 1, 1)),
+            (self.spurious, Counts(0, 1, 0)),
+            (self.missed, Counts(0, 0, 1)),
+        )
+        return summed((each.role, counts) for arguments, counts in kinds for each in arguments)
+
+    @property
     def rolesets(self) -> Counts:
-        """Nothing, unless both sides have the predicate."""
-        if self.expected is None or self.got is None:
-            return Counts()
-        return Counts.of({self.expected.roleset}, {self.got.roleset})
+        """Over the predicates that both sides have."""
+        return Counts.share(*(wanted.roleset == got.roleset for wanted, got in self.frames if wanted and got))
 
 
-def compare(
-    reference: OffsetDocument, predicted: Document, nouns: bool = False
-) -> Iterator[Comparison[Frame, Argument]]:
+def compare(reference: OffsetDocument, predicted: Document, nouns: bool = False) -> Comparison:
     """The frames on verbs, or else those on nouns and adjectives. None of ours is in both."""
-    ours = [(frame, is_verbal(frame, each.words)) for each in predicted.sentences for frame in each.frames]
-    verbs, others = ([frame for frame, is_verb in ours if is_verb == wanted] for wanted in (True, False))
-    pairs = list(pair_frames(reference.frames, verbs))
+    verbs, others = verbs_and_others(predicted.sentences)
+    pairs = list(pair_frames(_with_heads(reference.frames, predicted), verbs))
     # Only then may a verb of the reference match a word that our parser tags otherwise.
-    retried = list(pair_frames([each for each, got in pairs if each and not got], others))
-    pairs = [pair for pair in pairs if pair[1]] + [pair for pair in retried if pair[0]]
-    if nouns:
-        spare = [got for expected, got in retried if got and not expected]
-        pairs = [] if reference.other_frames is None else list(pair_frames(reference.other_frames, spare))
-    for expected, got in pairs:
-        if not _counts_neither_way(reference.text, expected, got):
-            wanted = [_with_head(each, predicted) for each in expected.arguments] if expected else []
-            yield Comparison(expected, got, *_match(wanted, got.arguments if got else (), nouns))
+    retried = list(pair_frames([wanted for wanted, got in pairs if wanted and not got], others))
+    if not nouns:
+        pairs = [pair for pair in pairs if pair[1]] + [pair for pair in retried if pair[0]]
+    elif reference.other_frames is None:
+        pairs = []
+    else:
+        spare = [got for wanted, got in retried if got and not wanted]
+        pairs = list(pair_frames(_with_heads(reference.other_frames, predicted), spare))
+    return Comparison.of(pairs, reference.text, nouns)
 
 
-def compare_labellings(
-    one: Sequence[OffsetFrame], other: Sequence[OffsetFrame], text: str, nouns: bool = False
-) -> Iterator[Comparison[OffsetFrame, OffsetArgument]]:
-    for expected, got in pair_frames(one, other):
-        if not _counts_neither_way(text, expected, got):
-            wanted, found = (each.arguments if each else () for each in (expected, got))
-            yield Comparison(expected, got, *_match(wanted, found, nouns))
+def verbs_and_others(sentences: Iterable[Sentence]) -> tuple[list[OffsetFrame], list[OffsetFrame]]:
+    verbs, others = list[OffsetFrame](), list[OffsetFrame]()
+    for sentence in sentences:
+        for frame in sentence.frames:
+            (verbs if is_verbal(positioned(frame), sentence.words) else others).append(offset_frame(frame))
+    return verbs, others
 
 
-def pair_frames(
-    reference: Sequence[OffsetFrame], predicted: Sequence[Ours]
-) -> Iterator[tuple[OffsetFrame | None, Ours | None]]:
+def pair_frames(reference: Iterable[OffsetFrame], predicted: Iterable[OffsetFrame]) -> Iterator[FramePair]:
     """Each frame once, with its match on the predicate or else on a light verb."""
     missed, spare = list(reference), list(predicted)
     for is_match in (_same_predicate, share_a_word):
@@ -88,101 +96,57 @@ def pair_frames(
     yield from ((None, frame) for frame in spare)
 
 
-def score_document(reference: OffsetDocument, predicted: Document, nouns: bool = False) -> Counts:
-    return sum((each.counts for each in compare(reference, predicted, nouns)), Counts())
-
-
-def score_rolesets(reference: OffsetDocument, predicted: Document, nouns: bool = False) -> Counts:
-    return sum((each.rolesets for each in compare(reference, predicted, nouns)), Counts())
-
-
-def score_roles(reference: OffsetDocument, predicted: Document) -> dict[str, Counts]:
-    roles: dict[str, Counts] = defaultdict(Counts)
-    for each in compare(reference, predicted):
-        for argument in each.right:
-            roles[argument.role] += Counts(1, 1, 1)
-        for argument in each.spurious:
-            roles[argument.role] += Counts(predicted=1)
-        for wanted in each.missed:
-            roles[wanted.role] += Counts(reference=1)
-    return dict(roles)
-
-
-def is_right(expected: OffsetArgument, got: AnyArgument) -> bool:
+def is_right(expected: OffsetArgument, got: OffsetArgument) -> bool:
     return expected.role == got.role and heads_agree(expected, got)
 
 
-def heads_agree(one: AnyArgument, other: AnyArgument) -> bool:
-    return inside(_head(one), span_of(other)) and inside(_head(other), span_of(one))
+def heads_agree(one: OffsetArgument, other: OffsetArgument) -> bool:
+    return _inside(one.head, other.span) and _inside(other.head, one.span)
 
 
-def share_a_word(one: AnyFrame, other: AnyFrame) -> bool:
-    return any(meet(a, b) for a in evoking_words(one) for b in evoking_words(other))
+def share_a_word(one: OffsetFrame, other: OffsetFrame) -> bool:
+    return any(meet(word, *other.evoking_words) for word in one.evoking_words)
 
 
-def evoking_words(frame: AnyFrame) -> list[Offsets]:
-    """The predicate, then its light verb."""
-    if isinstance(frame, Frame):
-        return [(word.start, word.end) for word in (frame.predicate, frame.light_verb) if word]
-    return [word for word in (frame.predicate, frame.light_verb) if word]
+def meet(one: Offsets, *others: Offsets) -> bool:
+    """Whether it shares a character with any of them."""
+    return any(one[0] < end and start < one[1] for start, end in others)
 
 
-def span_of(argument: AnyArgument) -> Offsets:
-    return (argument.start, argument.end) if isinstance(argument, Argument) else argument.span
-
-
-def meet(one: Offsets, other: Offsets) -> bool:
-    return one[0] < other[1] and other[0] < one[1]
-
-
-def inside(inner: Offsets, outer: Offsets) -> bool:
+def _inside(inner: Offsets, outer: Offsets) -> bool:
     return outer[0] <= inner[0] and inner[1] <= outer[1]
 
 
-def _match(
-    wanted: Sequence[OffsetArgument], found: Sequence[Label], numbered_only: bool
-) -> tuple[list[Label], list[Label], list[OffsetArgument]]:
-    """The right, the spurious and the missed arguments."""
-
-    def is_scored(role: str) -> bool:
-        return role in NUMBERED_ROLES if numbered_only else not role.startswith(("R-", "C-"))
-
-    right, spurious, missed = [], [], [each for each in wanted if is_scored(each.role)]
-    for argument in found:
-        if match := next((each for each in missed if is_right(each, argument)), None):
-            missed.remove(match)
-            right.append(argument)
-        elif is_scored(argument.role):
-            spurious.append(argument)
-    return right, spurious, missed
+def _same_predicate(one: OffsetFrame, other: OffsetFrame) -> bool:
+    return meet(one.predicate, other.predicate)
 
 
-def _counts_neither_way(text: str, *frames: AnyFrame | None) -> bool:
+def _counts_neither_way(pair: FramePair, text: str) -> bool:
     return any(
-        text[slice(*evoking_words(each)[0])].lower() in _TAKING_SIDES
-        or (isinstance(each, OffsetFrame) and each.disputed)
-        for each in frames
-        if each
+        each.disputed or text[slice(*each.predicate)].lower() in _TAKING_SIDES for each in pair if each
     )
+
+
+def scored_arguments(frame: OffsetFrame | None, numbered_only: bool = False) -> list[OffsetArgument]:
+    arguments = frame.arguments if frame else ()
+    if numbered_only:
+        return [each for each in arguments if each.role in NUMBERED_ROLES]
+    return [each for each in arguments if not each.role.startswith(("R-", "C-"))]
+
+
+def _with_heads(frames: Iterable[OffsetFrame], document: Document) -> Iterator[OffsetFrame]:
+    for frame in frames:
+        arguments = tuple(_with_head(each, document) for each in frame.arguments)
+        yield frame.model_copy(update={"arguments": arguments})
 
 
 def _with_head(argument: OffsetArgument, document: Document) -> OffsetArgument:
     """Where the reference gives no head, our tree supplies it."""
-    if "head" in argument.model_fields_set:
-        return argument
-    for sentence in document.sentences:
-        words = {word.id: word for word in sentence.words if meet((word.start, word.end), argument.span)}
+    start, end = argument.span
+    for sentence in () if "head" in argument.model_fields_set else document.sentences:
+        words = {word.id: word for word in sentence.words if word.start < end and start < word.end}
         heads = [word.head for word in words.values()]
         if tops := [word for word in words.values() if word.head not in words]:
             top = max(tops, key=lambda word: (heads.count(word.id), word.upos not in ("ADP", "DET", "PUNCT")))
-            start, end = argument.span
             return argument.model_copy(update={"head": (max(top.start, start), min(top.end, end))})
     return argument
-
-
-def _same_predicate(one: AnyFrame, other: AnyFrame) -> bool:
-    return meet(evoking_words(one)[0], evoking_words(other)[0])
-
-
-def _head(argument: AnyArgument) -> Offsets:
-    return (argument.head.start, argument.head.end) if isinstance(argument, Argument) else argument.head

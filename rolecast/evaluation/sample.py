@@ -5,7 +5,7 @@ from itertools import combinations
 
 from rolecast.evaluation.bootstrap import scores
 from rolecast.evaluation.counts import Counts
-from rolecast.evaluation.roles import compare_labellings, score_document
+from rolecast.evaluation.roles import Comparison, compare, pair_frames
 from rolecast_core.offsets import OffsetDocument
 from rolecast_gateway.review.samples import Sample, Samples
 from rolecast_gateway.review.scores import Agreement, SampleReport, Score
@@ -18,7 +18,7 @@ def evaluate_sample(samples: Samples, sample: Sample) -> SampleReport:
     }
     answers = {item: samples.answer(sample.number, item) for item in set().union(*references.values())}
     counts = {
-        name: {item: score_document(reference, answers[item]) for item, reference in labelled.items()}
+        name: {item: compare(reference, answers[item]).counts for item, reference in labelled.items()}
         for name, labelled in references.items()
     }
     # The interval resamples documents, so two people's labels of one document must stay together.
@@ -37,9 +37,10 @@ def evaluate_sample(samples: Samples, sample: Sample) -> SampleReport:
 
 
 def _compare(one: Mapping[int, OffsetDocument], other: Mapping[int, OffsetDocument]) -> list[Counts]:
-    shared = sorted(one.keys() & other.keys())
-    frames = (compare_labellings(one[item].frames, other[item].frames, one[item].text) for item in shared)
-    return [sum((each.counts for each in text), Counts()) for text in frames]
+    shared = ((one[item], other[item]) for item in sorted(one.keys() & other.keys()))
+    return [
+        Comparison.of(pair_frames(first.frames, second.frames), first.text).counts for first, second in shared
+    ]
 
 
 def _score(documents: list[Counts]) -> Score:

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from rolecast.evaluation.bootstrap import Scores, scores
 from rolecast.evaluation.counts import Counts, percent
-from rolecast.evaluation.roles import pair_frames, score_roles
+from rolecast.evaluation.roles import compare, pair_frames
 from rolecast.hindi_english.tweets import Tweet, UdTweet, fold_of
 from rolecast.hindi_english.word_frames import WordFrame, WordFrames, score_frames
 from rolecast_core.document import Document, GivenWord, Options, Record
@@ -45,7 +45,7 @@ def score_labels(reference: Sequence[OffsetDocument], pipeline: Pipeline) -> Tex
         ours = as_offsets(document)
         found = sum(bool(wanted and got) for wanted, got in pair_frames(line.frames, ours))
         predicates = {_PREDICATES: Counts(found, len(ours), len(line.frames))}
-        scored.append(score_roles(_with_heads(line, document), document) | predicates)
+        scored.append(compare(_with_heads(line, document), document).by_role | predicates)
     return _report(documents, scored)
 
 

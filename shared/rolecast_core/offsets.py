@@ -2,9 +2,19 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, SkipValidation
 
-from rolecast_core.document import Document, EntityType, Frozen, Polarity, Status, Tense, TextLang
+from rolecast_core.document import (
+    Document,
+    EntityType,
+    Frame,
+    Frozen,
+    Polarity,
+    Source,
+    Status,
+    Tense,
+    TextLang,
+)
 
 Offsets = tuple[int, int]
 
@@ -14,6 +24,9 @@ class OffsetArgument(Frozen):
     span: Offsets
     head: Offsets = Field(default_factory=lambda fields: fields.get("span"))
     """The whole span, where it is not given."""
+    source: SkipValidation[Source] = Field(default="model", exclude=True)
+    confidence: SkipValidation[float] = Field(default=1.0, exclude=True)
+    """Both are for scoring our own labels. They are never written, and a corpus's mean nothing."""
 
 
 class OffsetClaim(Frozen):
@@ -40,6 +53,11 @@ class OffsetFrame(Frozen):
     claim: OffsetClaim | None = Field(default=None, exclude_if=lambda claim: claim is None)
     disputed: bool = Field(default=False, exclude_if=lambda disputed: not disputed)
     """Two labellings differed on it, so it counts neither way."""
+    confidence: SkipValidation[float] = Field(default=1.0, exclude=True)
+
+    @property
+    def evoking_words(self) -> list[Offsets]:
+        return [word for word in (self.predicate, self.light_verb) if word]
 
 
 class OffsetDocument(Frozen):
@@ -64,18 +82,24 @@ class OffsetDocument(Frozen):
 
 
 def as_offsets(document: Document) -> tuple[OffsetFrame, ...]:
-    return tuple(
-        OffsetFrame(
-            predicate=(frame.predicate.start, frame.predicate.end),
-            light_verb=(frame.light_verb.start, frame.light_verb.end) if frame.light_verb else None,
-            roleset=frame.roleset,
-            arguments=tuple(
-                OffsetArgument(
-                    role=each.role, span=(each.start, each.end), head=(each.head.start, each.head.end)
-                )
-                for each in frame.arguments
-            ),
+    return tuple(offset_frame(frame) for sentence in document.sentences for frame in sentence.frames)
+
+
+def offset_frame(frame: Frame) -> OffsetFrame:
+    arguments = (
+        OffsetArgument(
+            role=each.role,
+            span=(each.start, each.end),
+            head=(each.head.start, each.head.end),
+            source=each.source,
+            confidence=each.confidence,
         )
-        for sentence in document.sentences
-        for frame in sentence.frames
+        for each in frame.arguments
+    )
+    return OffsetFrame(
+        predicate=(frame.predicate.start, frame.predicate.end),
+        light_verb=(frame.light_verb.start, frame.light_verb.end) if frame.light_verb else None,
+        roleset=frame.roleset,
+        arguments=tuple(arguments),
+        confidence=frame.confidence,
     )

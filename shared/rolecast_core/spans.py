@@ -50,10 +50,8 @@ class SpanFrame(Frozen):
     arguments: tuple[RoleSpan, ...] = ()
 
 
-def is_verbal(frame: Frame | SpanFrame, words: Sequence[Word]) -> bool:
+def is_verbal(frame: SpanFrame, words: Sequence[Word]) -> bool:
     """On a verb, or on the noun of a light verb."""
-    if isinstance(frame, Frame):
-        return frame.light_verb is not None or words[frame.predicate.word - 1].upos in ("VERB", "AUX")
     return frame.evoker.light_verb is not None or words[frame.evoker.predicate].upos in ("VERB", "AUX")
 
 

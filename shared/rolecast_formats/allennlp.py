@@ -6,7 +6,7 @@ from pydantic import Field
 
 from rolecast_core.document import DEFAULT_LANG, Document, Frame, Frozen, Lang, Sentence, TextLang, Word
 from rolecast_core.languages.identifier import likeliest
-from rolecast_core.spans import is_verbal
+from rolecast_core.spans import is_verbal, positioned
 from rolecast_formats.json_lines import json_line
 
 _VERB_TAGS = ("VERB", "AUX")
@@ -57,7 +57,7 @@ def _verbs(sentence: Sentence, lang: TextLang) -> list[tuple[Word, Frame | None]
     frames = {
         frame.predicate.word: frame
         for frame in sentence.frames
-        if lang == "hi-en" or is_verbal(frame, sentence.words)
+        if lang == "hi-en" or is_verbal(positioned(frame), sentence.words)
     }
     return [
         (word, frames.get(word.id))

@@ -1,6 +1,7 @@
 import pytest
 
 from rolecast.evaluation.calibration import argument_outcomes, calibration, frame_outcomes
+from rolecast.evaluation.roles import compare
 from rolecast_core.offsets import OffsetDocument, as_offsets
 from support.built import clause
 
@@ -24,6 +25,6 @@ def test_frames_and_arguments_are_judged_apart():
     without_object = frame.model_copy(update={"arguments": frame.arguments[:1], "roleset": "back.01"})
     reference = OffsetDocument(id="1", text=ours.text, frames=[without_object])
 
-    assert argument_outcomes(reference, ours) == [(1.0, True), (1.0, False)]
-    assert frame_outcomes(reference, ours) == [(0.8, True)]
-    assert frame_outcomes(reference.model_copy(update={"frames": ()}), ours) == [(0.8, False)]
+    assert argument_outcomes(compare(reference, ours)) == [(1.0, True), (1.0, False)]
+    assert frame_outcomes(compare(reference, ours)) == [(0.8, True)]
+    assert frame_outcomes(compare(reference.model_copy(update={"frames": ()}), ours)) == [(0.8, False)]

@@ -9,7 +9,7 @@ from rolecast.cli.main import app
 from rolecast.corpora.deep_syntax import DeepText
 from rolecast.evaluation.checks import SenseCase, score_case, score_deep, score_fillers
 from rolecast.evaluation.counts import Counts
-from rolecast.evaluation.roles import score_document
+from rolecast.evaluation.roles import compare
 from rolecast_core.document import Document, Mention, Sentence
 from rolecast_core.errors import BadInput
 from rolecast_core.offsets import OffsetDocument
@@ -54,7 +54,7 @@ VERB, NOUN = ours(1, "take.01", ARG0=0, ARG1=3), ours(3, ARG0=2, ARG1=5, ARGM_TM
     "frame", [wanted(PREND, ARG0=LUC), wanted(DECISION, ARG0=LUC) | {"light_verb": PREND}]
 )
 def test_a_noun_frame_leaves_the_verbs_score_alone(frame):
-    scores = {score_document(reference([frame]), each) for each in (labelled(VERB), labelled(VERB, NOUN))}
+    scores = {compare(reference([frame]), each).counts for each in (labelled(VERB), labelled(VERB, NOUN))}
     assert scores == {Counts(1, 2, 1)}
 
 
@@ -70,13 +70,13 @@ def test_a_noun_frame_leaves_the_verbs_score_alone(frame):
     ],
 )
 def test_nouns_are_scored_on_their_numbered_roles(other_frames, frames, counts):
-    assert score_document(reference([], other_frames), labelled(*frames), nouns=True) == counts
+    assert compare(reference([], other_frames), labelled(*frames), nouns=True).counts == counts
 
 
 @pytest.mark.parametrize(("word", "right"), [(3, 1), (2, 0), (5, 0)])
 def test_a_span_with_no_head_takes_that_of_our_tree(word, right):
     phrase = reference([wanted(PREND, ARG1=(SA[0], PARIS[1]))])
-    assert score_document(phrase, labelled(ours(1, ARG1=word))).right == right
+    assert compare(phrase, labelled(ours(1, ARG1=word))).counts.right == right
 
 
 def test_fillers_of_verbs_and_of_nouns_are_counted_apart():

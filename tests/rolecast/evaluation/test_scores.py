@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from rolecast.cli.main import app
 from rolecast.evaluation.counts import Counts
-from rolecast.evaluation.roles import compare_labellings
+from rolecast.evaluation.roles import Comparison, pair_frames
 from rolecast_core.offsets import OffsetArgument, OffsetFrame
 
 
@@ -30,9 +30,7 @@ THING = ("ARG1", (15, 27), (21, 27))
     ],
 )
 def test_an_argument_is_right_by_its_role_and_both_heads(predicted, counts):
-    assert (
-        sum((each.counts for each in compare_labellings([frame(THING)], [predicted], "")), Counts()) == counts
-    )
+    assert Comparison.of(pair_frames([frame(THING)], [predicted]), "").counts == counts
 
 
 def evaluate(*arguments):
