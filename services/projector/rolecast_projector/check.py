@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from rolecast_core.rolesets import NUMBERED_ROLES, SINGLE_FRENCH_ROLES, allows, base_role
 from rolecast_core.spans import LEAST_CONFIDENCE, RoleSpan, SpanFrame
-from rolecast_core.stages import Analysis, Opinion
+from rolecast_core.stages import Analysis, Labelling, Opinion
+from rolecast_core.trace import supplied
 from rolecast_projector.draft import Draft
 from rolecast_projector.pair import Pair
 from rolecast_projector.span_repairs import drop_lone_relative_pronouns
@@ -30,33 +31,51 @@ def weighed(probability: float, odds: float) -> float:
     return round(probability * odds / (probability * odds + 1 - probability), 3)
 
 
-def follow_light_verb(draft: Draft, own: Sequence[SpanFrame], drafts: Sequence[Draft], pair: Pair) -> None:
+def check_frames(drafts: Sequence[Draft], labelling: Labelling, pair: Pair, odds: Odds) -> None:
+    opinions = {opinion.predicate: opinion for opinion in labelling.opinions}
+    own = {frame.evoker.predicate: frame for frame in labelling.frames}
+    for draft in (each for each in drafts if each.frame):
+        draft.stage = "check"
+        _follow_light_verb(draft, labelling.frames, drafts, pair)
+        draft.opinion = own.get(draft.evoker.predicate)
+        _check_frame(draft, opinions.get(draft.evoker.predicate), pair, odds)
+
+
+def lost_frames(drafts: Sequence[Draft], labelling: Labelling, pair: Pair) -> list[Draft]:
+    """The French labeller's frames for the predicates that projection lost."""
+    lost, covered = [], {word for draft in drafts for word in draft.evoking_words}
+    for frame in labelling.frames:
+        if covered.isdisjoint(frame.evoker.positions):
+            word = pair.quote(frame.evoker.predicate)
+            trace = supplied(frame, f"No English frame holds on {word}, so the French labeller supplies one.")
+            lost.append(Draft(steps=list(trace.steps), frame=frame))
+    return lost
+
+
+def _follow_light_verb(draft: Draft, own: Sequence[SpanFrame], drafts: Sequence[Draft], pair: Pair) -> None:
     """In "is hungry", "is" reaches the "a" of "a faim", which the French labeller takes for a light verb."""
     verb = draft.evoker.predicate
     noun = next((each.evoker.predicate for each in own if each.evoker.light_verb == verb), None)
-    taken = {word for each in drafts if each.frame for word in each.evoking_words}
+    taken = {word for each in drafts for word in each.evoking_words}
     if noun is None or noun in taken or any(each.evoker.predicate == verb for each in own):
         return
     for argument in draft.arguments:
         if noun in argument.positions:
-            draft.record(
-                "light-verb", f"{pair.quote(noun)} is the predicate, not an argument.", removed=argument
-            )
+            reason = f"{pair.quote(noun)} is the predicate, not an argument."
+            draft.record("light-verb", reason, removed=argument)
     reason = f"The French labeller reads {pair.quote(verb)} as the light verb of {pair.quote(noun)}."
     draft.change_evoker("light-verb", reason, predicate=noun, light_verb=verb, source="repaired")
 
 
-def check_frame(draft: Draft, opinion: Opinion | None, pair: Pair, odds: Odds) -> None:
+def _check_frame(draft: Draft, opinion: Opinion | None, pair: Pair, odds: Odds) -> None:
     likelihood = opinion.probability if opinion else 0.0
     confidence = weighed(likelihood, odds.predicate)
-    word = pair.quote(draft.evoker.predicate)
+    gives = f"The French labeller gives {pair.quote(draft.evoker.predicate)} a probability of"
     if opinion is None or confidence < 0.5:
-        reason = (
-            f"The French labeller gives {word} a probability of only {likelihood:.2f} of being a predicate."
-        )
+        reason = f"{gives} only {likelihood:.2f} of being a predicate."
         draft.record("unlikely-predicate", reason, drops_frame=True)
         return
-    reason = f"The French labeller gives {word} a probability of {likelihood:.2f} of being a predicate."
+    reason = f"{gives} {likelihood:.2f} of being a predicate."
     draft.change_evoker("predicate-confirmed", reason, confidence=confidence)
     analysis = _settle_roleset(draft, opinion, odds)
     for argument in _confirm_agreed(draft, analysis, pair, odds):
@@ -93,30 +112,27 @@ def _confirm_agreed(draft: Draft, analysis: Analysis, pair: Pair, odds: Odds) ->
             disputed.append(argument)
             continue
         confirmed.add(own)
-        changes = {
-            "source": argument.source,
-            "confidence": weighed(own.confidence, _support(draft, argument, odds)),
-        }
+        confidence = weighed(own.confidence, _support(draft, argument, odds))
+        changes = {"source": argument.source, "confidence": confidence}
         reason = f"The French labeller agrees on {argument.role}, at {own.confidence:.2f}."
         if own.positions != argument.positions:
             changes["source"] = "repaired"
-            reason += f" It bounds the phrase as {pair.quote(own.start, own.end)}."
+            reason += f" It bounds the phrase as {pair.quote(own.positions)}."
         draft.record("role-confirmed", reason, removed=argument, added=own.model_copy(update=changes))
     return disputed
 
 
 def _support(draft: Draft, argument: RoleSpan, odds: Odds) -> float:
     """A numbered role from another roleset is no evidence about this one."""
-    is_foreign = argument.role in NUMBERED_ROLES and draft.evoker.roleset != draft.english.evoker.roleset
-    return 1.0 if is_foreign else odds.role
+    is_foreign = draft.english is None or draft.english.evoker.roleset != draft.evoker.roleset
+    return 1.0 if is_foreign and argument.role in NUMBERED_ROLES else odds.role
 
 
 def _weigh_disputed(draft: Draft, argument: RoleSpan, analysis: Analysis, pair: Pair, odds: Odds) -> None:
-    words = pair.quote(argument.start, argument.end)
+    words = pair.quote(argument.positions)
     if any(other.overlaps(argument) for other in draft.arguments if other != argument):
-        draft.record(
-            "conflict", f"{words} overlaps a phrase on which both labellers agree.", removed=argument
-        )
+        reason = f"{words} overlaps a phrase on which both labellers agree."
+        draft.record("conflict", reason, removed=argument)
         return
     probability = analysis.roles.get(argument.head, {}).get(argument.role, 0.0)
     confidence = weighed(probability, _support(draft, argument, odds))
@@ -129,9 +145,8 @@ def _weigh_disputed(draft: Draft, argument: RoleSpan, analysis: Analysis, pair: 
     scores = f"On {words} the French labeller gives {argument.role} {probability:.2f}"
     scores += f", its rival {max(rivals):.2f}" if rivals else ""
     if confidence > max(LEAST_CONFIDENCE, weighed(max(rivals, default=0.0), odds.unsupported)):
-        kept = argument.model_copy(update={"confidence": confidence})
         reason = f"{scores}; with the English behind it, {argument.role} wins."
-        draft.record("role-kept", reason, removed=argument, added=kept)
+        draft.change("role-kept", reason, argument, confidence=confidence)
     else:
         draft.record("unlikely-role", f"{scores}, so the projected label goes.", removed=argument)
 
@@ -139,10 +154,10 @@ def _weigh_disputed(draft: Draft, argument: RoleSpan, analysis: Analysis, pair: 
 def _supply_arguments(draft: Draft, analysis: Analysis, pair: Pair, odds: Odds) -> None:
     """What the translation or the links lost, the French labeller puts back."""
     for own in analysis.frame.arguments:
-        is_filled = own.role in SINGLE_FRENCH_ROLES and any(each.role == own.role for each in draft.arguments)
+        is_filled = own.role in SINGLE_FRENCH_ROLES and draft.with_role(own.role)
         confidence = weighed(own.confidence, odds.unsupported)
         if confidence >= LEAST_CONFIDENCE and not (is_filled or any(map(own.overlaps, draft.arguments))):
-            words = pair.quote(own.start, own.end)
+            words = pair.quote(own.positions)
             reason = f"The French labeller finds {own.role} in {words}, at {own.confidence:.2f}."
             draft.record("supplied-role", reason, added=own.model_copy(update={"confidence": confidence}))
     for argument in draft.arguments:

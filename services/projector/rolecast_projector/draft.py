@@ -1,22 +1,25 @@
 """A frame in the making. It changes only by recording a step."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import wraps
-from typing import Any, Literal, TypeVar
+from typing import Any
 
 from rolecast_core.spans import Evoker, RoleSpan, SpanFrame
-from rolecast_core.trace import Decision, PredicateTrace, Step, apply
+from rolecast_core.trace import Decision, PredicateTrace, Step, StepStage, apply
 from rolecast_projector.pair import Pair
 
+Rule = Callable[["Draft", Pair], None]
 
-@dataclass(kw_only=True)
-class Sketch:
-    """It need not come from an English frame."""
 
-    stage: Literal["fcfa", "repair", "check"] = "fcfa"
+@dataclass
+class Draft:
+    english: SpanFrame | None = None
+    """None for a frame that no English frame brought."""
+    decisions: tuple[Decision, ...] = ()
     steps: list[Step] = field(default_factory=list)
+    opinion: SpanFrame | None = None
     frame: SpanFrame | None = None
+    stage: StepStage = "fcfa"
 
     @property
     def evoker(self) -> Evoker:
@@ -26,15 +29,27 @@ class Sketch:
     @property
     def verb(self) -> int:
         """The word that the arguments hang from: the light verb, where there is one."""
-        return self.evoker.predicate if self.evoker.light_verb is None else self.evoker.light_verb
+        return self.evoker.positions[-1]
 
     @property
     def evoking_words(self) -> set[int]:
-        return {self.verb, self.evoker.predicate}
+        return set(self.frame.evoker.positions if self.frame else ())
 
     @property
     def arguments(self) -> tuple[RoleSpan, ...]:
         return self.frame.arguments if self.frame else ()
+
+    def with_role(self, role: str) -> RoleSpan | None:
+        return next((argument for argument in self.arguments if argument.role == role), None)
+
+    def with_head(self, head: int) -> RoleSpan | None:
+        return next((argument for argument in self.arguments if argument.head == head), None)
+
+    def follow(self, rules: Iterable[Rule], pair: Pair) -> None:
+        """In order, until one of them drops the frame."""
+        for rule in rules:
+            if self.frame:
+                rule(self, pair)
 
     def record(self, rule: str, reason: str, **edit: Any) -> None:
         step = Step(stage=self.stage, rule=rule, reason=reason, **edit)
@@ -44,41 +59,12 @@ class Sketch:
     def change_evoker(self, rule: str, reason: str, **changes: Any) -> None:
         self.record(rule, reason, evoker=self.evoker.model_copy(update=changes))
 
+    def change(self, rule: str, reason: str, argument: RoleSpan, **changes: Any) -> None:
+        self.record(rule, reason, removed=argument, added=argument.model_copy(update=changes))
+
     def reshape(self, rule: str, reason: str, argument: RoleSpan, span: range, head: int) -> None:
         if (span, head) != (argument.positions, argument.head):
-            changes = {"start": span.start, "end": span.stop, "head": head, "source": "repaired"}
-            self.record(rule, reason, removed=argument, added=argument.model_copy(update=changes))
+            self.change(rule, reason, argument, start=span.start, end=span.stop, head=head, source="repaired")
 
     def trace(self) -> PredicateTrace:
-        return PredicateTrace(steps=tuple(self.steps), frame=self.frame)
-
-
-@dataclass
-class Draft(Sketch):
-    english: SpanFrame
-    decisions: tuple[Decision, ...]
-    opinion: SpanFrame | None = None
-
-    def trace(self) -> PredicateTrace:
-        return PredicateTrace(
-            english=self.english,
-            decisions=self.decisions,
-            steps=tuple(self.steps),
-            opinion=self.opinion,
-            frame=self.frame,
-        )
-
-
-Kind = TypeVar("Kind", bound=Sketch)
-
-
-def for_each_frame(rule: Callable[[Kind, Pair], None]) -> Callable[[Sequence[Kind], Pair], None]:
-    """Makes a rule about one frame a rule about a sentence."""
-
-    @wraps(rule)
-    def for_sentence(sketches: Sequence[Kind], pair: Pair) -> None:
-        for sketch in sketches:
-            if sketch.frame:
-                rule(sketch, pair)
-
-    return for_sentence
+        return PredicateTrace.model_validate(self, from_attributes=True)

@@ -1,8 +1,9 @@
 """First Come, First Assign, as published."""
 
-from collections.abc import Iterator
-from itertools import groupby
+from collections import defaultdict
+from collections.abc import Iterator, Set
 
+from rolecast_core.document import Link
 from rolecast_core.spans import RoleSpan, SpanFrame
 from rolecast_core.trace import Decision
 from rolecast_projector.draft import Draft
@@ -14,60 +15,49 @@ def walk(english: SpanFrame, pair: Pair) -> Iterator[Decision]:
     labels = {position: argument.role for argument in english.arguments for position in argument.positions}
     labels[english.evoker.predicate] = "V"
     holders: dict[int, str] = {}
-    for position, label in sorted(labels.items()):
-        if not pair.targets(position):
-            yield Decision(english=position, french=None, label=label, outcome="unaligned")
-        for target in pair.targets(position):
-            holder = holders.get(target)
-            holders.setdefault(target, label)
-            yield Decision(
-                english=position,
-                french=target,
-                label=label,
-                outcome="taken" if holder else "assigned",
-                holder=holder,
-            )
+    for at, label in sorted(labels.items()):
+        if not pair.targets(at):
+            yield Decision(english=at, french=None, label=label, outcome="unaligned")
+        for target in pair.targets(at):
+            if holder := holders.get(target):
+                yield Decision(english=at, french=target, label=label, outcome="taken", holder=holder)
+            else:
+                holders[target] = label
+                yield Decision(english=at, french=target, label=label, outcome="assigned")
 
 
 def project_frame(english: SpanFrame, pair: Pair) -> Draft:
     draft = Draft(english, tuple(walk(english, pair)))
-    assigned = {
-        each.french: each
-        for each in draft.decisions
-        if each.outcome == "assigned" and each.french is not None
-    }
-
-    def strength(position: int) -> float:
-        return next(
-            link.score for link in pair.links_of(assigned[position].english) if link.french == position
-        )
-
-    verbs = [position for position, decision in assigned.items() if decision.label == "V"]
-    if not verbs:
+    reached: dict[str, dict[int, Link]] = defaultdict(dict)
+    for each in draft.decisions:
+        if each.outcome == "assigned":
+            link = next(link for link in pair.links_of(each.english) if link.french == each.french)
+            reached[each.label][link.french] = link
+    if "V" not in reached:
         draft.record("no-predicate", "V reaches no French word, so there is no frame.", drops_frame=True)
         return draft
-    predicate = max(verbs, key=strength)
-    confidence = round(english.evoker.confidence * strength(predicate), 3)
-    changes = {"predicate": predicate, "light_verb": None, "source": "projected", "confidence": confidence}
-    draft.record(
-        "predicate", f"V reaches {pair.quote(predicate)}.", evoker=english.evoker.model_copy(update=changes)
-    )
+    best = max(reached["V"].values(), key=lambda link: link.score)
+    confidence = round(english.evoker.confidence * best.score, 3)
+    changes = {"predicate": best.french, "light_verb": None, "source": "projected", "confidence": confidence}
+    evoker = english.evoker.model_copy(update=changes)
+    draft.record("predicate", f"V reaches {pair.quote(best.french)}.", evoker=evoker)
 
     confidences = {position: each.confidence for each in english.arguments for position in each.positions}
-    for label in dict.fromkeys(decision.label for decision in assigned.values()):
-        runs = _runs(sorted(at for at, each in assigned.items() if each.label == label and at != predicate))
+    for label, links in reached.items():
+        runs = _runs(links.keys() - {best.french})
         longest = None if label == "V" else max(runs, key=len)
         for run in runs:
             head = pair.french.highest(run)
             role = label if run is longest else f"C-{label.removeprefix('C-')}"
-            confidence = round(confidences.get(assigned[head].english, 1.0) * strength(head), 3)
+            confidence = round(confidences.get(links[head].english, 1.0) * links[head].score, 3)
             span = RoleSpan(
                 role=role, start=run.start, end=run.stop, head=head, source="projected", confidence=confidence
             )
-            draft.record("run", f"{label} reaches {pair.quote(run.start, run.stop)}.", added=span)
+            draft.record("run", f"{label} reaches {pair.quote(run)}.", added=span)
     return draft
 
 
-def _runs(positions: list[int]) -> list[range]:
-    groups = (list(group) for _, group in groupby(enumerate(positions), key=lambda each: each[1] - each[0]))
-    return [range(group[0][1], group[-1][1] + 1) for group in groups]
+def _runs(positions: Set[int]) -> list[range]:
+    starts = sorted(at for at in positions if at - 1 not in positions)
+    ends = sorted(at + 1 for at in positions if at + 1 not in positions)
+    return list(map(range, starts, ends))

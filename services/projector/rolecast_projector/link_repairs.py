@@ -6,7 +6,6 @@ from rolecast_core.document import Link
 from rolecast_core.spans import SpanFrame
 from rolecast_core.trace import LinkStep
 from rolecast_projector.pair import Pair
-from rolecast_projector.syntax import is_verb, verb_of
 
 _FUNCTION_TAGS = frozenset({"DET", "ADP", "CCONJ", "SCONJ", "PUNCT"})
 _NEAR = 4
@@ -20,9 +19,8 @@ def stray_function_word(pair: Pair, frames: Sequence[SpanFrame]) -> Iterator[Lin
         for link in pair.links_of(position) if word.upos in _FUNCTION_TAGS and anchors else ():
             serves_anchor = pair.french.parent(link.french) in anchors
             if not serves_anchor and all(abs(link.french - anchor) > _NEAR for anchor in anchors):
-                reason = (
-                    f"“{word.form}” is linked to {pair.quote(link.french)}, far from the word that it serves."
-                )
+                target = pair.quote(link.french)
+                reason = f"“{word.form}” is linked to {target}, far from the word that it serves."
                 yield LinkStep(rule="stray-function-word", reason=reason, link=link, action="removed")
 
 
@@ -37,7 +35,7 @@ def fused_modal(pair: Pair, frames: Sequence[SpanFrame]) -> Iterator[LinkStep]:
         if link.french in pair.targets(frame.evoker.predicate)
     }
     for link in fused:
-        reason = f"“{pair.english.words[link.english].form}” is only the ending of {pair.quote(link.french)}."
+        reason = f"{pair.quote_english(link.english)} is only the ending of {pair.quote(link.french)}."
         yield LinkStep(rule="fused-modal", reason=reason, link=link, action="removed")
 
 
@@ -46,16 +44,17 @@ def unlinked_predicate(pair: Pair, frames: Sequence[SpanFrame]) -> Iterator[Link
     french = pair.french
     for frame in frames:
         predicate = frame.evoker.predicate
-        if pair.targets(predicate) or not is_verb(pair.english, predicate):
+        if pair.targets(predicate) or not pair.english.is_verb(predicate):
             continue
         parents = (french.parent(target) for each in frame.arguments for target in pair.targets(each.head))
-        verbs = (verb_of(french, parent) for parent in parents if parent is not None)
-        governors = [verb for verb in verbs if is_verb(french, verb) and not pair.sources(verb)]
+        verbs = (french.verb_of(parent) for parent in parents if parent is not None)
+        governors = [verb for verb in verbs if french.is_verb(verb) and not pair.sources(verb)]
         if governors:
             verb = max(governors, key=governors.count)
-            link = Link(
-                english=predicate, french=verb, score=round(0.5 * governors.count(verb) / len(governors), 3)
-            )
-            form = pair.english.words[predicate].form
-            reason = f"“{form}” has no link, and its arguments depend on {pair.quote(verb)}."
+            score = round(0.5 * governors.count(verb) / len(governors), 3)
+            link, word = Link(english=predicate, french=verb, score=score), pair.quote_english(predicate)
+            reason = f"{word} has no link, and its arguments depend on {pair.quote(verb)}."
             yield LinkStep(rule="unlinked-predicate", reason=reason, link=link, action="added")
+
+
+LINK_REPAIRS = (stray_function_word, fused_modal, unlinked_predicate)

@@ -4,12 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from rolecast_core.document import Link
-from rolecast_core.tree import Tree
-from rolecast_projector.syntax import GrammarTree
+from rolecast_projector.syntax import ClauseTree, GrammarTree
 
 
 class Pair:
-    def __init__(self, french: GrammarTree, english: Tree, links: Iterable[Link]) -> None:
+    def __init__(self, french: GrammarTree, english: ClauseTree, links: Iterable[Link]) -> None:
         self.french = french
         self.english = english
         self._links: dict[int, list[Link]] = defaultdict(list)
@@ -27,9 +26,12 @@ class Pair:
     def sources(self, french: int) -> list[int]:
         return self._sources.get(french, [])
 
-    def quote(self, start: int, end: int | None = None) -> str:
-        """French words, for a reason to cite."""
-        words = self.french.words[start : end or start + 1]
+    def quote_english(self, position: int) -> str:
+        return f"“{self.english.words[position].form}”"
+
+    def quote(self, french: int | range) -> str:
+        """A word or a phrase, for a reason to cite."""
+        words = [self.french.words[at] for at in ([french] if isinstance(french, int) else french)]
         forms: list[str] = []
         for before, word in zip((None, *words), words, strict=False):
             if before and before.start == word.start:
