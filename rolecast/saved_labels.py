@@ -70,7 +70,7 @@ class SavedLabels:
                     self._save(key, record, documents[key])
             for key, record in keyed:
                 document = documents.get(key) or self._saved(key, record)
-                yield document.model_copy(update={name: getattr(record, name) for name in CARRIED})
+                yield document.carrying({name: getattr(record, name) for name in CARRIED})
 
     def _row(self, key: bytes) -> tuple[bytes] | None:
         row: tuple[bytes] | None = self._database.execute(

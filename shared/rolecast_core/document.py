@@ -1,6 +1,6 @@
 """What goes in and what comes out. Offsets count code points in the text as it was sent."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Final, Literal
 
@@ -255,6 +255,12 @@ class Document(Frozen):
 
     drawn_by: ClassVar["Callable[[Document], str] | None"] = None
     """The front door sets it, since the contracts know no HTML."""
+
+    def carrying(self, own: Mapping[str, Any]) -> "Document":
+        """With one record's CARRIED fields. Copies of a text share its labels, but not who "I" is."""
+        author = {"entity": own.get("author")}
+        mentions = tuple(each.model_copy(update=author) if each.is_author else each for each in self.mentions)
+        return self.model_copy(update={**own, "mentions": mentions})
 
     def _repr_html_(self) -> str | None:
         """How Jupyter draws it."""

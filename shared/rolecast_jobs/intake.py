@@ -9,14 +9,14 @@ from pathlib import Path
 
 from pydantic_core import PydanticSerializationError
 
-from rolecast_core.document import Record
+from rolecast_core.document import CARRIED, Record
 from rolecast_core.errors import BadInput
 from rolecast_jobs.chunks import add_chunks, grouped
-from rolecast_jobs.job import Envelope, JobRequest
+from rolecast_jobs.job import JobRequest
 from rolecast_jobs.job_schema import FILE_NAME, JOB_SCHEMA
 from rolecast_jobs.progress import Progress
 
-_ENVELOPE = set(Envelope.model_fields)
+_ENVELOPE = set(CARRIED)
 
 
 def write_job(

@@ -42,16 +42,6 @@ class JobRequest(Frozen):
     request_id: str | None = None
 
 
-class Envelope(Frozen):
-    """What the copies of a text do not share."""
-
-    id: str
-    author: str | None = None
-    date: str | None = None
-    meta: dict[str, Any]
-    conllu: str | None
-
-
 class Finished(NamedTuple):
     sequence: int
     position: int
@@ -308,7 +298,4 @@ def _stored_models(database: sqlite3.Connection) -> dict[str, str]:
 
 
 def _finished(sequence: int, position: int, envelope: str, packed: bytes) -> Finished:
-    document = unpacked(packed)
-    return Finished(
-        sequence, position, document.model_copy(update=dict(Envelope.model_validate_json(envelope)))
-    )
+    return Finished(sequence, position, unpacked(packed).carrying(json.loads(envelope)))

@@ -146,10 +146,7 @@ class Pipeline:
                 *text.flags,
                 *["doubtful-translation"] * any(each.doubtful_translation for each in sentences),
             ),
-            mentions=tuple(
-                each.model_copy(update={"entity": record.author}) if each.is_author else each
-                for each in text.mentions
-            ),
+            mentions=text.mentions,
             sentences=sentences,
         )
         return Explanation(document=document, sentences=traces)
@@ -184,7 +181,7 @@ def _document(record: Record, options: Options, **result: Any) -> Document:
     if "truncated" in result.get("flags", ()):
         result["sentences"] = marked_at_cut(result["sentences"])
     return Document(
-        **{name: getattr(record, name) for name in CARRIED},
+        id=record.id,
         # A stray surrogate could not be written out in any format.
         text=record.text.encode(errors="replace").decode(),
         lang=options.lang,
@@ -192,7 +189,7 @@ def _document(record: Record, options: Options, **result: Any) -> Document:
         checked=route.checked,
         min_confidence=options.min_confidence,
         **result,
-    )
+    ).carrying({name: getattr(record, name) for name in CARRIED})
 
 
 def sentence_of(trace: SentenceTrace, text: str) -> Sentence:

@@ -4,7 +4,7 @@ from contextlib import closing, suppress
 import pytest
 
 from rolecast.saved_labels import ProgressError, saved_labels
-from rolecast_core.document import Failure, Options, Record
+from rolecast_core.document import Document, Failure, Mention, Options, Record
 from rolecast_pipeline.lanes import in_threads
 
 DIRECT = Options(method="direct")
@@ -98,3 +98,14 @@ def test_labels_saved_under_another_minimum_confidence_are_dropped(pipeline, int
         assert len(saved) == len(RECORDS)
         saved.drop_if_stale()
         assert len(saved) == 0
+
+
+def test_each_copy_of_a_text_names_its_own_author_in_its_mentions():
+    class Analysed:
+        def label(self, records, options):
+            me = Mention(start=0, end=3, text="Moi", kind="pronoun", is_author=True)
+            return [Document(id="1", text="Moi", lang="fr", method="direct", mentions=(me,)) for _ in records]
+
+    records = [Record(text="Moi", author=author) for author in ("ana", "bob", None)]
+    with saved_labels(None, Watched(Analysed()), DIRECT) as saved:
+        assert [each.mentions[0].entity for each in saved.stream(records)] == ["ana", "bob", None]

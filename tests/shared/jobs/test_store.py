@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rolecast_core.document import Document, Failure, Record
+from rolecast_core.document import Document, Failure, Mention, Record
 from rolecast_core.errors import BadInput
 from rolecast_jobs.errors import JobNotFound, NewerFormat
 from rolecast_jobs.job import JobRequest
@@ -188,3 +188,10 @@ def test_an_upload_is_accepted_where_a_folder_cannot_be_opened(store, monkeypatc
         patch.setattr(os, "open", as_on_windows)
         job = store.create(records("a"), JobRequest())
     assert store.jobs() == [job]
+
+
+def test_each_copy_of_a_text_names_its_own_author_in_its_mentions(store):
+    job = store.create([Record(text="Moi", author=author) for author in ("ana", "bob", None)], JobRequest())
+    me = Mention(start=0, end=3, text="Moi", kind="pronoun", is_author=True)
+    job.finish(1, [Document(id="1", text="Moi", lang="fr", method="direct", mentions=(me,))])
+    assert [each.mentions[0].entity for _, each in job.results()] == ["ana", "bob", None]
