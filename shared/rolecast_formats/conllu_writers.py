@@ -1,58 +1,76 @@
 """Roles in CoNLL-U: in MISC, in an eleventh column, or in the columns of Universal Propositions."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Mapping
 
-from rolecast_core.document import Document, Frame
+from rolecast_core.document import Frame
 from rolecast_core.rolesets import LIGHT_VERB
 from rolecast_formats.conllu_blocks import (
     COLUMNS,
     COLUMNS_COMMENT,
     EMPTY,
-    ID,
-    LEMMA,
     NO_SENSE,
     UP_COLUMNS,
     Block,
-    add_attribute,
-    as_cell,
     comment_key,
-    up_role,
 )
-from rolecast_formats.conllu_sentences import sentence_blocks
+from rolecast_formats.conllu_sentences import as_cell
 
 CONLLUP_HEADER = f"# {COLUMNS_COMMENT} = {' '.join(COLUMNS + UP_COLUMNS)}\n"
 
 
-def conllu(document: Document, position: int) -> str:
-    return "".join(str(_with_roles_in_misc(block, frames)) for block, frames in _blocks(document, position))
+def conllu(block: Block, frames: tuple[Frame, ...]) -> str:
+    words = block.words
+    roles: dict[int, list[str]] = {}
+    for frame in _one_a_word(frames):
+        row = words[frame.predicate.word - 1]
+        row.add(f"Roleset={_label(frame.roleset)}")
+        if spans := [f"{_label(each.role)}:{each.words[0]}-{each.words[1]}" for each in frame.arguments]:
+            row.add(f"ArgSpans={','.join(spans)}")
+        if frame.light_verb:
+            row.add(f"LightVerb={frame.light_verb.word}")
+        if frame.divergences:
+            row.add(f"Divergences={','.join(frame.divergences)}")
+        for argument in frame.arguments:
+            roles.setdefault(argument.head.word, []).append(f"{frame.predicate.word}:{_label(argument.role)}")
+    for word, entries in roles.items():
+        words[word - 1].add(f"Role={','.join(entries)}")
+    return str(block)
 
 
-def conllu11(document: Document, position: int) -> str:
-    return "".join(
-        str(each)
-        for block, frames in _blocks(document, position)
-        for each in _one_per_predicate(block, frames)
-    )
-
-
-def conllup(document: Document, position: int) -> str:
-    blocks = []
-    for block, frames in _blocks(document, position):
-        words = block.words
-        columns = {
-            str(frame.predicate.word): _up_columns(frame, words[frame.predicate.word - 1][LEMMA])
-            for frame in _one_a_word(frames)
+def conllu11(block: Block, frames: tuple[Frame, ...]) -> str:
+    """A block for each predicate. A sentence that has none still gets one."""
+    outside, blocks = {word.id: "O" for word in block.words}, []
+    for number, frame in enumerate(frames, start=1):
+        comments = [
+            f"{line}-p{number}" if comment_key(line) == "sent_id" else line
+            for line in block.comments
+            if number == 1 or comment_key(line) in ("sent_id", "text", "text_en")
+        ]
+        comments += [f"# predicate = {frame.predicate.word}", f"# roleset = {_label(frame.roleset)}"]
+        roles = {
+            word: (role, first) for role, first, last, _ in _spans(frame) for word in range(first, last + 1)
+        } | {frame.predicate.word: ("V", frame.predicate.word)}
+        tags = {
+            str(word): f"{'I' if roles.get(word - 1) == span else 'B'}-{span[0]}"
+            for word, span in roles.items()
         }
-        blocks.append(
-            _widened(block.comments, [row + columns.get(row[ID], [EMPTY] * 3) for row in block.rows])
-        )
-    return "".join(map(str, blocks))
+        blocks.append(_widened(comments, block, outside | tags, EMPTY))
+    return "".join(blocks) or _widened(block.comments, block, outside, EMPTY)
 
 
-def _blocks(document: Document, position: int) -> Iterator[tuple[Block, tuple[Frame, ...]]]:
-    for block, sentence in sentence_blocks(document, position):
-        yield block, sentence.frames if sentence else ()
+def conllup(block: Block, frames: tuple[Frame, ...]) -> str:
+    columns = {}
+    for frame in _one_a_word(frames):
+        row = block.words[frame.predicate.word - 1]
+        # Universal Propositions spells ARG0 as A0, and R-ARGM-TMP as R-AM-TMP.
+        spans = [(re.sub(r"^((?:[RC]-)*)ARG", r"\1A", role), *rest) for role, *rest in _spans(frame)]
+        heads = "|".join(f"{role}:{head}" for role, _, _, head in spans)
+        extents = "|".join(f"{role}:{first}-{last}" for role, first, last, _ in spans)
+        # An empty first column would say that the word is no predicate.
+        roleset = _label(frame.roleset or row.lemma + NO_SENSE)
+        columns[row.id] = f"{roleset}\t{heads or EMPTY}\t{extents or EMPTY}"
+    return _widened(block.comments, block, columns, "_\t_\t_")
 
 
 def _one_a_word(frames: tuple[Frame, ...]) -> list[Frame]:
@@ -68,25 +86,6 @@ def _label(name: str | None) -> str:
     return re.sub(r"[\s|,:=]", "_", as_cell(name or EMPTY))
 
 
-def _with_roles_in_misc(block: Block, frames: tuple[Frame, ...]) -> Block:
-    words = block.words
-    roles: dict[int, list[str]] = {}
-    for frame in _one_a_word(frames):
-        row = words[frame.predicate.word - 1]
-        add_attribute(row, f"Roleset={_label(frame.roleset)}")
-        if spans := [f"{_label(each.role)}:{each.words[0]}-{each.words[1]}" for each in frame.arguments]:
-            add_attribute(row, f"ArgSpans={','.join(spans)}")
-        if frame.light_verb:
-            add_attribute(row, f"LightVerb={frame.light_verb.word}")
-        if frame.divergences:
-            add_attribute(row, f"Divergences={','.join(frame.divergences)}")
-        for argument in frame.arguments:
-            roles.setdefault(argument.head.word, []).append(f"{frame.predicate.word}:{_label(argument.role)}")
-    for word, entries in roles.items():
-        add_attribute(words[word - 1], f"Role={','.join(entries)}")
-    return block
-
-
 def _spans(frame: Frame) -> list[tuple[str, int, int, int]]:
     """Role, first word, last word and head. As in PropBank, a light verb is a modifier of its noun."""
     spans = [(_label(each.role), *each.words, each.head.word) for each in frame.arguments]
@@ -96,43 +95,7 @@ def _spans(frame: Frame) -> list[tuple[str, int, int, int]]:
     return sorted(spans, key=lambda span: span[1])
 
 
-def _up_columns(frame: Frame, lemma: str) -> list[str]:
-    """An empty first column would say that the word is no predicate."""
-    spans = _spans(frame)
-    return [
-        _label(frame.roleset or lemma + NO_SENSE),
-        "|".join(f"{up_role(role)}:{head}" for role, _, _, head in spans) or EMPTY,
-        "|".join(f"{up_role(role)}:{first}-{last}" for role, first, last, _ in spans) or EMPTY,
-    ]
-
-
-def _one_per_predicate(block: Block, frames: tuple[Frame, ...]) -> Iterator[Block]:
-    """A sentence with no predicate still gets one block."""
-    if not frames:
-        yield _tagged(block.comments, block, {})
-    for number, frame in enumerate(frames, start=1):
-        comments = [
-            f"{line}-p{number}" if comment_key(line) == "sent_id" else line
-            for line in block.comments
-            if number == 1 or comment_key(line) in ("sent_id", "text", "text_en")
-        ]
-        comments += [f"# predicate = {frame.predicate.word}", f"# roleset = {_label(frame.roleset)}"]
-        roles = {
-            word: (role, first) for role, first, last, _ in _spans(frame) for word in range(first, last + 1)
-        } | {frame.predicate.word: ("V", frame.predicate.word)}
-        tags = {
-            str(word): f"{'I' if roles.get(word - 1) == span else 'B'}-{span[0]}"
-            for word, span in roles.items()
-        }
-        yield _tagged(comments, block, tags)
-
-
-def _tagged(comments: list[str], block: Block, tags: dict[str, str]) -> Block:
-    return _widened(
-        comments, [[*row, tags.get(row[ID], "O" if row[ID].isdecimal() else EMPTY)] for row in block.rows]
-    )
-
-
-def _widened(comments: list[str], rows: list[list[str]]) -> Block:
-    """An input's list of its ten columns is no longer true."""
-    return Block([line for line in comments if comment_key(line) != COLUMNS_COMMENT], rows)
+def _widened(comments: list[str], block: Block, added: Mapping[str, str], default: str) -> str:
+    """With more columns, by word id. An input's list of its ten is no longer true."""
+    lines = [line for line in comments if comment_key(line) != COLUMNS_COMMENT]
+    return "\n".join(lines + [f"{row}\t{added.get(row.id, default)}" for row in block.rows]) + "\n\n"

@@ -12,7 +12,8 @@ from typing import IO
 
 from rolecast_core.document import Record
 from rolecast_formats import prose
-from rolecast_formats.conllu_reader import conllu_records
+from rolecast_formats.conllu_blocks import read_blocks
+from rolecast_formats.conllu_reader import block_records
 from rolecast_formats.delimited import find_layout, split_rows
 from rolecast_formats.detection import container_of, format_of, package_of
 from rolecast_formats.errors import AmbiguousLines, CutShort, UnreadableFile
@@ -116,7 +117,7 @@ class OpenedFile:
     def _plain_records(self, summary: Summary) -> Iterable[Record]:
         match self.format:
             case "conllu":
-                return conllu_records(self.lines)
+                return (record for _, record in block_records(read_blocks(self.lines)))
             case "parallel":
                 return parallel_records(self.head, self.lines)
             case "paragraphs":

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import starmap
 from pathlib import PurePath
 from typing import Literal
 
 from rolecast_claims.attribution import Attribution
 from rolecast_claims.propositions import propositions
-from rolecast_core.document import Document
+from rolecast_core.document import Document, Frame
 from rolecast_formats.allennlp import allennlp_lines
 from rolecast_formats.bilingual import bilingual_lines
+from rolecast_formats.conllu_blocks import Block
+from rolecast_formats.conllu_sentences import sentence_blocks
 from rolecast_formats.conllu_writers import CONLLUP_HEADER, conllu, conllu11, conllup
 from rolecast_formats.errors import UnknownFormat
 from rolecast_formats.json_lines import json_line, public_document
@@ -31,16 +34,16 @@ _MEDIA_TYPES = {
 }
 _UNATTRIBUTED = Attribution()
 
+Entry = Callable[[Document, int, Attribution], str]
+"""One document, given its position in the file from 1."""
+
 
 @dataclass(frozen=True)
 class OutputFormat:
     name: FormatName
     suffix: str
     description: str
-    entry: Callable[[Document, int, Attribution], str] = lambda document, *_: json_line(
-        public_document(document)
-    )
-    """One document, given its position in the file from 1."""
+    entry: Entry = lambda document, *_: json_line(public_document(document))
     header: str = ""
     tabulate: Callable[[Mapping[str, type], Rows], Iterator[bytes]] | None = None
     """For a table of propositions, in place of `entry`."""
@@ -73,6 +76,10 @@ class OutputFormat:
         return b"".join(FORMATS["jsonl" if self.name == "json" else self.name].write([document], attribution))
 
 
+def _by_sentence(write: Callable[[Block, tuple[Frame, ...]], str]) -> Entry:
+    return lambda document, position, _: "".join(starmap(write, sentence_blocks(document, position)))
+
+
 def _proposition_lines(document: Document, _: int, attribution: Attribution) -> str:
     if document.error:
         return json_line(document.model_dump(mode="json", include={"id", "meta", "error"}))
@@ -82,20 +89,18 @@ def _proposition_lines(document: Document, _: int, attribution: Attribution) -> 
 FORMATS: dict[FormatName, OutputFormat] = {
     each.name: each
     for each in (
-        OutputFormat(
-            "conllu", ".conllu", "CoNLL-U, with the roles in MISC", lambda each, at, _: conllu(each, at)
-        ),
+        OutputFormat("conllu", ".conllu", "CoNLL-U, with the roles in MISC", _by_sentence(conllu)),
         OutputFormat(
             "conllu11",
             ".conllu",
             "CoNLL-U with BIO labels in an eleventh column, a block for each predicate",
-            lambda document, position, _: conllu11(document, position),
+            _by_sentence(conllu11),
         ),
         OutputFormat(
             "conllup",
             ".conllup",
             "CoNLL-U Plus with the columns of Universal Propositions 2.0",
-            lambda document, position, _: conllup(document, position),
+            _by_sentence(conllup),
             header=CONLLUP_HEADER,
         ),
         OutputFormat("json", ".json", "JSON documents"),
