@@ -10,7 +10,7 @@ from pathlib import Path
 from rolecast.evaluation.counts import percent
 from rolecast_core.document import DEFAULT_LANG, Lang
 from rolecast_formats.parallel import parallel_records
-from rolecast_formats.source import look_ahead, utf8_lines
+from rolecast_formats.source import utf8_lines
 from rolecast_pipeline.faithfulness import find_doubt
 
 _CLAUSE_START = re.compile(r"[,;:] | (?=(?:and|but|because|which|who|while|when|if|after) )")
@@ -48,7 +48,7 @@ def falsified(
 
 
 def flagged_shares(parallel: Path, lang: Lang = DEFAULT_LANG) -> dict[str, float]:
-    records = parallel_records(*look_ahead(utf8_lines(parallel), lambda line: len(line.text)))
+    records = parallel_records(utf8_lines(parallel))
     pairs = [(record.text, record.english) for record in records if record.english]
     names = sorted({name for source, english in pairs for name in _NAME.findall(english) if name in source})
     dice, flagged = random.Random(0), defaultdict(list)

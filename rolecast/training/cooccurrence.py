@@ -9,7 +9,7 @@ from rolecast_core.errors import BadInput
 from rolecast_core.languages import LANGUAGES
 from rolecast_formats.errors import BrokenRow
 from rolecast_formats.parallel import parallel_records
-from rolecast_formats.source import look_ahead, utf8_lines
+from rolecast_formats.source import utf8_lines
 from rolecast_parser.lemmas import lemmatize
 from rolecast_parser.lexicon import can_be_verb, word_classes
 from rolecast_parser.tokens import tokenize
@@ -65,7 +65,7 @@ def _content_words(parallel: Iterable[Path]) -> Iterator[tuple[set[str], set[str
         return {spellings[form, lang] for form in forms}
 
     for path in parallel:
-        for pair in parallel_records(*look_ahead(utf8_lines(path), lambda line: len(line.text))):
+        for pair in parallel_records(utf8_lines(path)):
             if pair.error and pair.error.code == BrokenRow.code:
                 raise BadInput(f"{path}: {pair.error.detail}")
             yield content(pair.text, "fr"), content(pair.english or "", "en")

@@ -31,32 +31,28 @@ def folder_members(folder: Path) -> list[Member]:
     return [member_of(name, paths[name]) for name in paths if not _NOT_THE_USERS.search(name)]
 
 
-def zip_members(archive: zipfile.ZipFile) -> list[Member]:
-    def opened(entry: zipfile.ZipInfo) -> IO[bytes]:
-        with unless_damaged("a zip archive"):
-            return archive.open(entry)
-
-    def name(entry: zipfile.ZipInfo) -> str:
-        # Many programs write UTF-8 names and do not say so.
-        with suppress(UnicodeError):
-            return entry.filename.encode("cp437").decode()
-        return entry.filename
-
-    entries = (entry for entry in archive.infolist() if not entry.is_dir())
-    return [Member(name(entry), partial(opened, entry), entry.file_size) for entry in entries]
-
-
-def tar_members(archive: tarfile.TarFile) -> Iterator[Member]:
-    for entry in archive:
-        if entry.isfile() and (file := archive.extractfile(entry)):
-            yield member_of(entry.name.removeprefix("./"), file, entry.size)
+def archive_members(file: IO[bytes], kind: str) -> Iterator[Member]:
+    with unless_damaged(f"a {kind} archive"):
+        if kind == "tar":
+            for item in (tar := tarfile.TarFile(fileobj=file)):
+                if item.isfile() and (content := tar.extractfile(item)):
+                    yield member_of(item.name.removeprefix("./"), content, item.size)
+            return
+        archive = zipfile.ZipFile(file)
+        opened = unless_damaged("a zip archive")(archive.open)
+        for entry in archive.infolist():
+            name = entry.filename
+            # Many programs write UTF-8 names and do not say so.
+            with suppress(UnicodeError):
+                name = name.encode("cp437").decode()
+            if not entry.is_dir():
+                yield Member(name, partial(opened, entry), entry.file_size)
 
 
 def corpus_members(members: Iterable[Member]) -> tuple[list[Member], str | None]:
     """In order of name. Of an account's archive, only the posts, and the account's name."""
-    members = sorted(
-        (each for each in members if not _NOT_THE_USERS.search(each.name)), key=lambda each: each.name
-    )
+    members = [each for each in members if not _NOT_THE_USERS.search(each.name)]
+    members.sort(key=lambda each: each.name)
     posts = [each for each in members if _POSTS.search(each.name)]
     accounts = [each for each in members if _ACCOUNT.search(each.name)]
     if not (posts and accounts):

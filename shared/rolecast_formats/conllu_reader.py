@@ -26,7 +26,7 @@ _NOT_META = (COLUMNS_COMMENT, "sent_id", "text", "text_en", *_OF_DOCUMENT)
 
 
 def block_records(blocks: Iterable[Block]) -> Iterator[tuple[Block, Record]]:
-    head, blocks = look_ahead(blocks, lambda block: len(str(block)))
+    head, blocks = look_ahead(blocks, str)
     # In a treebank that has features, "_" says that a word has none: the column is not empty.
     has_features = any(word.feats != EMPTY for block in head for word in block.words)
     document_meta: dict[str, Any] = {}

@@ -4,20 +4,20 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rolecast_formats.columns import names_text
 from rolecast_formats.errors import UnreadableFile
-from rolecast_formats.header import Cells, find_header, headerless, width_fault
+from rolecast_formats.header import Cells, find_header, headerless, table_under, width_fault
 from rolecast_formats.read_options import ReadOptions
-from rolecast_formats.source import LONGEST_ROW, ROW_TOO_LONG, Line, first_pieces
+from rolecast_formats.rows import Table
+from rolecast_formats.source import LONGEST_ROW, ROW_TOO_LONG, Line, first_pieces, look_ahead
 
 _NO_SEPARATOR = "\x1f"
 """For a file of one column, whose commas nobody quoted."""
 
 
-@dataclass(frozen=True)
-class Dialect:
+class Dialect(NamedTuple):
     separator: str
     padded: bool = False
     """A space follows each separator."""
@@ -29,8 +29,7 @@ _DIALECTS = (
 )
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     dialect: Dialect
     position: int
     """Of the header, among the rows that are not empty."""
@@ -38,6 +37,13 @@ class Layout:
     names_text: bool
     regularity: float
     """The share of the first rows that are as wide as the header. 0 if there are none."""
+
+
+def delimited_table(head: Sequence[Line], lines: Iterable[Line], options: ReadOptions) -> Table | None:
+    if not (layout := find_layout(head, options)):
+        return None
+    first, rows = look_ahead(split_rows(lines, layout.dialect, layout.header), lambda row: "")
+    return table_under(min(layout.position, len(first) - 1), first, rows, options)
 
 
 def find_layout(head: Sequence[Line], options: ReadOptions) -> Layout | None:
@@ -54,13 +60,8 @@ def find_layout(head: Sequence[Line], options: ReadOptions) -> Layout | None:
     def merit(layout: Layout) -> tuple[bool, bool, int, int, float]:
         values = layout.header.values
         padding = sum(value.startswith(" ") for value in values)
-        return (
-            layout.names_text,
-            layout.regularity > 0.5 and len(values) > 1,
-            len(values),
-            -padding,
-            layout.regularity,
-        )
+        is_table = layout.regularity > 0.5 and len(values) > 1
+        return layout.names_text, is_table, len(values), -padding, layout.regularity
 
     best = max(layouts, key=merit, default=None)
     if best and not best.names_text and (best.dialect.padded or best.regularity <= 0.5):
@@ -98,10 +99,8 @@ def split_rows(lines: Iterable[Line], dialect: Dialect, header: Cells | None = N
 def _swallows_rows(values: list[str], lines: list[Line], header: list[str], dialect: Dialect) -> bool:
     if len(lines) == 1:
         return False
-    are_rows = dialect.separator == "\t" and all(
-        line.text.count("\t") == len(header) - 1 > 0 for line in lines
-    )
-    return are_rows or width_fault(values, header) is not None
+    are_rows = all(line.text.count("\t") == len(header) - 1 > 0 for line in lines)
+    return (are_rows and dialect.separator == "\t") or width_fault(values, header) is not None
 
 
 def _single_line(line: Line, dialect: Dialect) -> Cells:
@@ -115,7 +114,7 @@ def _single_line(line: Line, dialect: Dialect) -> Cells:
     return Cells(line.number, values[:-1], text, "a quote is left open, or one inside a cell is not doubled")
 
 
-class _Feed:
+class _Feed(Iterator[str]):
     """Lines for the csv module, which can be given back to be read again."""
 
     def __init__(self, lines: Iterable[Line]) -> None:
@@ -125,9 +124,6 @@ class _Feed:
         self._row_size = 0
         # Reading again is paid for by reading on, which keeps the whole in linear time.
         self._allowance = 2 * LONGEST_ROW
-
-    def __iter__(self) -> "_Feed":
-        return self
 
     def __next__(self) -> str:
         if self._row_size >= LONGEST_ROW:

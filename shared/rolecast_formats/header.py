@@ -64,8 +64,26 @@ def table_under(
         names = tuple(f"column {at + 1}" for at in range(len(head[header].values)))
     else:
         names, header = distinct_names(head[header].values), header + 1
-    named = _named(names, islice(rows, header, None), options, sheet, shape)
+    text = shape_of(names, options, shape).text
+    text_at = min((at for at, name in enumerate(names) if name in text), default=0)
+    named = _named(names, islice(rows, header, None), text_at, sheet)
     return Table(tuple(filter(None, names)), named, shape)
+
+
+def _named(names: tuple[str, ...], rows: Iterable[Cells], text_at: int, sheet: str | None) -> Iterator[Row]:
+    of_sheet, are_all_named = f" of sheet {sheet!r}" if sheet else "", all(names)
+    for line, values, raw, fault in rows:
+        if values[0].strip() == names[0] and tuple(map(str.strip, values)) == names and len(names) > 1:
+            continue  # Exports that were joined end to end repeat their header.
+        if are_all_named and len(values) == len(names) and not fault:
+            fields = dict(zip(names, values, strict=True))
+        else:
+            fault = fault or (None if sheet else width_fault(values, names))
+            # A stray separator or quote is most often in the text, and it shifts every cell after it.
+            trusted = min(text_at, len(values)) if fault else None
+            cells = enumerate(islice(zip_longest(names, values, fillvalue=""), trusted), start=1)
+            fields = {name or f"column {at}": value for at, (name, value) in cells if name or value.strip()}
+        yield Row(f"Line {line}{of_sheet}", fields, raw, fault)
 
 
 def headerless(rows: Sequence[Cells], options: ReadOptions) -> Shape | None:
@@ -121,39 +139,6 @@ def _is_figure(cell: str) -> bool:
 
 def width_fault(values: Sequence[str], header: Sequence[str]) -> str | None:
     """Empty cells at the end of the row or of the header are only trailing separators."""
-    if any(value.strip() for value in values[len(header) :]) or any(
-        name.strip() for name in header[len(values) :]
-    ):
+    if any(map(str.strip, (*values[len(header) :], *header[len(values) :]))):
         return f"the header has {len(header)} cells and the row has {len(values)}; check the quotes"
     return None
-
-
-def _named(
-    names: tuple[str, ...],
-    rows: Iterable[Cells],
-    options: ReadOptions,
-    sheet: str | None,
-    shape: Shape | None,
-) -> Iterator[Row]:
-    text = shape_of(names, options, shape).text
-    text_column = min((at for at, name in enumerate(names) if name in text), default=0)
-    of_sheet, are_all_named = f" of sheet {sheet!r}" if sheet else "", all(names)
-    for line, values, raw, fault in rows:
-        if values[0].strip() == names[0] and tuple(map(str.strip, values)) == names and len(names) > 1:
-            continue  # Exports that were joined end to end repeat their header.
-        if are_all_named and len(values) == len(names) and not fault:
-            fields = dict(zip(names, values, strict=True))
-        else:
-            fault = fault or (None if sheet else width_fault(values, names))
-            # A stray separator or quote is most often in the text, and it shifts every cell after it.
-            cells = (
-                zip(names[:text_column], values, strict=False)
-                if fault
-                else zip_longest(names, values, fillvalue="")
-            )
-            fields = {
-                name or f"column {at}": value
-                for at, (name, value) in enumerate(cells, 1)
-                if name or value.strip()
-            }
-        yield Row(f"Line {line}{of_sheet}", fields, raw, fault)

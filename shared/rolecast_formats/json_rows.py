@@ -9,12 +9,17 @@ from typing import Any
 
 from pydantic_core import from_json
 
+from rolecast_formats.columns import names_text
 from rolecast_formats.errors import CutShort, UnreadableFile
-from rolecast_formats.json_pages import WRAPPERS, unwrapped
 from rolecast_formats.read_options import ReadOptions
-from rolecast_formats.rows import Row, Table, flatten
-from rolecast_formats.source import LONGEST_ROW, ROW_TOO_LONG, Line, first_pieces, look_ahead
+from rolecast_formats.rows import Row
+from rolecast_formats.source import LONGEST_ROW, ROW_TOO_LONG, Line, first_pieces
 
+_WRAPPERS = ("data", "statuses", "tweets", "results", "records", "items", "documents", "feed", "posts")
+"""Where an API's page holds its documents."""
+_ABOUT_THE_PAGE = {"includes", "meta", "search_metadata", "errors", "links", "schema", "__twarc"}
+_MOST_SHARED_CHARACTERS = 1000
+"""The wrapper's other fields are copied to every document, so they must be short."""
 DEEPEST_NESTING = 64
 _TOO_DEEP = f"the JSON is nested deeper than the limit of {DEEPEST_NESTING} levels"
 _STRUCTURE = re.compile(r'"(?:[^"\\]|\\.)*+"|["\[\]{},]', re.DOTALL)
@@ -25,7 +30,7 @@ _BEFORE_THE_ARRAY = re.compile(
 """In the archives of X and of Mastodon, whose one array is of any size."""
 _PIECE = 1 << 16
 _DECODER = json.JSONDecoder(strict=False)
-_INDENTED_OBJECT = re.compile(rf'\{{(?:\s*"(?:{"|".join(WRAPPERS)})"\s*:\s*\[\s*\{{?)?')
+_INDENTED_OBJECT = re.compile(rf'\{{(?:\s*"(?:{"|".join(_WRAPPERS)})"\s*:\s*\[\s*\{{?)?')
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -40,21 +45,12 @@ def json_values(head: Sequence[Line], lines: Iterable[Line]) -> Iterator[Line]:
     return (line for line in first_pieces(lines) if line.text.strip())
 
 
-def json_table(values: Iterable[Line], options: ReadOptions) -> Table:
-    parsed = (row for value in values for row in _rows(value, options))
-    head, rows = look_ahead(parsed, lambda row: len(row.raw))
-    names = tuple({name: None for row in head for name in flatten(row.fields)})
-    if not names and head:
-        raise UnreadableFile(f"{head[0].place}: {head[0].fault or 'the object has no fields'}.")
-    return Table(names, rows)
-
-
 def parse_object(text: str) -> dict[str, Any]:
     """The sound fields of one value. A string comes as `{"text": ...}`."""
     return _fields(_parse(Line(0, text))[0])[0]
 
 
-def _rows(line: Line, options: ReadOptions) -> Iterator[Row]:
+def json_rows(line: Line, options: ReadOptions) -> Iterator[Row]:
     place = f"Line {line.number}"
     try:
         # This quick parser refuses what is doubtful, which the slow one then names or mends.
@@ -65,7 +61,7 @@ def _rows(line: Line, options: ReadOptions) -> Iterator[Row]:
     items = None
     # An object that is too deep to measure is refused as a row.
     with suppress(RecursionError):
-        items = unwrapped(value, options) if isinstance(value, dict) else None
+        items = _unwrapped(value, options) if isinstance(value, dict) else None
     if items is None:
         fields, fault = _fields(value, is_sound)
         yield Row(place, fields, line.text, unreadable or fault)
@@ -73,6 +69,43 @@ def _rows(line: Line, options: ReadOptions) -> Iterator[Row]:
         fields, fault = _fields(item, is_sound)
         raw = json.dumps(fields, ensure_ascii=False) if fault else line.text
         yield Row(f"{place}, item {number}", fields, raw, fault)
+
+
+def _unwrapped(page: dict[str, Any], options: ReadOptions) -> list[Any] | None:
+    """The documents in an API's page. None if the object is itself a document."""
+    names = [name for name in _WRAPPERS if isinstance(page.get(name), list | dict)]
+    if not names:
+        return [] if page.keys() <= _ABOUT_THE_PAGE and isinstance(page.get("meta"), dict) else None
+    name = names[0]
+    is_zeeschuimer = page.get("source_platform") in ("twitter.com", "x.com") and not options.text_field
+    if len(names) > 1 or is_zeeschuimer or names_text(page, options):
+        return None
+    if any((field or "").startswith(f"{name}.") for field in (options.text_field, options.id_field)):
+        return None
+    shared = {key: value for key, value in page.items() if key != name and key not in _ABOUT_THE_PAGE}
+    if len(json.dumps(shared)) > _MOST_SHARED_CHARACTERS:
+        return None
+    users, tweets = _included(page, "users"), _included(page, "tweets")
+
+    def joined(item: dict[str, Any]) -> dict[str, Any]:
+        name = users.get(str(item.get("author_id")), {}).get("username")
+        is_sound = isinstance(name, str) and len(name) <= _MOST_SHARED_CHARACTERS
+        item = shared | ({"author": {"username": name}} if is_sound else {}) | item
+        match item.get("referenced_tweets"):
+            case [{"type": "retweeted", "id": str(id_)} as retweeted, *others] if id_ in tweets:
+                item["referenced_tweets"] = [retweeted | tweets[id_], *others]
+        return item
+
+    items = page[name] if isinstance(page[name], list) else [page[name]]
+    return [joined(item) if isinstance(item, dict) else item for item in items]
+
+
+def _included(page: dict[str, Any], kind: str) -> dict[str, dict[str, Any]]:
+    """Version 2 of Twitter's API lists the accounts and the retweeted tweets apart, by id."""
+    includes = page.get("includes")
+    if not (isinstance(includes, dict) and isinstance(includes.get(kind), list)):
+        return {}
+    return {str(each.get("id")): each for each in includes[kind] if isinstance(each, dict)}
 
 
 def _is_deep(value: Any) -> bool:
@@ -92,13 +125,10 @@ def _parse(line: Line) -> tuple[Any, str | None]:
         return json.loads(text, strict=False, parse_constant=lambda _: None, parse_float=_finite), None
     except RecursionError:
         return {}, _TOO_DEEP
-    except ValueError as error:
-        cause = (
-            error.msg.removesuffix(" at")
-            if isinstance(error, json.JSONDecodeError)
-            else "a number is too long"
-        )
-        return {}, f"the row is not valid JSON ({cause})"
+    except json.JSONDecodeError as error:
+        return {}, f"the row is not valid JSON ({error.msg.removesuffix(' at')})"
+    except ValueError:
+        return {}, "the row is not valid JSON (a number is too long)"
 
 
 def _fields(value: Any, is_sound: bool = False) -> tuple[dict[str, Any], str | None]:
@@ -116,19 +146,10 @@ def _finite(literal: str) -> float | str:
 
 def _fault(fields: dict[str, Any]) -> str | None:
     """What JSON allows, but no result could be written with."""
-    level: list[Any] = [fields]
-    for _ in range(DEEPEST_NESTING + 1):
-        if any(isinstance(value, str) and _SURROGATE.search(value) for value in level):
-            return "the row holds half of a surrogate pair, which is not Unicode text"
-        containers = [value for value in level if isinstance(value, dict | list)]
-        if not containers:
-            return None
-        level = [
-            inner
-            for each in containers
-            for inner in ((*each, *each.values()) if isinstance(each, dict) else each)
-        ]
-    return _TOO_DEEP
+    if _is_deep(fields):
+        return _TOO_DEEP
+    is_broken = _SURROGATE.search(json.dumps(fields, ensure_ascii=False))
+    return "the row holds half of a surrogate pair, which is not Unicode text" if is_broken else None
 
 
 def delimited_values(

@@ -7,40 +7,24 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import dropwhile
-from pathlib import Path
 from typing import IO
 
 from rolecast_core.document import Record
-from rolecast_formats import prose
+from rolecast_formats import prose, source
 from rolecast_formats.conllu_blocks import read_blocks
 from rolecast_formats.conllu_reader import block_records
-from rolecast_formats.delimited import find_layout, split_rows
+from rolecast_formats.delimited import delimited_table
 from rolecast_formats.detection import container_of, format_of, package_of
 from rolecast_formats.errors import AmbiguousLines, CutShort, UnreadableFile
-from rolecast_formats.header import Cells, table_under
-from rolecast_formats.json_rows import json_table, json_values
+from rolecast_formats.header import Cells
+from rolecast_formats.json_rows import json_rows, json_values
 from rolecast_formats.markup import parse_html
 from rolecast_formats.parallel import parallel_records
 from rolecast_formats.press import page_text, press_table
 from rolecast_formats.read_options import ReadOptions
-from rolecast_formats.rows import Table, broken_record, table_records
-from rolecast_formats.sheets import sheet_tables
-from rolecast_formats.source import (
-    ROW_TOO_LONG,
-    Allowance,
-    Item,
-    Line,
-    Source,
-    check_whole,
-    decode,
-    first_pieces,
-    look_ahead,
-    open_bytes,
-    seekable,
-    unless_damaged,
-)
+from rolecast_formats.rows import Table, broken_record, table_of, table_records
+from rolecast_formats.source import Allowance, Item, Line, Source
 from rolecast_formats.summary import Summary
-from rolecast_formats.wrapping import is_wrapped
 
 TABLES = ("csv", "tsv", "xlsx", "parquet", "json", "jsonl", "iramuteq")
 _DESCRIPTIONS = {
@@ -66,23 +50,27 @@ class OpenedFile:
     hidden_sheets: list[str] = field(default_factory=list)
 
     def tables(self, summary: Summary, only_head: bool = False) -> list[Table]:
-        if self.format == "xlsx":
-            return sheet_tables(self.sheets, self.hidden_sheets, self.options, summary)
-        if self.format == "parquet":
-            from rolecast_formats.parquet import parquet_table  # pyarrow is slow to import.
+        """openpyxl and pyarrow are slow to import, so they wait for a file that needs them."""
+        table: Table | None
+        match self.format:
+            case "xlsx":
+                from rolecast_formats.workbook import sheet_tables
 
-            table = parquet_table(self.file, self.allowance)
-        elif self.format == "iramuteq":
-            table = prose.iramuteq_table(self.lines)
-        elif self.format in ("json", "jsonl"):
-            values = json_values(self.head, self.lines)
-            table = json_table(until_cut(values) if only_head else values, self.options)
-        elif layout := find_layout(self.head, self.options):
-            head, rows = look_ahead(split_rows(self.lines, layout.dialect, layout.header), lambda row: 1)
-            table = table_under(min(layout.position, len(head) - 1), head, rows, self.options)
-        else:
-            return []
-        return [table] if table.names else []
+                return sheet_tables(self.sheets, self.hidden_sheets, self.options, summary)
+            case "parquet":
+                from rolecast_formats.parquet import parquet_rows
+
+                table = table_of(parquet_rows(self.file, self.allowance), lambda row: row.raw)
+            case "iramuteq":
+                table = prose.iramuteq_table(self.lines)
+            case "json" | "jsonl":
+                values = json_values(self.head, self.lines)
+                values = _until_cut(values) if only_head else values
+                rows = (row for value in values for row in json_rows(value, self.options))
+                table = table_of(rows, lambda row: row.raw)
+            case _:
+                table = delimited_table(self.head, self.lines, self.options)
+        return [table] if table and table.names else []
 
     def records(self, summary: Summary, in_folder: bool, among_several: bool) -> Iterator[Record]:
         """A file that is one text gives it an empty id."""
@@ -101,13 +89,13 @@ class OpenedFile:
             has_paragraphs = re.search(r"\n\s*\n\s*\S", "".join(line.text for line in self.head))
             self.format = "whole" if in_folder or (among_several and has_paragraphs) else "text"
             self.check_lines()
-        counts = summary.counting(_DESCRIPTIONS.get(self.format, self.format))
+        counts = summary.counts[_DESCRIPTIONS.get(self.format, self.format)]
         for record in self._plain_records(summary) if page is None else _parts(page_text(page)):
             counts["records"] += 1
             yield record
 
     def check_lines(self) -> None:
-        if self.format == "text" and is_wrapped([line.text for line in self.head]):
+        if self.format == "text" and prose.is_wrapped([line.text for line in self.head]):
             raise AmbiguousLines(
                 "The text is hard-wrapped: its lines stop in mid-sentence, so they are not documents. "
                 "Pass --input-format paragraphs, --input-format whole for the file as one document, or "
@@ -119,11 +107,10 @@ class OpenedFile:
             case "conllu":
                 return (record for _, record in block_records(read_blocks(self.lines)))
             case "parallel":
-                return parallel_records(self.head, self.lines)
+                return parallel_records(self.lines)
             case "paragraphs":
-                return (
-                    Record(id=str(at), text=text) for at, text in enumerate(prose.paragraphs(self.lines), 1)
-                )
+                texts = enumerate(prose.paragraphs(self.lines), start=1)
+                return (Record(id=str(position), text=text) for position, text in texts)
             case "whole":
                 return _parts(prose.whole_text(list(prose.bounded(self.lines))))
             case "subtitles":
@@ -132,68 +119,60 @@ class OpenedFile:
                 return _parts(prose.word_text(self.file))
             case "pdf":
                 text, blank = prose.pdf_text(self.file)
-                summary.notes += [f"{self.name or 'The PDF'} has no text on {blank:,} of its pages."] * (
-                    blank > 0
-                )
+                if blank:
+                    summary.notes.append(f"{self.name or 'The PDF'} has no text on {blank:,} of its pages.")
                 return _parts(text)
         return _line_records(self.lines)
 
 
 @contextmanager
 def open_file(
-    source: Source, name: str, options: ReadOptions, allowance: Allowance, only_head: bool = False
+    file: Source, name: str, options: ReadOptions, allowance: Allowance, only_head: bool = False
 ) -> Iterator[OpenedFile]:
-    opened = OpenedFile(name, options, allowance)
+    opened = OpenedFile(name or source.name_of(file, ""), options, allowance)
     # An archive's member cannot be measured without being unpacked.
-    measure_first = not (only_head or isinstance(source, zipfile.ZipExtFile))
-    with ExitStack() as stack:
-        content = stack.enter_context(open_bytes(source, allowance, measure_first))
-        if container := container_of(start := content.peek(), name or _name(source), options):
-            opened.format, opened.file = container, stack.enter_context(seekable(source, content, allowance))
+    measure_first = not (only_head or isinstance(file, zipfile.ZipExtFile))
+    with source.open_bytes(file, allowance, measure_first) as content, ExitStack() as stack:
+        if container := container_of(start := content.peek(), opened.name, options):
+            opened.format = container
+            opened.file = stack.enter_context(source.seekable(file, content, allowance))
             if container in ("zip", "xlsx", "docx"):
                 _open_package(opened, stack)
         else:
             declared = found[1].decode() if (found := _CHARSET.match(start)) else None
-            lines: Iterator[Line] = dropwhile(
-                lambda line: line.text.isspace(), decode(content, options.encoding or declared)
-            )
-            opened.head, lines = look_ahead(
-                until_cut(lines) if only_head else lines, lambda line: len(line.text)
-            )
+            lines = source.decode(content, options.encoding or declared)
+            lines = dropwhile(lambda line: line.text.isspace(), _until_cut(lines) if only_head else lines)
+            opened.head, lines = source.look_ahead(lines, lambda line: line.text)
             opened.lines = opened.head if only_head else lines
-            opened.format = format_of(opened.head, options, name or _name(source))
+            opened.format = format_of(opened.head, options, opened.name)
         yield opened
 
 
-def until_cut(items: Iterable[Item]) -> Iterator[Item]:
+def _until_cut(items: Iterable[Item]) -> Iterator[Item]:
     with suppress(CutShort):
         yield from items
 
 
-def _name(source: Source) -> str:
-    return source.name if isinstance(source, Path) else ""
-
-
 def _open_package(opened: OpenedFile, stack: ExitStack) -> None:
-    with unless_damaged("a zip archive, an xlsx workbook or a Word document"):
+    with source.unless_damaged("a zip archive, an xlsx workbook or a Word document"):
         entries = zipfile.ZipFile(opened.file).infolist()
     opened.format = package_of([entry.filename for entry in entries]) or "zip"
     size = sum(entry.file_size for entry in entries)
     if opened.format != "zip":
         opened.allowance.spend(size)
     if opened.format == "docx":
-        check_whole(size)
+        source.check_whole(size)
     if opened.format == "xlsx":
-        from rolecast_formats.workbook import open_sheets  # openpyxl is slow to import.
+        from rolecast_formats.workbook import open_sheets
 
         opened.sheets, opened.hidden_sheets = stack.enter_context(open_sheets(opened.file))
 
 
 def _line_records(lines: Iterable[Line]) -> Iterator[Record]:
-    filled = (line for line in first_pieces(lines) if line.text.strip())
+    filled = (line for line in source.first_pieces(lines) if line.text.strip())
     for position, line in enumerate(filled, start=1):
         if line.too_long:
-            yield broken_record(str(position), f"Line {line.number}", ROW_TOO_LONG, line.text)
+            yield broken_record(str(position), f"Line {line.number}", source.ROW_TOO_LONG, line.text)
         else:
             yield Record(id=str(position), text=line.text.rstrip())
 

@@ -7,23 +7,17 @@ import pyarrow as pa
 from pyarrow.parquet import ParquetFile
 from pydantic_core import to_jsonable_python
 
-from rolecast_formats.rows import Row, Table, flatten
-from rolecast_formats.source import Allowance, look_ahead, unless_damaged
+from rolecast_formats.rows import Row
+from rolecast_formats.source import Allowance, unless_damaged
 
 _BATCH = 512
 
 
-def parquet_table(file: IO[bytes], allowance: Allowance) -> Table:
-    head, rows = look_ahead(_rows(file, allowance), lambda row: 1)
-    return Table(tuple({name: None for row in head for name in flatten(row.fields)}), rows)
-
-
-def _rows(file: IO[bytes], allowance: Allowance) -> Iterator[Row]:
+def parquet_rows(file: IO[bytes], allowance: Allowance) -> Iterator[Row]:
     with unless_damaged("a Parquet table"):
         table = ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
-        allowance.check(
-            sum(table.metadata.row_group(at).total_byte_size for at in range(table.num_row_groups))
-        )
+        groups = map(table.metadata.row_group, range(table.num_row_groups))
+        allowance.check(sum(group.total_byte_size for group in groups))
         number = 0
         for batch in table.iter_batches(_BATCH, use_threads=False):
             allowance.spend(batch.nbytes)

@@ -8,7 +8,7 @@ from rolecast_formats.columns import shape_of
 from rolecast_formats.errors import CutShort, UnreadableFile
 from rolecast_formats.opened_file import TABLES, open_file
 from rolecast_formats.read_options import ReadOptions
-from rolecast_formats.rows import flatten
+from rolecast_formats.rows import Row, flatten
 from rolecast_formats.source import HEAD_CHARACTERS, Allowance, Source
 from rolecast_formats.summary import Summary
 
@@ -40,26 +40,19 @@ def list_columns(
         if not options.input_format:
             opened.check_lines()
         # The start of an API's long answer, or of Parquet, shows no column yet.
-        is_cut = (
-            opened.format == "parquet" or sum(len(line.text) for line in opened.head[:1]) > HEAD_CHARACTERS
-        )
-        with suppress(UnreadableFile if is_cut else CutShort):
+        is_long = any(len(line.text) > HEAD_CHARACTERS for line in opened.head[:1])
+        with suppress(UnreadableFile if is_long or opened.format == "parquet" else CutShort):
             tables = opened.tables(Summary(), only_head=True) if opened.format in TABLES else []
         if not tables:
             return Columns(input_format=opened.format)
         table = tables[0]
-        rows = tuple(
-            {
-                key: str(value)[:_SHOWN_CHARACTERS]
-                for key, value in flatten(row.fields).items()
-                if value is not None
-            }
-            for row in islice((row for row in table.rows if not row.fault), _SHOWN_ROWS)
-        )
-        return Columns(
-            input_format=opened.format,
-            shape=shape_of(table.names, options, table.shape).name or None,
-            names=table.names,
-            rows=rows,
-            **{f"{part}_field": name for part, name in table.chosen(options).items()},
-        )
+        rows = tuple(map(_shown, islice((row for row in table.rows if not row.fault), _SHOWN_ROWS)))
+    shape = shape_of(table.names, options, table.shape)
+    chosen = {f"{part}_field": name for part, name in table.chosen(shape).items()}
+    known = shape.name or None
+    return Columns(input_format=opened.format, shape=known, names=table.names, rows=rows, **chosen)
+
+
+def _shown(row: Row) -> dict[str, str]:
+    fields = flatten(row.fields).items()
+    return {name: str(value)[:_SHOWN_CHARACTERS] for name, value in fields if value is not None}

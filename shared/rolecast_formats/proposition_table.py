@@ -75,7 +75,7 @@ def table(
 ) -> tuple[dict[str, type], Iterator[list[Any]]]:
     """Our columns, then the user's `fields`. Unless given, those are what the first documents have."""
     if fields is None:
-        head, documents = look_ahead(documents, lambda document: len(document.text))
+        head, documents = look_ahead(documents, lambda document: document.text)
         fields = {name: None for document in head for name in document.meta}
     own = own_columns(fields)
 

@@ -1,29 +1,18 @@
 """Reads a corpus of one file or several, in any input format and in bounded memory."""
 
-import tarfile
-import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 
 from rolecast_core.document import Record
 from rolecast_core.errors import BadInput
-from rolecast_formats.archives import (
-    Member,
-    corpus_members,
-    folder_members,
-    member_of,
-    tar_members,
-    zip_members,
-)
+from rolecast_formats.archives import Member, archive_members, corpus_members, folder_members, member_of
 from rolecast_formats.columns import distinct_names
 from rolecast_formats.errors import EmptyFile, NoText
-from rolecast_formats.opened_file import OpenedFile, open_file
+from rolecast_formats.opened_file import open_file
 from rolecast_formats.read_options import ReadOptions
-from rolecast_formats.source import Allowance, Source, unless_damaged
+from rolecast_formats.source import Allowance, Source
 from rolecast_formats.summary import Summary
-
-NamedSource = tuple[str, Source]
 
 _DEEPEST_ARCHIVE = 2
 
@@ -31,9 +20,9 @@ _DEEPEST_ARCHIVE = 2
 class Corpus(Iterator[Record]):
     """A broken row is a record with an `error`. A fault of a whole file is raised when it is reached."""
 
-    def __init__(self, files: Sequence[NamedSource], options: ReadOptions, max_bytes: int | None) -> None:
+    def __init__(self, files: Iterable[tuple[str, Source]], options: ReadOptions, limit: int | None) -> None:
         self.seen = Summary()
-        self._options, self._allowance = options, Allowance(max_bytes)
+        self._options, self._allowance = options, Allowance(limit)
         self._records = self._read([member_of(name, source) for name, source in files])
 
     def __next__(self) -> Record:
@@ -66,49 +55,41 @@ class Corpus(Iterator[Record]):
         with ExitStack() as stack:
             source = stack.enter_context(member.open())
             if isinstance(source, Path) and source.is_dir():
-                inner = folder_members(source)
+                inner: Iterable[Member] = folder_members(source)
             else:
                 opened = stack.enter_context(open_file(source, member.name, self._options, self._allowance))
                 if opened.format not in ("zip", "tar"):
-                    yield from _placed(opened.records(self.seen, bool(depth), bool(prefix)), opened, prefix)
+                    records = opened.records(self.seen, in_folder=depth > 0, among_several=bool(prefix))
+                    yield from _placed(records, opened.name, prefix)
                     return
                 if depth >= _DEEPEST_ARCHIVE:
                     raise NoText("The file is an archive inside an archive. Unpack it first.")
-                inner = _unpacked(opened, stack)
-            inner, account = corpus_members(inner)
-            self._allowance.check(sum(each.size for each in inner))
-            for record in self._read(inner, prefix and f"{prefix}/", depth + 1):
+                inner = archive_members(opened.file, opened.format)
+            members, account = corpus_members(inner)
+            self._allowance.check(sum(each.size for each in members))
+            for record in self._read(members, prefix and f"{prefix}/", depth + 1):
                 yield record.model_copy(update={"author": account}) if account else record
 
 
 def read_records(
     source: Source, options: ReadOptions | None = None, *, name: str = "", max_bytes: int | None = None
 ) -> Corpus:
-    name = name or (source.name if isinstance(source, Path) else "")
     return Corpus([(name, source)], options or ReadOptions(), max_bytes)
 
 
 def read_paths(paths: Sequence[Path], options: ReadOptions, max_bytes: int | None) -> Corpus:
     """Files go by their own names, unless two share one."""
     are_distinct = len({path.name for path in paths}) == len(paths)
-    return Corpus(
-        [(path.name if are_distinct else path.as_posix(), path) for path in paths], options, max_bytes
-    )
+    files = [(path.name if are_distinct else path.as_posix(), path) for path in paths]
+    return Corpus(files, options, max_bytes)
 
 
-def _unpacked(opened: OpenedFile, stack: ExitStack) -> list[Member]:
-    with unless_damaged(f"a {opened.format} archive"):
-        if opened.format == "zip":
-            return zip_members(stack.enter_context(zipfile.ZipFile(opened.file)))
-        return list(tar_members(stack.enter_context(closing(tarfile.TarFile(fileobj=opened.file)))))
-
-
-def _placed(records: Iterable[Record], opened: OpenedFile, prefix: str) -> Iterator[Record]:
+def _placed(records: Iterable[Record], file_name: str, prefix: str) -> Iterator[Record]:
     """A file that is one text has its name for an id."""
     record = None
     for record in records:
         if prefix or not record.id:
-            name = prefix or opened.name or "1"
+            name = prefix or file_name or "1"
             record = record.model_copy(update={"id": f"{name}:{record.id}" if record.id else name})
         yield record
     if record is None:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
@@ -12,11 +12,11 @@ from rolecast_core.document import Record
 from rolecast_core.errors import EmptyText
 from rolecast_formats.columns import check_columns, shape_of
 from rolecast_formats.dates import iso_date, possible_orders
-from rolecast_formats.errors import AmbiguousDates, BrokenRow
+from rolecast_formats.errors import AmbiguousDates, BrokenRow, UnreadableFile
 from rolecast_formats.markup import unescaped
 from rolecast_formats.platforms import Paths, Shape
 from rolecast_formats.read_options import DateOrder, ReadOptions
-from rolecast_formats.source import LONGEST_ROW
+from rolecast_formats.source import LONGEST_ROW, look_ahead
 from rolecast_formats.summary import Summary
 
 _LONGEST_PATH = 200
@@ -47,12 +47,20 @@ class Table:
     shape: Shape | None = None
     """Where the reader knows better than the names."""
 
-    def chosen(self, options: ReadOptions) -> dict[str, str | None]:
+    def chosen(self, shape: Shape) -> dict[str, str | None]:
         """The field that most rows use for each part."""
-        shape = shape_of(self.names, options, self.shape)
         # A text's other fields are fuller versions, which only some rows have.
         parts = {"text": shape.text[::-1], "id": shape.id, "author": shape.author, "date": shape.date}
         return {part: next((at for at in paths if at in self.names), None) for part, paths in parts.items()}
+
+
+def table_of(rows: Iterable[Row], text: Callable[[Row], str], shape: Shape | None = None) -> Table:
+    """With no header, the names are those that the first rows have."""
+    head, rows = look_ahead(rows, text)
+    names = tuple({name: None for row in head for name in flatten(row.fields)})
+    if head and not names:
+        raise UnreadableFile(f"{head[0].place}: {head[0].fault or 'the object has no fields'}.")
+    return Table(names, rows, shape)
 
 
 def table_records(
@@ -62,10 +70,9 @@ def table_records(
     for table in tables:
         usual = shape_of(table.names, options, table.shape)
         check_columns(table.names, usual, options)
-        chosen = (
-            f"{part} from {name}" if name else f"no {part}" for part, name in table.chosen(options).items()
-        )
-        counts = summary.counting(f"{usual.name or kind}, with {', '.join(chosen)}")
+        fields = table.chosen(usual)
+        chosen = (f"{part} from {name}" if name else f"no {part}" for part, name in fields.items())
+        counts = summary.counts[f"{usual.name or kind}, with {', '.join(chosen)}"]
         order, rows = _date_order(table.rows, usual.date, options, summary)
         shapes: dict[tuple[str, ...], Shape] = {}
         for row in rows:
@@ -98,9 +105,8 @@ _cached_shape = lru_cache(maxsize=64)(shape_of)
 
 def broken_record(id_: str, place: str, fault: str, raw: str) -> Record:
     """Its text is the row as it stood, to help find it."""
-    return Record(
-        id=id_, text=raw[:_LONGEST_QUOTE].rstrip("\n"), error=BrokenRow(f"{place}: {fault}.").failure
-    )
+    error = BrokenRow(f"{place}: {fault}.").failure
+    return Record(id=id_, text=raw[:_LONGEST_QUOTE].rstrip("\n"), error=error)
 
 
 def flatten(fields: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -153,16 +159,10 @@ def _record(row: Row, fallback_id: str, shape: Shape, order: DateOrder) -> Recor
         ).failure
     elif not text.strip():
         error = EmptyText(f"{row.place}: the text is empty.").failure
-    date = _first(fields, shape.date)[1]
-    return Record(
-        id=id_,
-        text=text,
-        english=english if is_translation else None,
-        author=author,
-        date=None if date is None else iso_date(date, order),
-        meta=meta,
-        error=error,
-    )
+    written = _first(fields, shape.date)[1]
+    date = None if written is None else iso_date(written, order)
+    english = english if is_translation else None
+    return Record(id=id_, text=text, english=english, author=author, date=date, meta=meta, error=error)
 
 
 def _attributed(fields: dict[str, Any], raw: str, shape: Shape) -> tuple[str | None, str]:
@@ -202,9 +202,8 @@ def _nested(value: Any, path: str) -> Any:
             return value[path]
         name, _, path = path.partition(".")
         if isinstance(value, list):
-            value = next(
-                (each for each in value if isinstance(each, dict) and each.get("type") == name), None
-            )
+            typed = (each for each in value if isinstance(each, dict) and each.get("type") == name)
+            value = next(typed, None)
         else:
             value = value.get(name) if isinstance(value, dict) else None
     return value

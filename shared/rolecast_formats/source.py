@@ -8,7 +8,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from itertools import chain
 from pathlib import Path
@@ -76,7 +76,7 @@ def open_bytes(
         except OSError as error:
             raise UnreadableFile(f"Cannot read {source}: {error.strerror}.") from error
         if measure_first and allowance.limit is not None and stream.seekable():
-            _refuse_early(stream, Allowance(allowance.limit, allowance.spent))
+            _refuse_early(stream, replace(allowance))
         yield _decompressed(stream, allowance)
 
 
@@ -146,8 +146,8 @@ def suffix_of(name: str) -> str:
     return Path(re.sub(r"\.(?:gz|zst|bz2|xz)$", "", name.lower())).suffix
 
 
-def name_of(source: Source) -> str:
-    return source.name if isinstance(source, Path) else "The input"
+def name_of(source: Source, default: str = "The input") -> str:
+    return source.name if isinstance(source, Path) else default
 
 
 def first_pieces(lines: Iterable[Line]) -> Iterator[Line]:
@@ -159,12 +159,12 @@ def first_pieces(lines: Iterable[Line]) -> Iterator[Line]:
             yield line
 
 
-def look_ahead(items: Iterable[Item], size: Callable[[Item], int]) -> tuple[list[Item], Iterator[Item]]:
-    """The first items, and then all of them again."""
+def look_ahead(items: Iterable[Item], text: Callable[[Item], str]) -> tuple[list[Item], Iterator[Item]]:
+    """The first items, fewer if their texts are long, and then all of them again."""
     rest, head, characters = iter(items), [], 0
     for item in rest:
         head.append(item)
-        characters += size(item)
+        characters += len(text(item))
         if len(head) >= _HEAD_ITEMS or characters >= HEAD_CHARACTERS:
             break
     return head, chain(head, rest)
@@ -185,7 +185,8 @@ def _refuse_early(stream: IO[bytes], allowance: Allowance) -> None:
 
 def _decompressed(stream: IO[bytes], allowance: Allowance) -> io.BufferedReader:
     content: io.BufferedReader = io.BufferedReader(plain := _Metered(stream, allowance), _CHUNK)
-    if not (codec := (found := _COMPRESSED.match(content.peek())) and found.lastgroup):
+    found = _COMPRESSED.match(content.peek())
+    if not (codec := found and found.lastgroup):
         return content
     allowance.spent -= plain.size
     plain.allowance = Allowance(allowance.limit)

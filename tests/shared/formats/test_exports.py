@@ -12,9 +12,9 @@ import pytest
 from rolecast_core.errors import TooLarge
 from rolecast_formats.errors import AmbiguousLines, NoText, UnreadableFile
 from rolecast_formats.preview import list_columns
+from rolecast_formats.prose import is_wrapped, unwrapped
 from rolecast_formats.read_options import ReadOptions
 from rolecast_formats.reading import read_paths, read_records
-from rolecast_formats.wrapping import is_wrapped, unwrapped
 from support.exports import EXPECTED, EXPORTS, assert_as_expected
 
 FILES = [name for name in EXPECTED if (EXPORTS / name).is_file()]
