@@ -4,6 +4,8 @@ A kind of error is declared as `class Busy(RolecastError, code="busy", status=42
 inherits what it does not name. Its docstring describes it in the OpenAPI document.
 """
 
+from pydantic import ValidationError
+
 from rolecast_core.document import Failure
 
 
@@ -51,3 +53,10 @@ class StageUnavailable(RolecastError, code="stage-unavailable", status=503):
     def __init__(self, stage: str, reason: str) -> None:
         super().__init__(f"The {stage} stage is unavailable: {reason}")
         self.stage = stage
+
+
+def first_fault(error: ValidationError) -> str:
+    """Where it is, if in a field, and what is wrong."""
+    fault = error.errors()[0]
+    place, message = ".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, ")
+    return f"{place}: {message}" if place else message

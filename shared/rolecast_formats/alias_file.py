@@ -3,14 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import ValidationError
 
 from rolecast_claims.attribution import Attribution, index_aliases, name_key
-from rolecast_core.errors import BadInput, TooLarge
+from rolecast_core.errors import BadInput, TooLarge, first_fault
 from rolecast_formats.delimited import find_layout, split_rows
 from rolecast_formats.errors import UnreadableFile
 from rolecast_formats.header import Cells
@@ -34,12 +34,11 @@ _BETWEEN_SPELLINGS = re.compile(r"[,;|\t\n]|\s(?=[@#])")
 _SHAPE = "Each row has an entity, then its other spellings; or a header names the columns entity and alias."
 
 
-class BadAliasTable(BadInput):
-    code = "bad-alias-table"
+class BadAliasTable(BadInput, code="bad-alias-table"):
+    """The alias table cannot be used, for the reason that the detail gives."""
 
 
-@dataclass(frozen=True)
-class _Header:
+class _Header(NamedTuple):
     entity: int = 0
     ignored: frozenset[int] = frozenset()
     """Columns of other facts, such as a party. A handle or a hashtag in one still counts."""
@@ -54,9 +53,7 @@ def attribution_of(
     try:
         return Attribution.model_validate({"author_field": author_field, "aliases": table or {}})
     except ValidationError as error:
-        fault = error.errors()[0]
-        place = ".".join(map(str, fault["loc"]))
-        raise BadAliasTable(f"{place}: {fault['msg'].removeprefix('Value error, ')}") from None
+        raise BadAliasTable(first_fault(error)) from None
 
 
 def read_aliases(source: Source, name: str = "", encoding: str | None = None) -> dict[str, tuple[str, ...]]:
@@ -72,13 +69,10 @@ def read_aliases(source: Source, name: str = "", encoding: str | None = None) ->
         entity = " ".join("".join(cells[header.entity : header.entity + 1]).split())
         if not name_key(entity):
             raise BadAliasTable(f"Line {line} of the alias table names no entity. {_SHAPE}")
-        others = (
-            cell
-            for at, cell in enumerate(cells)
-            if at != header.entity and (at not in header.ignored or re.match(r"\s*[@#]\w", cell))
-        )
-        spellings = (each.strip() for cell in others for each in _BETWEEN_SPELLINGS.split(cell))
-        aliases[entities.setdefault(name_key(entity), entity)].extend(filter(name_key, spellings))
+        spellings = aliases[entities.setdefault(name_key(entity), entity)]
+        for at, cell in enumerate(cells):
+            if at != header.entity and (at not in header.ignored or re.match(r"\s*[@#]\w", cell)):
+                spellings += [each.strip() for each in _BETWEEN_SPELLINGS.split(cell) if name_key(each)]
     table = {entity: tuple(dict.fromkeys(each)) for entity, each in aliases.items() if each}
     if not table:
         raise BadAliasTable(f"The alias table has no alias. {_SHAPE}")
@@ -113,19 +107,13 @@ def _rows(source: Source, name: str, encoding: str | None) -> Iterator[tuple[int
 
 
 def _header(cells: list[str]) -> _Header | None:
-    if any(
-        cell.lstrip().startswith(("@", "#")) and name_key(cell) not in ("handle", "hashtag", "")
-        for cell in cells
-    ):
-        return None
     headings = [name_key(cell) for cell in cells]
+    marked = {name_key(cell) for cell in cells if cell.lstrip().startswith(("@", "#"))}
+    if marked - {"handle", "hashtag", ""}:
+        return None
     spellings = {at for at, heading in enumerate(headings) if _ALIAS_HEADING.fullmatch(heading)}
     names = [headings.index(heading) for heading in _ENTITY_HEADINGS if heading in headings]
     others = [at for at, heading in enumerate(headings) if heading and at not in (*spellings, *names)]
     if not (names or spellings) or sum(map(bool, headings)) < 2 or not (names or others):
         return None
-    return _Header(
-        entity=(names or others)[0],
-        ignored=frozenset(others if spellings else ()),
-        is_certain=bool(names and spellings),
-    )
+    return _Header((names or others)[0], frozenset(others if spellings else ()), bool(names and spellings))

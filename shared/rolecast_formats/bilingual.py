@@ -22,6 +22,7 @@ from rolecast_core.document import (
     TextLang,
     Word,
 )
+from rolecast_core.errors import first_fault
 from rolecast_core.spans import SpanFrame, positioned
 from rolecast_formats.errors import EmptyFile, UnreadableFile
 from rolecast_formats.json_lines import json_line
@@ -29,6 +30,7 @@ from rolecast_formats.source import ROW_TOO_LONG, Line, Source, name_of, utf8_li
 
 FORMAT_VERSION = 1
 
+_WRITER = "`rolecast label --format bilingual`"
 _OWN_SIDE: dict[TextLang, str] = {"fr": "french", "en": "english", "hi-en": "hindi_english"}
 
 
@@ -68,6 +70,9 @@ class _OfDocument(Frozen):
     meta: dict[str, Any] = Field(default_factory=dict)
     flags: tuple[Flag, ...] = ()
 
+    def line(self) -> str:
+        return json_line(self.model_dump(mode="json", exclude={"links": {"__all__": {"runner_up"}}}))
+
 
 class FailedLine(_OfDocument):
     """The one line of a document that could not be labelled."""
@@ -75,14 +80,10 @@ class FailedLine(_OfDocument):
     text: str
     error: Failure
 
-    def line(self) -> str:
-        return json_line(self.model_dump(mode="json"))
-
 
 def _needed_no_translator(fields: dict[str, Any]) -> bool:
-    return bool(fields.get("french") and fields.get("english")) and "translator" not in fields.get(
-        "models", ()
-    )
+    has_both = bool(fields.get("french") and fields.get("english"))
+    return has_both and "translator" not in fields.get("models", ())
 
 
 class SentencePair(_OfDocument):
@@ -101,9 +102,6 @@ class SentencePair(_OfDocument):
     mentions: tuple[WordMention, ...] = Field(default=(), exclude_if=lambda mentions: not mentions)
     """Both are on the words of the text's own language."""
 
-    def line(self) -> str:
-        return json_line(self.model_dump(mode="json", exclude={"links": {"__all__": {"runner_up"}}}))
-
     @model_validator(mode="after")
     def _links_its_own_words(self) -> Self:
         french, english = (len(side.words) if side else 0 for side in (self.french, self.english))
@@ -119,10 +117,8 @@ def sentence_pairs(document: Document) -> list[SentencePair]:
         if english := sentence.english_side:
             sides["english"] = _side(english, sentence.english or "", 0, None)
         place = {"sentence_index": index, "start": sentence.start, "end": sentence.end}
-        links = {"links": english.links if english else ()}
-        pairs.append(
-            SentencePair.model_validate(shared | place | sides | links | standalone(document, sentence))
-        )
+        fields = shared | place | sides | standalone(document, sentence)
+        pairs.append(SentencePair.model_validate(fields | {"links": english.links if english else ()}))
     return pairs
 
 
@@ -138,13 +134,14 @@ def read_bilingual(
     """Streams a file, gzipped or not. A document that failed has no pair, and goes to `on_failure`."""
     name, is_empty = name_of(source), True
     for line in utf8_lines(source):
-        if line.text.isspace() or not line.text:
+        if not line.text.strip():
             continue
         is_empty = False
         try:
             entry = _entry(line)
-        except (ValueError, RecursionError) as error:
-            raise UnreadableFile(f"{name}, line {line.number}: {_fault(error)}") from error
+        except ValueError as error:
+            fault = f"{first_fault(error)}." if isinstance(error, ValidationError) else error
+            raise UnreadableFile(f"{name}, line {line.number}: {fault}") from error
         if isinstance(entry, FailedLine):
             on_failure(entry)
         else:
@@ -156,7 +153,10 @@ def read_bilingual(
 def _entry(line: Line) -> SentencePair | FailedLine:
     if line.too_long:
         raise ValueError(f"{ROW_TOO_LONG}.")
-    fields = json.loads(line.text)
+    try:
+        fields = json.loads(line.text)
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise ValueError(f"it is cut short, or is not the JSON that {_WRITER} writes.") from error
     if isinstance(fields, dict):
         if isinstance(version := fields.get("version"), int) and version > FORMAT_VERSION:
             raise ValueError("a newer Rolecast wrote it. Upgrade to read it.")
@@ -164,18 +164,7 @@ def _entry(line: Line) -> SentencePair | FailedLine:
             return SentencePair.model_validate(fields)
         if "error" in fields and "sentences" not in fields:
             return FailedLine.model_validate(fields)
-    raise ValueError("it is not in the bilingual format, which `rolecast label --format bilingual` writes.")
-
-
-def _fault(error: Exception) -> str:
-    match error:
-        case ValidationError():
-            first = error.errors()[0]
-            place = ".".join(map(str, first["loc"]))
-            return f"{place + ': ' if place else ''}{first['msg'].removeprefix('Value error, ')}."
-        case json.JSONDecodeError() | RecursionError():
-            return "it is cut short, or is not the JSON that `rolecast label --format bilingual` writes."
-    return str(error)
+    raise ValueError(f"it is not in the bilingual format, which {_WRITER} writes.")
 
 
 def _shared(document: Document) -> dict[str, Any]:

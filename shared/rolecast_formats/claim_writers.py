@@ -9,17 +9,8 @@ from rolecast_formats.json_lines import json_line
 from rolecast_formats.table_writers import csv_pieces
 
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_EDGE_FIELDS = (
-    "holder",
-    "roleset",
-    "lemma",
-    "status",
-    "polarity",
-    "count",
-    "texts",
-    "first_date",
-    "last_date",
-)
+_COUNTS = ("count", "texts")
+_EDGE_FIELDS = ("holder", "roleset", "lemma", "status", "polarity", *_COUNTS, "first_date", "last_date")
 
 
 def claims_csv(rows: Iterable[ClaimRow]) -> Iterator[bytes]:
@@ -34,7 +25,7 @@ def claims_jsonl(rows: Iterable[ClaimRow]) -> Iterator[bytes]:
 def claims_gexf(actors: Iterable[str], rows: Iterable[ClaimRow]) -> Iterator[bytes]:
     """An edge for each row between two of these actors. `actors` is read to its end before `rows`."""
     declared = (
-        _tag("attribute", id=name, title=name, type="integer" if name in ("count", "texts") else "string")
+        _tag("attribute", id=name, title=name, type="integer" if name in _COUNTS else "string")
         for name in _EDGE_FIELDS
     )
     yield (
@@ -49,33 +40,24 @@ def claims_gexf(actors: Iterable[str], rows: Iterable[ClaimRow]) -> Iterator[byt
         values = "".join(_tag("attvalue", **{"for": name}, value=value) for name, value in fields.items())
         # Gephi adds up parallel edges of one kind, and a denial must not join an assertion.
         kind = " ".join(filter(None, (row.lemma, row.status, row.polarity)))
-        edge = _tag(
-            "edge", id=number, source=row.actor, target=row.target, label=kind, kind=kind, weight=row.count
-        )
+        ends = {"source": row.actor, "target": row.target}
+        edge = _tag("edge", id=number, **ends, label=kind, kind=kind, weight=row.count)
         yield f"{edge.removesuffix('/>')}><attvalues>{values}</attvalues></edge>\n".encode()
     yield b"</edges>\n</graph>\n</gexf>\n"
 
 
 def alias_table(actors: Iterable[Actor]) -> Iterator[bytes]:
     """An actor that is its own only alias is one that a person split off."""
+    return csv_pieces({"entity": str, "alias": str}, (row for actor in actors for row in _alias_rows(actor)))
 
-    def aliases(actor: Actor) -> list[str]:
-        others = [each.name for each in actor.spellings if each.name != actor.name]
-        is_split = any(each.reason == "split by hand" for each in actor.spellings)
-        return (
-            [actor.name]
-            if is_split and all(each.reason == "split by hand" for each in actor.spellings)
-            else others
-        )
 
+def _alias_rows(actor: Actor) -> list[list[str]]:
+    if not any(map(str.isalnum, actor.name)):
+        return []
+    is_split = {each.reason for each in actor.spellings} == {"split by hand"}
+    aliases = [actor.name] if is_split else [each.name for each in actor.spellings if each.name != actor.name]
     # In the table, these marks part one spelling from the next. They count for nothing in a name.
-    rows = (
-        [actor.name, re.sub(r"[,;|@#]", "", alias)]
-        for actor in actors
-        for alias in aliases(actor)
-        if any(map(str.isalnum, actor.name))
-    )
-    return csv_pieces({"entity": str, "alias": str}, rows)
+    return [[actor.name, re.sub(r"[,;|@#]", "", alias)] for alias in aliases]
 
 
 def _tag(name: str, /, **attributes: object) -> str:

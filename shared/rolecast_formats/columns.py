@@ -5,37 +5,25 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from rolecast_formats.errors import AmbiguousColumns
 from rolecast_formats.platforms import PLATFORMS, Paths, Shape
 from rolecast_formats.read_options import ReadOptions
 
-# The names in one group are versions of one text, the fullest first. Two groups in one tier are rivals.
+_VERSIONS = ("extended_tweet.full_text", "note_tweet.text", "full_text", "tweet.full_text", "text")
+"""Of one text, the fullest first. Any other two names in one tier are rivals."""
 _TEXT_TIERS = (
-    (
-        ("extended_tweet.full_text", "note_tweet.text", "full_text", "tweet.full_text", "text"),
-        ("texte",),
-        ("tweet",),
-        ("tweet_text",),
-    ),
-    tuple((name,) for name in ("content", "contenu", "raw_content", "message", "body", "sentence", "phrase")),
+    (*_VERSIONS, "texte", "tweet", "tweet_text"),
+    ("content", "contenu", "raw_content", "message", "body", "sentence", "phrase"),
 )
 _IDS = ("id_str", "tweet.id_str", "id", "status_id", "tweet_id", "doc_id", "identifiant")
 _AUTHORS = (
     *("author", "auteur", "screen_name", "user.screen_name", "username", "author.username", "user.username"),
     *("user_screen_name", "author_username", "user_handle", "author.handle", "handle", "from_user"),
-    *(
-        "author_name",
-        "author.name",
-        "authors",
-        "auteurs",
-        "autrice",
-        "pseudo",
-        "speaker",
-        "locuteur",
-        "orateur",
-    ),
+    *("author_name", "author.name", "authors", "auteurs", "autrice", "pseudo"),
+    *("speaker", "locuteur", "orateur"),
 )
 _DATES = (
     *("date", "created_at", "published_at", "published", "publication_date", "date_published", "pub_date"),
@@ -56,14 +44,14 @@ def shape_of(names: tuple[str, ...], options: ReadOptions, known: Shape | None =
         shape = replace(shape, text=text, title=(), original=(), first_author=first_author)
 
     def paths(stated: str | None, own: Paths, usual: Paths) -> Paths:
-        return _named(names, stated) if stated is not None else own or tuple(_matching(names, usual))
+        return _named(names, stated) if stated is not None else own or _matching(names, usual)
 
     return replace(
         shape,
         id=paths(options.id_field, shape.id, _IDS),
         author=paths(options.author_field, shape.author, _AUTHORS),
         date=paths(options.date_field, shape.date, _DATES),
-        english=tuple(_matching(names, ("english",))),
+        english=_matching(names, ("english",)),
         reposter=() if options.author_field else shape.reposter,
     )
 
@@ -87,10 +75,9 @@ def check_columns(names: tuple[str, ...], shape: Shape, options: ReadOptions) ->
 
 
 def names_text(cells: Iterable[str], options: ReadOptions) -> bool:
-    usual = (name for tier in _TEXT_TIERS for group in tier for name in group)
     if options.text_field is not None:
         return bool(_matching(tuple(cells), (options.text_field,)))
-    return bool(_matching(names := tuple(cells), usual) or _platform_of(names))
+    return bool(_matching(names := tuple(cells), chain(*_TEXT_TIERS)) or _platform_of(names))
 
 
 def names_id(cells: Iterable[str], options: ReadOptions) -> bool:
@@ -124,23 +111,22 @@ def _platform_of(names: tuple[str, ...]) -> Shape | None:
 def _usual_text(names: tuple[str, ...]) -> tuple[Paths, Paths]:
     """The columns to take the text from, best first; or else those that are rivals for it."""
     for tier in _TEXT_TIERS:
-        groups = [found for group in tier if (found := _matching(names, group))]
-        if found := [name for group in groups for name in group]:
-            are_rivals = len(groups) > 1 or len(set(map(_key, found))) < len(found)
-            return ((), tuple(found)) if are_rivals else (tuple(found), ())
+        if found := _matching(names, tier):
+            are_versions = len(set(map(_key, found))) == len(found) and found == _matching(names, _VERSIONS)
+            return (found, ()) if are_versions or len(found) == 1 else ((), found)
     return (), ()
 
 
 def _named(names: tuple[str, ...], wanted: str) -> Paths:
-    found = [wanted] if wanted in names else _matching(names, (wanted,))
-    return tuple(found) if len(found) == 1 else ()
+    found = (wanted,) if wanted in names else _matching(names, (wanted,))
+    return found if len(found) == 1 else ()
 
 
-def _matching(names: tuple[str, ...], wanted: Iterable[str]) -> list[str]:
+def _matching(names: tuple[str, ...], wanted: Iterable[str]) -> Paths:
     by_key: dict[str, list[str]] = {}
     for name in names:
         by_key.setdefault(_key(name), []).append(name)
-    return [name for each in wanted for name in by_key.get(_key(each), ())]
+    return tuple(name for each in wanted for name in by_key.get(_key(each), ()))
 
 
 def _key(name: str) -> str:

@@ -10,24 +10,18 @@ from rolecast_formats.prose import CUE_TIMES, STARRED_LINE
 from rolecast_formats.read_options import InputFormat, ReadOptions
 from rolecast_formats.source import Line, suffix_of
 
-_SUFFIXES: dict[str, InputFormat] = {
-    ".csv": "csv",
-    ".tsv": "tsv",
-    ".tab": "tsv",
-    ".xlsx": "xlsx",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".json": "json",
-    ".conllu": "conllu",
-    ".conllup": "conllu",
-    ".conll": "conllu",
-    ".parquet": "parquet",
-    ".docx": "docx",
-    ".pdf": "pdf",
-    ".html": "html",
-    ".htm": "html",
-    ".srt": "subtitles",
-    ".vtt": "subtitles",
+_SUFFIXES: dict[InputFormat, tuple[str, ...]] = {
+    "csv": (".csv",),
+    "tsv": (".tsv", ".tab"),
+    "xlsx": (".xlsx",),
+    "parquet": (".parquet",),
+    "jsonl": (".jsonl", ".ndjson"),
+    "json": (".json",),
+    "conllu": (".conllu", ".conllup", ".conll"),
+    "subtitles": (".srt", ".vtt"),
+    "html": (".html", ".htm"),
+    "docx": (".docx",),
+    "pdf": (".pdf",),
 }
 _CONTAINERS = {
     "zip": rb"PK(?:\x03\x04|\x05\x06)",
@@ -53,11 +47,13 @@ _PACKAGES = {
 }
 _HTML = re.compile(r"(?i)\s*(?:<\?xml[^>]*>\s*|<!--[^>]*>\s*)*<(?:!doctype html|html|head|body|article)\b")
 _JSON = re.compile(r'\s*(?:(window\.YTD\.|\[\s*(?:\{\s*"|"[^"\n]*"\s*[,\]]|\]\s*$))|\{\s*"[^"\n]*"\s*:)')
+_BARE_STARS = re.compile(r"\*{4} *\n.+\n(?s:.*)\n\*{4} *\n")
 _CONLLU = re.compile(r"# *global\.columns *=|1(?:-\d+)?(?:\t[^\t]+){5}\t(?:\d+|_)(?:\t[^\t]+){3}")
 
 
-def named_format(name: str) -> InputFormat | None:
-    return _SUFFIXES.get(suffix_of(name))
+def _format_of_name(name: str) -> InputFormat | None:
+    suffix = suffix_of(name)
+    return next((each for each in _SUFFIXES if suffix in _SUFFIXES[each]), None)
 
 
 def container_of(start: bytes, name: str, options: ReadOptions) -> str | None:
@@ -72,7 +68,7 @@ def container_of(start: bytes, name: str, options: ReadOptions) -> str | None:
         if b"\0\0\0" in start[:1000] and not start.startswith(b"\xff\xfe"):
             raise NoText("The file is binary data, and not text.")
         raise WrongEncoding("The file is not UTF-8 text. If it is UTF-16, pass --encoding utf-16.")
-    stated = options.input_format or named_format(name)
+    stated = options.input_format or _format_of_name(name)
     return stated if start and stated in ("xlsx", "docx", "parquet", "pdf") else None
 
 
@@ -88,7 +84,7 @@ def package_of(names: Sequence[str]) -> InputFormat | None:
 def format_of(head: Sequence[Line], options: ReadOptions, name: str) -> InputFormat:
     if options.input_format:
         return options.input_format
-    found = named_format(name) or _format_of_content(head, options, name)
+    found = _format_of_name(name) or _format_of_content(head, options, name)
     may_be_pairs = found in ("text", "tsv", "csv") and options.text_field is None and options.id_field is None
     if may_be_pairs and any("\t" in line.text for line in head):
         layout = find_layout(head, options)
@@ -106,9 +102,7 @@ def _format_of_content(head: Sequence[Line], options: ReadOptions, name: str) ->
         return "html"
     if start.startswith("WEBVTT") or any(CUE_TIMES.match(line.text) for line in head[:2]):
         return "subtitles"
-    if re.match(r"\*{4} *\n.+\n(?s:.*)\n\*{4} *\n", start) or any(
-        STARRED_LINE.match(line.text) for line in head
-    ):
+    if _BARE_STARS.match(start) or any(STARRED_LINE.match(line.text) for line in head):
         return "iramuteq"
     if suffix_of(name) in (".js", ".css", ".xml"):
         raise NoText("The file is code or XML. To read it as text, pass --input-format text.")

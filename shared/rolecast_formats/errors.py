@@ -7,48 +7,44 @@ from rolecast_core.errors import BadInput
 _MOST_LISTED = 120
 
 
-class UnknownFormat(BadInput):
-    code = "unknown-format"
+class UnknownFormat(BadInput, code="unknown-format"):
+    """There is no output format of that name."""
 
 
-class BrokenRow(BadInput):
+class BrokenRow(BadInput, code="broken-row"):
     """It becomes the record's `error`, and the rows after it are still read."""
 
-    code = "broken-row"
 
-
-class UnreadableFile(BadInput):
-    code = "unreadable-file"
+class UnreadableFile(BadInput, code="unreadable-file"):
+    """The file is damaged, or of a kind that cannot be read."""
 
 
 class NoText(UnreadableFile):
     """Of a kind that we cannot read. Among several files, it fails alone."""
 
 
-class EmptyFile(NoText):
-    code = "empty-file"
+class EmptyFile(NoText, code="empty-file"):
+    """The file has no documents."""
 
 
 class CutShort(UnreadableFile):
     """The file ends in the middle of something, as a failed download does."""
 
 
-class WrongEncoding(UnreadableFile):
-    code = "wrong-encoding"
+class WrongEncoding(UnreadableFile, code="wrong-encoding"):
+    """The file is not text in the encoding that was named, or else in UTF-8."""
 
 
-class AmbiguousDates(UnreadableFile):
-    code = "ambiguous-dates"
+class AmbiguousDates(UnreadableFile, code="ambiguous-dates"):
+    """The user has to say whether the day or the month comes first."""
 
 
-class AmbiguousLines(UnreadableFile):
-    code = "ambiguous-lines"
+class AmbiguousLines(UnreadableFile, code="ambiguous-lines"):
+    """The user has to say whether a document is a line, a paragraph or the file."""
 
 
-class AmbiguousColumns(UnreadableFile):
+class AmbiguousColumns(UnreadableFile, code="ambiguous-columns"):
     """The user has to say which column is meant."""
-
-    code = "ambiguous-columns"
 
     def __init__(self, cause: str, columns: Iterable[str]) -> None:
         self.columns = tuple(columns)

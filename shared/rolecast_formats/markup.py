@@ -60,9 +60,7 @@ def _pieces(root: Any) -> Iterator[str]:
             yield "" if node is root else _SPACES.sub(" ", node.tail or "")
         elif node.tag in _UNSEEN:
             walk.skip_subtree()
-        elif (
-            node.tag == "blockquote" and node is not root and next(node.iterancestors(node.tag), None) is None
-        ):
+        elif node.tag == "blockquote" and node is not root and not node.xpath("ancestor::blockquote[1]"):
             walk.skip_subtree()
             yield f"« {quoted} »" if (quoted := seen_text(node).strip("«» \xa0")) else ""
         else:

@@ -14,7 +14,7 @@ class Shape:
     name: str = ""
     marks: str = ""
     """The fields that it always has, with | between alternatives."""
-    text: Paths = ()
+    text: Paths = ("text",)
     id: Paths = ()
     author: Paths = ()
     date: Paths = ()
@@ -74,9 +74,7 @@ _V2 = Shape(
     original=("referenced_tweets.retweeted",),
     seen=unescaped,
 )
-_REDDIT = Shape(
-    "Reddit comments", "body created_utc", text=("body",), date=("created_utc",), seen=from_reddit
-)
+_REDDIT = Shape("Reddit comments", "body created_utc", ("body",), date=("created_utc",), seen=from_reddit)
 
 # An id, an author or a date that is not named here is found under its usual names.
 PLATFORMS = (
@@ -101,7 +99,6 @@ PLATFORMS = (
     Shape(
         "rtweet",
         "text status_id screen_name is_retweet",
-        text=("text",),
         first_author=("retweet_screen_name",),
         seen=unescaped,
     ),
@@ -116,7 +113,6 @@ PLATFORMS = (
     Shape(
         "minet, twitwi or gazouilloire",
         "text user_screen_name local_time|timestamp_utc",
-        text=("text",),
         id=("id",),
         author=("user_screen_name",),
         date=("local_time", "timestamp_utc"),
@@ -152,5 +148,5 @@ PLATFORMS = (
     ),
     replace(_REDDIT, name="Reddit posts", marks="title selftext", text=("selftext",), title=("title",)),
     _REDDIT,
-    Shape("YouTube Data Tools", "text authorName publishedAt", text=("text",), seen=from_html),
+    Shape("YouTube Data Tools", "text authorName publishedAt", seen=from_html),
 )

@@ -2,54 +2,31 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from typing import Any, get_args
+from typing import Any
 
 from rolecast_claims.attribution import Attribution
 from rolecast_claims.propositions import propositions
 from rolecast_claims.record import Filler, Governor, Proposition
-from rolecast_core.document import Document
+from rolecast_core.document import Document, Frozen
 from rolecast_core.rolesets import NUMBERED_ROLES
 from rolecast_formats.source import look_ahead
 
-_FIELDS = Proposition.model_fields
-_FIRST = ("id", "sentence_index", "frame_index")
-_LAST = ("confidence", "flags", "source", "method", "models")
-_FILLER_FIELDS = {
-    name: field for name, field in Filler.model_fields.items() if name not in ("text", "pronoun")
-}
-_ANNOTATIONS: dict[str, Any] = {
-    **dict.fromkeys(_FIRST),
-    **{
-        name: field.annotation
-        for name, field in _FIELDS.items()
-        if name not in (*_LAST, "meta", "arguments", "governor")
-    },
-    **{f"governor_{name}": field.annotation for name, field in Governor.model_fields.items()},
-    **{
-        role + suffix: annotation
-        for role in NUMBERED_ROLES
-        for suffix, annotation in (
-            ("", str),
-            *((f"_{name}", each.annotation) for name, each in _FILLER_FIELDS.items()),
-        )
-    },
-    "other_arguments": str,
-    **{name: _FIELDS[name].annotation for name in _LAST},
-    "error": str,
-    "meta": str,
-}
-COLUMNS: dict[str, type] = {
-    name: next(
-        (
-            kind
-            for kind in (bool, int, float)
-            if kind is annotation or get_args(annotation) == (kind, type(None))
-        ),
-        str,
-    )
-    for name, annotation in _ANNOTATIONS.items()
-}
+_KINDS: dict[object, type] = {each: kind for kind in (bool, int, float) for each in (kind, kind | None)}
+
+
+def _columns(model: type[Frozen], *left_out: str, prefix: str = "") -> dict[str, type]:
+    fields = ((name, field) for name, field in model.model_fields.items() if name not in left_out)
+    return {prefix + name: _KINDS.get(field.annotation, str) for name, field in fields}
+
+
+_LAST = {"confidence": float, "flags": str, "source": str, "method": str, "models": str, "error": str}
+_OF_FILLER = _columns(Filler, "text", "pronoun")
+COLUMNS = _columns(Proposition, *_LAST, "meta", "arguments", "governor")
 """Each with its type. They follow from the fields of a proposition."""
+COLUMNS |= _columns(Governor, prefix="governor_")
+for _role in NUMBERED_ROLES:
+    COLUMNS |= {_role: str, **{f"{_role}_{name}": kind for name, kind in _OF_FILLER.items()}}
+COLUMNS |= {"other_arguments": str, **_LAST, "meta": str}
 _EMPTY = dict.fromkeys(COLUMNS)
 
 
@@ -64,10 +41,10 @@ def rows(document: Document, attribution: Attribution) -> list[dict[str, Any]]:
         "sentence": document.text,
         "flags": " | ".join(document.flags),
         "method": document.method,
-        "models": as_json(document.models),
+        "models": _as_json(document.models),
         "error": document.error and f"{document.error.code}: {document.error.detail}",
     }
-    return [common | {name: value for name, value in whole.items() if name in COLUMNS}]
+    return [common | whole]
 
 
 def table(
@@ -82,11 +59,8 @@ def table(
     def cells() -> Iterator[list[Any]]:
         for document in documents:
             meta = document.model_dump(mode="json", include={"meta"})["meta"]
-            values = (meta.get(name) for name in own)
-            tail = [
-                as_json(meta),
-                *(each if isinstance(each, str | None) else as_json(each) for each in values),
-            ]
+            values = (meta, *(meta.get(name) for name in own))
+            tail = [each if isinstance(each, str | None) else _as_json(each) for each in values]
             for row in rows(document, attribution):
                 yield [*row.values()][:-1] + tail
 
@@ -103,7 +77,7 @@ def own_columns(fields: Iterable[str]) -> dict[str, str]:
     return columns
 
 
-def as_json(value: object) -> str:
+def _as_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
@@ -113,11 +87,7 @@ def _cells(proposition: Proposition) -> dict[str, Any]:
     cells |= {f"governor_{field}": value for field, value in (cells.pop("governor") or {}).items()}
     for role in NUMBERED_ROLES:
         if filler := arguments.pop(role, None):
-            cells |= {role: filler["text"]} | {
-                f"{role}_{field}": filler.get(field) for field in _FILLER_FIELDS
-            }
-    cells |= {
-        "other_arguments": as_json(arguments) if arguments else None,
-        "models": as_json(cells["models"]),
-    }
+            cells |= {role: filler["text"], **{f"{role}_{name}": filler[name] for name in _OF_FILLER}}
+    cells["other_arguments"] = _as_json(arguments) if arguments else None
+    cells["models"] = _as_json(cells["models"])
     return {name: " | ".join(value) if isinstance(value, list) else value for name, value in cells.items()}

@@ -146,7 +146,7 @@ def _width(lines: Sequence[str]) -> int:
 
 
 def iramuteq_table(lines: Iterable[Line]) -> Table:
-    return table_of(_starred_texts(lines), lambda row: row.fields["text"], Shape("IRaMuTeQ", text=("text",)))
+    return table_of(_starred_texts(lines), lambda row: row.fields["text"], Shape("IRaMuTeQ"))
 
 
 def _starred_texts(lines: Iterable[Line]) -> Iterator[Row]:

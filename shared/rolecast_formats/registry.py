@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import starmap
 from pathlib import PurePath
-from typing import Literal
+from typing import Any, Literal
 
 from rolecast_claims.attribution import Attribution
 from rolecast_claims.propositions import propositions
@@ -15,7 +15,7 @@ from rolecast_formats.conllu_blocks import Block
 from rolecast_formats.conllu_sentences import sentence_blocks
 from rolecast_formats.conllu_writers import CONLLUP_HEADER, conllu, conllu11, conllup
 from rolecast_formats.errors import UnknownFormat
-from rolecast_formats.json_lines import json_line, public_document
+from rolecast_formats.json_lines import json_line
 from rolecast_formats.proposition_table import table
 from rolecast_formats.source import suffix_of
 from rolecast_formats.table_writers import Rows, csv_pieces, parquet_pieces, xlsx_pieces
@@ -38,12 +38,18 @@ Entry = Callable[[Document, int, Attribution], str]
 """One document, given its position in the file from 1."""
 
 
+def _public_line(document: Document, *_: object) -> str:
+    hidden: dict[str, Any] = {"conllu": True, "sentences": {"__all__": {"english_side"}}}
+    hidden |= {} if document.error else {"error": True}
+    return json_line(document.model_dump(mode="json", exclude=hidden))
+
+
 @dataclass(frozen=True)
 class OutputFormat:
     name: FormatName
     suffix: str
     description: str
-    entry: Entry = lambda document, *_: json_line(public_document(document))
+    entry: Entry = _public_line
     header: str = ""
     tabulate: Callable[[Mapping[str, type], Rows], Iterator[bytes]] | None = None
     """For a table of propositions, in place of `entry`."""
@@ -86,58 +92,56 @@ def _proposition_lines(document: Document, _: int, attribution: Attribution) -> 
     return "".join(json_line(each.model_dump(mode="json")) for each in propositions(document, attribution))
 
 
-FORMATS: dict[FormatName, OutputFormat] = {
-    each.name: each
-    for each in (
-        OutputFormat("conllu", ".conllu", "CoNLL-U, with the roles in MISC", _by_sentence(conllu)),
-        OutputFormat(
-            "conllu11",
-            ".conllu",
-            "CoNLL-U with BIO labels in an eleventh column, a block for each predicate",
-            _by_sentence(conllu11),
-        ),
-        OutputFormat(
-            "conllup",
-            ".conllup",
-            "CoNLL-U Plus with the columns of Universal Propositions 2.0",
-            _by_sentence(conllup),
-            header=CONLLUP_HEADER,
-        ),
-        OutputFormat("json", ".json", "JSON documents"),
-        OutputFormat("jsonl", ".jsonl", "A JSON document on each line"),
-        OutputFormat(
-            "bilingual",
-            ".jsonl",
-            "A sentence, its translation, the frames of both and their links on each line",
-            lambda document, *_: bilingual_lines(document),
-        ),
-        OutputFormat(
-            "allennlp",
-            ".jsonl",
-            "The answer of AllenNLP's role labeller, a sentence on each line",
-            lambda document, *_: allennlp_lines(document),
-        ),
-        OutputFormat(
-            "propositions", ".jsonl", "A flat record for each frame, for stance detection", _proposition_lines
-        ),
-        OutputFormat("csv", ".csv", "The propositions as a table for a spreadsheet", tabulate=csv_pieces),
-        OutputFormat("xlsx", ".xlsx", "The same table as an Excel workbook", tabulate=xlsx_pieces),
-        OutputFormat("parquet", ".parquet", "The same table for R and pandas", tabulate=parquet_pieces),
-        OutputFormat(
-            "full",
-            ".jsonl",
-            "A JSON document on each line, with its labelled translation and all that other formats need",
-            lambda document, *_: json_line(document.model_dump(mode="json")),
-        ),
-    )
-}
+_FORMATS = (
+    OutputFormat("conllu", ".conllu", "CoNLL-U, with the roles in MISC", _by_sentence(conllu)),
+    OutputFormat(
+        "conllu11",
+        ".conllu",
+        "CoNLL-U with BIO labels in an eleventh column, a block for each predicate",
+        _by_sentence(conllu11),
+    ),
+    OutputFormat(
+        "conllup",
+        ".conllup",
+        "CoNLL-U Plus with the columns of Universal Propositions 2.0",
+        _by_sentence(conllup),
+        header=CONLLUP_HEADER,
+    ),
+    OutputFormat("json", ".json", "JSON documents"),
+    OutputFormat("jsonl", ".jsonl", "A JSON document on each line"),
+    OutputFormat(
+        "bilingual",
+        ".jsonl",
+        "A sentence, its translation, the frames of both and their links on each line",
+        lambda document, *_: bilingual_lines(document),
+    ),
+    OutputFormat(
+        "allennlp",
+        ".jsonl",
+        "The answer of AllenNLP's role labeller, a sentence on each line",
+        lambda document, *_: allennlp_lines(document),
+    ),
+    OutputFormat(
+        "propositions", ".jsonl", "A flat record for each frame, for stance detection", _proposition_lines
+    ),
+    OutputFormat("csv", ".csv", "The propositions as a table for a spreadsheet", tabulate=csv_pieces),
+    OutputFormat("xlsx", ".xlsx", "The same table as an Excel workbook", tabulate=xlsx_pieces),
+    OutputFormat("parquet", ".parquet", "The same table for R and pandas", tabulate=parquet_pieces),
+    OutputFormat(
+        "full",
+        ".jsonl",
+        "A JSON document on each line, with its labelled translation and all that other formats need",
+        lambda document, *_: json_line(document.model_dump(mode="json")),
+    ),
+)
+FORMATS: dict[FormatName, OutputFormat] = {each.name: each for each in _FORMATS}
 
 
 def format_for(name: str | None, path: PurePath | None = None) -> OutputFormat:
     """The format that was asked for, or else the one that the file's suffix names, or else CoNLL-U."""
     if name is None:
         suffix = suffix_of(path.name) if path else ""
-        return next((each for each in FORMATS.values() if each.suffix == suffix), FORMATS["conllu"])
-    if found := next((each for each in FORMATS.values() if each.name == name), None):
+        return next((each for each in _FORMATS if each.suffix == suffix), FORMATS["conllu"])
+    if found := next((each for each in _FORMATS if each.name == name), None):
         return found
     raise UnknownFormat(f"There is no format named {name!r}. The formats are: {', '.join(FORMATS)}.")
