@@ -13,7 +13,6 @@ from rolecast.evaluation.measures import explained
 from rolecast.evaluation.references import read_reference
 from rolecast.evaluation.report import FrenchReport
 from rolecast_core.document import Method, Options, Record
-from rolecast_core.settings import Settings
 from speed.texts import Data, Row, spacy_model
 
 Arc = tuple[int, int, int | None, str]
@@ -76,7 +75,7 @@ def against_direct(data: Data) -> Iterator[Row]:
 def _figures(data: Data, genre: str, method: Method) -> dict[str, float]:
     frames = read_reference(data.file(f"french-reference/{genre}.jsonl"), "all", None)
     records = [Record(id=each.id, text=each.text) for each in frames]
-    ours = explained(records, Options(method=method), Settings())
+    ours = explained(records, Options(method=method))
     report = FrenchReport(zip(frames, ours, strict=True), 0.0)
     claims, texts = read_references(data.file(f"french-claims/{genre}.jsonl"))
     return {"Role F1": report.overall.f1.value, **claim_scores(claims, rolecast.stream(texts, method=method))}

@@ -4,29 +4,20 @@ import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from rolecast.cli.output import STANDARD_STREAM
 from rolecast.cli.tally import progress_bar
-from rolecast_core.errors import BadInput
-from rolecast_formats.bilingual import read_bilingual
+from rolecast.corpora.parallelism.pairs import ProjectedCorpus
+from rolecast.corpora.parallelism.sense_counts import SenseCounts
 
-if TYPE_CHECKING:
-    from rolecast.corpora.parallelism.sense_counts import SenseCounts
-
-CorpusArgument = Annotated[
-    Path,
-    typer.Argument(
-        exists=True,
-        dir_okay=False,
-        allow_dash=True,
-        help="What `rolecast label --format bilingual` wrote, gzipped or not. - is standard input.",
-    ),
-]
+_HELP = "What `rolecast label --format bilingual` wrote, gzipped or not. - is standard input."
+CorpusArgument = Annotated[Path, typer.Argument(exists=True, dir_okay=False, allow_dash=True, help=_HELP)]
 COUNTS_OPTION = typer.Option(
     "--counts", exists=True, dir_okay=False, help="A bilingual corpus to count on. Repeat it for several."
 )
@@ -46,22 +37,8 @@ def rereadable(corpus: Path) -> Iterator[Path]:
         yield copy
 
 
-def count_senses(corpora: Sequence[Path]) -> "SenseCounts":
+def count_senses(corpora: Sequence[Path]) -> SenseCounts:
     """A file that is named twice counts once."""
-    from rolecast.corpora.parallelism.sense_counts import SenseCounts
-
-    counts = SenseCounts()
-    for path in {each.resolve(): each for each in corpora}.values():
-        before = counts.pairs
-        with progress_bar(read_bilingual(path), None, True, "Counting") as pairs:
-            for pair in pairs:
-                counts.add(pair)
-        if counts.pairs == before:
-            raise not_projected(path)
-    return counts
-
-
-def not_projected(corpus: Path) -> BadInput:
-    return BadInput(
-        f"{corpus.name} has no French sentence with its English. Make it with --method projection or fcfa."
-    )
+    files = {each.resolve(): ProjectedCorpus(each) for each in corpora}
+    with progress_bar(chain(*files.values()), None, True, "Counting") as pairs:
+        return SenseCounts(pairs)

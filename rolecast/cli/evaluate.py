@@ -7,8 +7,7 @@ import typer
 
 from rolecast.cli import evaluate_hindi
 from rolecast.cli.evaluate_french import JsonOption, Reference, TextsOption, filters, french, paper
-from rolecast.cli.evaluate_sample import sample
-from rolecast.cli.evaluate_text import figures_text, json_text
+from rolecast.cli.evaluate_text import figures_text, json_text, sample_text
 from rolecast.cli.inputs import CheckOption
 from rolecast_core.document import DEFAULT_LANG, Lang, Method, Options
 from rolecast_core.errors import BadInput
@@ -18,12 +17,32 @@ app = typer.Typer(help="Score the models against a reference. Figures are in per
 app.command()(french)
 app.command()(paper)
 app.command()(filters)
-app.command()(sample)
 app.add_typer(evaluate_hindi.app, name="hindi-english")
 
 
 def _report(figures: dict[str, float], as_json: bool) -> None:
     typer.echo(json_text(figures) if as_json else figures_text(figures))
+
+
+@app.command()
+def sample(
+    job: Annotated[
+        str | None, typer.Argument(help="A job's id. By default, every job that has a sample.")
+    ] = None,
+) -> None:
+    """The model against samples that people labelled blind on the page, and their agreement."""
+    from rolecast.evaluation.sample import evaluate_sample
+    from rolecast_gateway.review.samples import Samples
+    from rolecast_jobs.store import JobStore
+
+    store = JobStore(Settings().data_dir)
+    jobs = [store.open(job)] if job else store.jobs()
+    if not (found := [(each, drawn) for each in jobs for drawn in Samples(each).all()]):
+        advice = "Draw one on a job's page, and run this with the gateway's ROLECAST_DATA_DIR."
+        raise BadInput(f"There is no sample in {store.folder}. {advice}")
+    for each, drawn in found:
+        typer.echo(f"Job {each.id}, sample {drawn.number}: {drawn.size} texts, seed {drawn.seed}")
+        typer.echo(sample_text(evaluate_sample(Samples(each), drawn)))
 
 
 def _add_check(name: str, purpose: str) -> None:
@@ -86,7 +105,7 @@ def english(reference: Reference, as_json: JsonOption = False) -> None:
     """English roles, with the predicates given and from raw text, against a CoNLL-U Plus file."""
     from rolecast.evaluation import measures
 
-    _report(measures.english_roles(reference, Settings()), as_json)
+    _report(measures.english_roles(reference), as_json)
 
 
 @app.command()
@@ -94,7 +113,7 @@ def syntax(treebank: Reference, lang: Lang = DEFAULT_LANG, as_json: JsonOption =
     """Tags, lemmas and trees, with the words given; then sentences, words and more from raw text."""
     from rolecast.evaluation import measures
 
-    _report(measures.syntax(treebank, lang, Settings()), as_json)
+    _report(measures.syntax(treebank, lang), as_json)
 
 
 @app.command()
@@ -115,4 +134,4 @@ def alignment(
     """The alignment error rate, on lines of `English ||| French` and lines of links."""
     from rolecast.evaluation import measures
 
-    _report(measures.alignment(sentences, links, skip, Settings()), as_json)
+    _report(measures.alignment(sentences, links, skip), as_json)

@@ -10,7 +10,6 @@ from rolecast.cli.bilingual_input import COUNTS_OPTION, count_senses
 from rolecast.cli.inputs import CheckOption, MinConfidenceOption
 from rolecast_core.document import Method, Options, Record
 from rolecast_core.errors import BadInput
-from rolecast_core.settings import Settings
 
 Reference = Annotated[Path, typer.Argument(exists=True, dir_okay=False)]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -49,7 +48,7 @@ def french(
 
     # Projection, scored against what it made itself, would say nothing of a trained model.
     method = method or ("direct" if is_bilingual(reference) else "projection")
-    settings, options = Settings(), Options(method=method, check=check, min_confidence=min_confidence)
+    options = Options(method=method, check=check, min_confidence=min_confidence)
     references = read_reference(reference, split, texts)
     if given_english and not any(each.english for each in references):
         raise BadInput(f"--given-english needs translations, and {reference} has no `english`.")
@@ -57,9 +56,9 @@ def french(
         Record(id=each.id, text=each.text, english=each.english if given_english else None)
         for each in references
     ]
-    runs = zip(references, measures.explained(records, options, settings), strict=True)
+    runs = zip(references, measures.explained(records, options), strict=True)
     report = FrenchReport(runs, min_confidence)
-    figures = measures.f1_figures(report.overall) | {"Rolesets right": report.rolesets_right}
+    figures = report.overall.figures() | {"Rolesets right": report.rolesets_right}
     figures |= {"Noun and adjective F1": report.nouns.f1.value} if report.nouns else {}
     fields = {"method": _name(options), **vars(report)}
     del fields["compared"]
@@ -68,8 +67,7 @@ def french(
     if against or against_model:
         changes = {"method": "projection", "check": False} if against == "no-check" else {"check": True}
         rival = options.model_copy(update={"method": against} | changes) if against else options
-        settings = measures.with_model(settings, against_model) if against_model else settings
-        documents = (each.document for each in measures.explained(records, rival, settings))
+        documents = (each.document for each in measures.explained(records, rival, against_model))
         both = report.compared, list(map(compare, references, documents))
         name = _name(rival) + (f" with {against_model}" if against_model else "")
         theirs = scores([each.counts for each in both[1]])
@@ -98,10 +96,8 @@ def paper(
     """The published measure: the French labeller against the English side of a bilingual corpus."""
     from rolecast.evaluation import measures
     from rolecast.evaluation.bootstrap import differences, scores
-    from rolecast.evaluation.references import projected_pairs
 
-    settings, options = Settings(), Options(method=method)
-    counts, models = measures.paper(projected_pairs(corpus), options, settings)
+    counts, models = measures.paper(corpus, Options(method=method), None)
     sentences = len(counts["every frame"])
     readings = {reading: scores(each) for reading, each in counts.items()}
     fields = {"sentences": sentences, "models": models, "readings": readings}
@@ -115,15 +111,13 @@ def paper(
         text.table(["Frames counted", *text.MEASURES, "TP", "FP", "FN"], rows),
     ]
     if against_model:
-        settings = measures.with_model(settings, against_model)
-        theirs, _ = measures.paper(projected_pairs(corpus), options, settings)
+        theirs, _ = measures.paper(corpus, Options(method=method), against_model)
         rival = {reading: scores(each) for reading, each in theirs.items()}
         gaps = {reading: differences(counts[reading], each) for reading, each in theirs.items()}
         fields["against"] = {"name": against_model, "readings": rival, "difference": gaps}
         header = [f"With {against_model}", *text.MEASURES, "Difference in F1"]
-        blocks.append(
-            text.table(header, ([name, *text.estimates(rival[name]), gaps[name]["f1"]] for name in gaps))
-        )
+        rows = ([name, *text.estimates(rival[name]), gaps[name]["f1"]] for name in gaps)
+        blocks.append(text.table(header, rows))
     typer.echo(text.json_text(fields) if as_json else "\n\n".join(blocks))
 
 
@@ -142,15 +136,11 @@ def filters(
         raise BadInput(f"{reference}, document {untranslated.id}: it has no `english` to project from.")
     counts = count_senses(corpora)
     records = [Record(id=each.id, text=each.text, english=each.english) for each in references]
-    documents = [each.document for each in explained(records, Options(check=False), Settings())]
+    documents = [each.document for each in explained(records, Options(check=False))]
     models = {kind: name for each in documents for kind, name in each.models.items()}
-    scored, gains = score_filters(
-        [judge_document(*two, counts) for two in zip(references, documents, strict=True)]
-    )
-    rows = (
-        [name, each.counts.predicted, each.counts.right, *text.estimates(each)]
-        for name, each in scored.items()
-    )
+    judged = [judge_document(*two, counts) for two in zip(references, documents, strict=True)]
+    scored, gains = score_filters(judged)
+    rows = ([name, at.counts.predicted, at.counts.right, *text.estimates(at)] for name, at in scored.items())
     typer.echo(
         text.json_text({"counted_pairs": counts.pairs, "models": models, "filters": scored, **gains})
         if as_json

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from rolecast.evaluation.bootstrap import Estimate, Scores
     from rolecast.evaluation.calibration import Calibration
     from rolecast.evaluation.report import FrenchReport
+    from rolecast_gateway.review.scores import SampleReport
 
 MEASURES = ("Precision", "Recall", "F1")
 
@@ -60,6 +61,22 @@ def french_text(report: "FrenchReport") -> str:
         table(["Min. confidence", "Got", *MEASURES], curve),
     ]
     return "\n\n".join(blocks)
+
+
+def sample_text(report: "SampleReport") -> str:
+    if report.model is None:
+        return "  Nobody has finished a text yet."
+    rows = [("model", report.model)]
+    rows += [(f"model against {name}", score) for name, score in report.model_by_person.items()]
+    rows += [(f"agreement of {' and '.join(each.people)}", each.score) for each in report.agreement]
+    lines = []
+    for name, score in rows:
+        bounds = "95% interval {:.1f} to {:.1f}".format(*score.interval) if score.interval else "no interval"
+        rest = f"precision {score.precision:.1f}, recall {score.recall:.1f}, texts {score.documents}"
+        lines.append(f"  {name}: F1 {score.f1:.1f} ({bounds}), {rest}")
+    if not report.agreement:
+        lines.append("  Agreement needs two people who have labelled the same texts.")
+    return "\n".join(lines)
 
 
 def _calibration(name: str, found: "Calibration") -> str:

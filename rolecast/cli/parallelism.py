@@ -1,19 +1,17 @@
 """`rolecast parallelism`."""
 
-from collections import Counter
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from rolecast.cli import inputs
-from rolecast.cli.bilingual_input import CorpusArgument, not_projected, rereadable
+from rolecast.cli.bilingual_input import CorpusArgument, rereadable
 from rolecast.cli.evaluate_french import JsonOption
 from rolecast.cli.evaluate_text import json_text
 from rolecast.cli.output import output_path, write_pieces
 from rolecast.cli.tally import progress_bar
+from rolecast.corpora.parallelism.pairs import ProjectedCorpus
 from rolecast_core.settings import Settings
-from rolecast_formats.bilingual import read_bilingual
 
 
 def parallelism(
@@ -31,23 +29,12 @@ def parallelism(
 
     path, study, stages = output_path(output, corpus), Study(), build_stages(Settings())
     with rereadable(corpus) as source:
-        usable, study.left_out = _survey(source)
-        pairs = (pair for pair in read_bilingual(source) if pair.french and pair.english)
-        with progress_bar(
-            labelled_apart(pairs, stages.english_srl, stages.french_srl), usable, True
-        ) as apart:
+        pairs = ProjectedCorpus(source)
+        # A first pass finds a bad line before any model runs.
+        total, study.left_out = sum(1 for _ in pairs), pairs.left_out
+        with progress_bar(labelled_apart(pairs, stages), total, True) as apart:
             for pair in apart:
                 study.add(pair, examples)
     study.models = {**stages.english_srl.models, **stages.french_srl.models}
     study.sort()
     write_pieces([json_text(study) + "\n" if as_json else report_text(study, top)], path)
-
-
-def _survey(corpus: Path) -> tuple[int, int]:
-    """The lines with both sides, and the rest. This finds a bad line before any model runs."""
-    lines: Counter[bool] = Counter()
-    for pair in read_bilingual(corpus, on_failure=lambda failure: lines.update([False])):
-        lines[bool(pair.french and pair.english)] += 1
-    if not lines[True]:
-        raise not_projected(corpus)
-    return lines[True], lines[False]

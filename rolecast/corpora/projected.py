@@ -25,7 +25,7 @@ def read_projected(path: Path) -> tuple[list[GoldSentence], Counter[tuple[str, s
             raise BadInput(f"{path}: the document {pair.id} has no French side. Label it with --lang fr.")
         if pair.french.frames:
             sentences.append(gold_sentence(pair.french, _is_partial(pair)))
-        senses.update({(each.lemma, each.roleset): each.score for each in landings(pair)})
+        senses.update({(each.french.lemma, each.french.roleset): each.score for each in landings(pair)})
     return sentences, senses
 
 

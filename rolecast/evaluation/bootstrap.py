@@ -1,7 +1,7 @@
 """95% intervals, from drawing whole documents again with replacement. The draws are seeded."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Literal, get_args
 
 import numpy as np
@@ -34,6 +34,11 @@ class Scores:
     f1: Estimate
     counts: Counts
 
+    def figures(self, prefix: str = "") -> dict[str, float]:
+        values = {"Precision": self.precision.value, "Recall": self.recall.value, "F1": self.f1.value}
+        values |= {"F1, 95% low": self.f1.low, "F1, 95% high": self.f1.high}
+        return {prefix + name: value for name, value in values.items()}
+
 
 def scores(documents: Sequence[Counts]) -> Scores:
     total, drawn = sum(documents, Counts()), _drawn(documents)
@@ -60,9 +65,7 @@ def draws(size: int) -> Iterator[NDArray[np.intp]]:
 
 def _drawn(documents: Sequence[Counts]) -> dict[Measure, NDArray[np.float64]]:
     """NaN for a draw that has nothing to measure, as happens to a rare role."""
-    table = np.array([(each.right, each.predicted, each.reference) for each in documents], float).reshape(
-        -1, 3
-    )
+    table = np.array(list(map(astuple, documents)), float).reshape(-1, 3)
     right, predicted, reference = np.array([times @ table for times in draws(len(documents))]).T
     wholes = zip(get_args(Measure), (predicted, reference, (predicted + reference) / 2), strict=True)
     return {name: 100 * right / np.where(whole > 0, whole, np.nan) for name, whole in wholes}

@@ -14,16 +14,8 @@ from rolecast_core.spans import SpanFrame, locate
 from rolecast_core.trace import PredicateTrace, SentenceTrace, Step, apply, repaired_links
 from rolecast_core.tree import Tree
 
-Cause = Literal[
-    "translation",
-    "english-labels",
-    "alignment",
-    "projection",
-    "check",
-    "french-labeller",
-    "threshold",
-    "failed",
-]
+BeforeProjection = Literal["translation", "english-labels", "alignment"]
+Cause = Literal[BeforeProjection, "projection", "check", "french-labeller", "threshold", "failed"]
 
 _SURE_LINK = 0.5
 _STAGES = ("fcfa", "repair", "model", "check", "threshold")

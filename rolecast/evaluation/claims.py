@@ -1,17 +1,18 @@
 """Holders, statuses, polarities, tenses and actors, against labelled documents or single cases."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from rolecast.evaluation.counts import Counts
+from rolecast.evaluation.counts import Counts, summed
+from rolecast.evaluation.roles import meet
 from rolecast_claims.attribution import name_key
 from rolecast_claims.propositions import propositions
 from rolecast_claims.record import Proposition
 from rolecast_core.document import Document, Record
 from rolecast_core.errors import BadInput
+from rolecast_core.offsets import OffsetFrame, Offsets, as_offsets
 from rolecast_core.rolesets import NUMBERED_ROLES
 from rolecast_formats.source import utf8_lines
 
@@ -28,52 +29,45 @@ def read_references(path: Path) -> tuple[list[Reference], list[Record]]:
             raise ValueError("no claims")
         return references, [Record(text=each["text"], author=each.get("author")) for each in references]
     except (ValueError, LookupError, TypeError) as error:
-        raise BadInput(
-            f"{path.name} must have a text on each line, with its `claims` or a `predicate`."
-        ) from error
+        needs = "a text on each line, with its `claims` or a `predicate`"
+        raise BadInput(f"{path.name} must have {needs}.") from error
 
 
 def claim_scores(references: Iterable[Reference], documents: Iterable[Document]) -> dict[str, float]:
     """In percent. A verb with no frame gets every label wrong."""
-    right: defaultdict[str, list[bool]] = defaultdict(list)
-    counts: defaultdict[str, Counts] = defaultdict(Counts)
-    for reference, document in zip(references, documents, strict=True):
-        if "claims" not in reference:
-            right["cases right"].append(not case_faults(reference, document))
-            continue
-        known = {
-            name_key(each): at for at, actor in enumerate(reference["actors"]) for each in actor["spellings"]
-        }
-        author = known.get(name_key(reference.get("author") or ""))
-        framed = list(_framed(document))
-        for claim in reference["claims"]:
-            found = _on(framed, *claim["predicate"])
-            right["verbs with a frame"].append(found is not None)
-            for field in _USUAL.keys() & claim.keys():
-                wanted, given = claim[field], getattr(found, field, None)
-                if field == "holder" and found:
-                    given = known.get(name_key(given or ""), "other")
-                usual = author if field == "holder" else _USUAL[field]
-                is_right = found is not None and given == wanted
-                right[f"{field} accuracy"].append(is_right)
-                if field in _UNUSUAL:
-                    is_wanted, is_given = wanted not in (usual, None), given not in (usual, None)
-                    counts[f"{field} F1, {_UNUSUAL[field]}"] += Counts(
-                        int(is_right and is_wanted), int(is_given), int(is_wanted)
-                    )
-            if "actors" in claim:
-                actors = {known.get(key, key) for key in _actors(found)} - set(claim.get("optional", ()))
-                counts["actors F1"] += Counts(
-                    len(actors & set(claim["actors"])), len(actors), len(claim["actors"])
-                )
-    figures = {name: 100 * sum(each) / len(each) for name, each in right.items()}
-    return dict(sorted((figures | {name: each.f1 for name, each in counts.items()}).items()))
+    counts = summed(each for two in zip(references, documents, strict=True) for each in _scores(*two))
+    return {name: counts[name].f1 for name in sorted(counts)}
+
+
+def _scores(reference: Reference, document: Document) -> Iterator[tuple[str, Counts]]:
+    if "claims" not in reference:
+        yield "cases right", Counts.share(not case_faults(reference, document))
+        return
+    actors = enumerate(reference["actors"])
+    known = {name_key(each): at for at, actor in actors for each in actor["spellings"]}
+    usual = _USUAL | {"holder": known.get(name_key(reference.get("author") or ""))}
+    framed = _framed(document)
+    for claim in reference["claims"]:
+        found = _on(framed, claim["predicate"])
+        yield "verbs with a frame", Counts.share(found is not None)
+        for field in usual.keys() & claim.keys():
+            wanted, given = claim[field], getattr(found, field, None)
+            if field == "holder" and found:
+                given = known.get(name_key(given or ""), "other")
+            is_right = found is not None and given == wanted
+            yield f"{field} accuracy", Counts.share(is_right)
+            if field in _UNUSUAL:
+                is_wanted, is_given = (each not in (usual[field], None) for each in (wanted, given))
+                yield f"{field} F1, {_UNUSUAL[field]}", Counts(is_right and is_wanted, is_given, is_wanted)
+        if "actors" in claim:
+            ours = {known.get(key, key) for key in _actors(found)} - set(claim.get("optional", ()))
+            yield "actors F1", Counts(len(ours & set(claim["actors"])), len(ours), len(claim["actors"]))
 
 
 def case_faults(case: Reference, document: Document) -> dict[str, object]:
     """What was given for each field that the case wants otherwise."""
     start = case["text"].find(case["predicate"])
-    found = _on(list(_framed(document)), start, start + len(case["predicate"]))
+    found = _on(_framed(document), (start, start + len(case["predicate"])))
     if found is None:
         return {"predicate": None}
     given = {field: getattr(found, field) for field in _USUAL.keys() & case.keys()}
@@ -85,17 +79,13 @@ def case_faults(case: Reference, document: Document) -> dict[str, object]:
     return faults
 
 
-def _framed(document: Document) -> Iterator[tuple[int, int, Proposition]]:
+def _framed(document: Document) -> list[tuple[OffsetFrame, Proposition]]:
+    return list(zip(as_offsets(document), propositions(document), strict=True))
+
+
+def _on(framed: list[tuple[OffsetFrame, Proposition]], word: Offsets) -> Proposition | None:
     """A light verb stands for its noun's frame."""
-    frames = (frame for sentence in document.sentences for frame in sentence.frames)
-    for frame, proposition in zip(frames, propositions(document), strict=True):
-        yield from (
-            (each.start, each.end, proposition) for each in (frame.predicate, frame.light_verb) if each
-        )
-
-
-def _on(framed: list[tuple[int, int, Proposition]], start: int, end: int) -> Proposition | None:
-    return next((each for first, last, each in framed if first < end and start < last), None)
+    return next((proposition for frame, proposition in framed if meet(word, *frame.evoking_words)), None)
 
 
 def _actors(found: Proposition | None) -> set[str]:

@@ -11,6 +11,7 @@ from rolecast_core.document import Document, Sentence
 from rolecast_core.offsets import OffsetArgument, OffsetDocument, OffsetFrame, Offsets, offset_frame
 from rolecast_core.rolesets import NUMBERED_ROLES
 from rolecast_core.spans import is_verbal, positioned
+from rolecast_formats.bilingual import Side
 
 FramePair = tuple[OffsetFrame | None, OffsetFrame | None]
 """A frame of the reference beside ours. One of the two may be missing."""
@@ -75,7 +76,7 @@ def compare(reference: OffsetDocument, predicted: Document, nouns: bool = False)
     return Comparison.of(pairs, reference.text, nouns)
 
 
-def verbs_and_others(sentences: Iterable[Sentence]) -> tuple[list[OffsetFrame], list[OffsetFrame]]:
+def verbs_and_others(sentences: Iterable[Sentence | Side]) -> tuple[list[OffsetFrame], list[OffsetFrame]]:
     verbs, others = list[OffsetFrame](), list[OffsetFrame]()
     for sentence in sentences:
         for frame in sentence.frames:

@@ -1,14 +1,14 @@
 """Measures the check of translations, on human ones as they are and made false."""
 
-import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
+from random import Random
 
 from rolecast.evaluation.counts import percent
-from rolecast_core.document import DEFAULT_LANG, Lang
+from rolecast_core.document import DEFAULT_LANG
 from rolecast_formats.parallel import parallel_records
 from rolecast_formats.source import utf8_lines
 from rolecast_pipeline.faithfulness import find_doubt
@@ -19,9 +19,7 @@ _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}(?: [A-Z][a-z]{2,})*")
 _NUMERALS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
-def falsified(
-    source: str, english: str, names: Sequence[str], dice: random.Random
-) -> Iterator[tuple[str, str]]:
+def falsified(source: str, english: str, names: Sequence[str], dice: Random) -> Iterator[tuple[str, str]]:
     """Each kind of fault that the sentence lends itself to, with the English that has it."""
 
     def replaced(match: re.Match[str], text: str) -> str:
@@ -39,21 +37,19 @@ def falsified(
     if number := re.search(r"\d+", english):
         yield "number changed", replaced(number, str(int(number[0]) + dice.randint(1, 9)))
     elif number := re.search(rf"\b(?:{'|'.join(_NUMERALS)})\b", english):
-        yield (
-            "number changed",
-            replaced(number, dice.choice([each for each in _NUMERALS if each != number[0]])),
-        )
+        others = [each for each in _NUMERALS if each != number[0]]
+        yield "number changed", replaced(number, dice.choice(others))
     if shared := [match for match in _NAME.finditer(english) if match[0] in source]:
         yield "name changed", replaced(dice.choice(shared), dice.choice(names))
 
 
-def flagged_shares(parallel: Path, lang: Lang = DEFAULT_LANG) -> dict[str, float]:
+def flagged_shares(parallel: Path) -> dict[str, float]:
     records = parallel_records(utf8_lines(parallel))
     pairs = [(record.text, record.english) for record in records if record.english]
     names = sorted({name for source, english in pairs for name in _NAME.findall(english) if name in source})
-    dice, flagged = random.Random(0), defaultdict(list)
+    dice, flagged = Random(0), defaultdict(list)
     for source, english in pairs:
         for kind, text in (("human", english), *falsified(source, english, names, dice)):
-            flagged[kind].append(find_doubt(source, text, lang) is not None)
+            flagged[kind].append(find_doubt(source, text, DEFAULT_LANG) is not None)
     flagged["all made false"] = [each for kind, found in flagged.items() if kind != "human" for each in found]
     return {f"Flagged, {kind}": percent(sum(found), len(found)) for kind, found in flagged.items()}

@@ -58,10 +58,9 @@ def score_raw_text(sentences: Sequence[GoldSentence], parse: Parse) -> dict[str,
     pairs: list[tuple[GoldWord, Word]] = []
     for span in gold.keys() & found.keys():
         wanted, got = ([each.form.lower() for each in side[span]] for side in (gold, found))
-        is_plain = len(gold[span]) == len(found[span]) == 1
-        for one, other, size in (
-            [(0, 0, 1)] if is_plain else SequenceMatcher(None, wanted, got).get_matching_blocks()
-        ):
+        is_plain = len(wanted) == len(got) == 1
+        blocks = [(0, 0, 1)] if is_plain else SequenceMatcher(None, wanted, got).get_matching_blocks()
+        for one, other, size in blocks:
             pairs += zip(gold[span][one : one + size], found[span][other : other + size], strict=True)
     right = {
         "Words": len(pairs),
@@ -81,28 +80,21 @@ def _universal(feats: str | None) -> set[str]:
 def score_spans(sentence: GoldSentence, frames: Sequence[SpanFrame]) -> Counts:
     """Exact spans with their roles. The predicate itself, which was given, does not count."""
     reference, predicted = (
-        {
-            (frame.evoker.predicate, each.role, each.start, each.end)
-            for frame in side
-            for each in frame.arguments
-        }
+        {(frame.evoker.predicate, each.role, each.positions) for frame in side for each in frame.arguments}
         for side in (sentence.frames or (), frames)
     )
     return Counts.of(reference, predicted)
 
 
 def as_offset_document(sentence: GoldSentence) -> OffsetDocument:
-    def span(start: int, end: int) -> Offsets:
-        return sentence.words[start].start, sentence.words[end - 1].end
+    def span(*words: int) -> Offsets:
+        return sentence.words[words[0]].start, sentence.words[words[-1]].end
 
     frames = []
     for frame in sentence.frames or ():
         arguments = tuple(
-            OffsetArgument(
-                role=each.role, span=span(each.start, each.end), head=span(each.head, each.head + 1)
-            )
+            OffsetArgument(role=each.role, span=span(each.start, each.end - 1), head=span(each.head))
             for each in frame.arguments
         )
-        predicate = span(frame.evoker.predicate, frame.evoker.predicate + 1)
-        frames.append(OffsetFrame(predicate=predicate, roleset=frame.evoker.roleset, arguments=arguments))
+        frames.append(OffsetFrame(predicate=span(frame.evoker.predicate), arguments=arguments))
     return OffsetDocument(id="1", text=sentence.text, frames=tuple(frames))

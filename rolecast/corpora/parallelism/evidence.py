@@ -1,7 +1,6 @@
 """Our filter's judgement of one occurrence: a logistic regression. It never asks the French labeller."""
 
 import unicodedata
-from collections import Counter
 from collections.abc import Mapping
 from difflib import SequenceMatcher
 from math import exp, log
@@ -10,8 +9,7 @@ from typing import NamedTuple
 from rolecast.corpora.parallelism.landings import Landing
 from rolecast.corpora.parallelism.sense_counts import SenseCounts, construction
 from rolecast_core.rolesets import lemma_of
-from rolecast_core.tree import Tree
-from rolecast_formats.bilingual import SentencePair
+from rolecast_core.spans import is_verbal
 
 
 class Clue(NamedTuple):
@@ -35,28 +33,23 @@ CLUES = {
 }
 
 
-def evidence(landing: Landing, pair: SentencePair, counts: SenseCounts, own: SenseCounts) -> dict[str, float]:
+def evidence(landing: Landing, counts: SenseCounts, own: SenseCounts) -> dict[str, float]:
     """`own` is the pair's part of the counts. It is taken out, so that a frame never vouches for itself."""
-    assert pair.french is not None and pair.english is not None
-    roleset, built = landing.roleset, construction(landing, Tree(pair.french.words))
-    at_lemma = counts.chosen.get(landing.lemma, Counter()) - own.chosen.get(landing.lemma, Counter())
-    alike = counts.by_construction.get(built, Counter()) - own.by_construction.get(built, Counter())
+    english, french, score = landing
+    roleset, built = english.roleset, construction(french)
+    at_lemma = counts.chosen[french.lemma] - own.chosen[french.lemma]
+    alike = counts.by_construction[built] - own.by_construction[built]
     rival = max((count for name, count in alike.items() if name != roleset), default=0)
     votes = at_lemma[roleset]
-    english, french = (
-        pair.english.words[landing.english.evoker.predicate],
-        pair.french.words[landing.position],
-    )
-    is_nominal = landing.light_verb is None and french.upos not in ("VERB", "AUX")
     return {
         "votes": log(votes + 1),
         "share_at_lemma": _log_ratio(votes, at_lemma.total()),
         "share_of_roleset": _log_ratio(votes, counts.by_roleset[roleset] - own.by_roleset[roleset]),
         "lead_in_construction": _log_ratio(alike[roleset], rival),
-        "link": landing.score - 1,
-        "link_alone": (landing.score - 1) / (1 + log(at_lemma.total() + 1)),
-        "cognate": _likeness(landing.lemma, lemma_of(roleset)),
-        "no_verb": english.upos not in ("VERB", "AUX") and not is_nominal,
+        "link": score - 1,
+        "link_alone": (score - 1) / (1 + log(at_lemma.total() + 1)),
+        "cognate": _likeness(french.lemma, lemma_of(roleset)),
+        "no_verb": english.word.upos not in ("VERB", "AUX") and is_verbal(french.frame, french.tree.words),
         "phrasal": "_" in roleset,
     }
 
@@ -78,7 +71,6 @@ def _log_ratio(one: int, other: int) -> float:
 
 def _likeness(french: str, english: str) -> float:
     """From 0, for words that share half their letters or less, to 1."""
-    unaccented = "".join(
-        each for each in unicodedata.normalize("NFD", french) if not unicodedata.combining(each)
-    )
+    letters = unicodedata.normalize("NFD", french)
+    unaccented = "".join(each for each in letters if not unicodedata.combining(each))
     return max(2 * SequenceMatcher(None, unaccented, english).ratio() - 1, 0.0)

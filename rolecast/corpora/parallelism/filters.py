@@ -38,23 +38,22 @@ class FrameFilter:
         """A verdict for each French frame, in order."""
         landed = list(landings(pair))
         own = SenseCounts([pair] if self.counted_itself and self.name == "occurrence" else [])
-        return [
-            self._verdict(frame, landing, pair, own)
-            if (landing := landing_of(positioned(frame).evoker, pair, landed))
-            else Verdict(frame)
-            for frame in (pair.french.frames if pair.french else ())
-        ]
+        frames = pair.french.frames if pair.french else ()
+        return [self._verdict(frame, landing_of(positioned(frame), pair, landed), own) for frame in frames]
 
-    def _verdict(self, frame: Frame, landing: Landing, pair: SentencePair, own: SenseCounts) -> Verdict:
-        if self.name != "occurrence":
-            table = self.counts.chosen if self.name == "best-frame" else self.counts.possible
-            return Verdict(frame, landing, _unless_predominant(landing.roleset, table.get(landing.lemma)))
-        clues = evidence(landing, pair, self.counts, own)
-        chance = probability(clues)
-        return Verdict(frame, landing, chief_doubt(clues) if chance < self.threshold else None, chance)
+    def _verdict(self, frame: Frame, landing: Landing | None, own: SenseCounts) -> Verdict:
+        if landing is None:
+            return Verdict(frame)
+        if self.name == "occurrence":
+            clues = evidence(landing, self.counts, own)
+            chance = probability(clues)
+            return Verdict(frame, landing, chief_doubt(clues) if chance < self.threshold else None, chance)
+        table = self.counts.chosen if self.name == "best-frame" else self.counts.possible
+        seen = table[landing.french.lemma]
+        return Verdict(frame, landing, _unless_predominant(landing.french.roleset, seen))
 
 
-def _unless_predominant(roleset: str, seen: Counter[str] | None) -> str | None:
+def _unless_predominant(roleset: str, seen: Counter[str]) -> str | None:
     """Rolesets that tie for first place are all predominant."""
     if not seen:
         return "the lemma was never counted"

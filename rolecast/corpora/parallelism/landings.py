@@ -2,33 +2,63 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
 
-from rolecast_core.spans import Evoker, SpanFrame
+from rolecast_core.document import Word
+from rolecast_core.spans import RoleSpan, SpanFrame
 from rolecast_core.stages import ProjectRequest
+from rolecast_core.tree import Tree
 from rolecast_formats.bilingual import SentencePair
 from rolecast_projector.projector import project
 
 
 @dataclass(frozen=True)
-class Landing:
-    english: SpanFrame
-    lemma: str
-    """Of the French predicate, in lower case. After a light verb, it is the noun's."""
-    position: int
-    light_verb: int | None
-    score: float
-    """Of the English predicate's best link."""
+class Occurrence:
+    """A frame in its sentence."""
+
+    frame: SpanFrame
+    tree: Tree
 
     @property
     def roleset(self) -> str:
-        return self.english.evoker.roleset
+        return self.frame.evoker.roleset
+
+    @property
+    def position(self) -> int:
+        return self.frame.evoker.predicate
+
+    @property
+    def word(self) -> Word:
+        return self.tree.words[self.position]
+
+    @property
+    def lemma(self) -> str:
+        return self.word.lemma.lower()
+
+    @property
+    def verb(self) -> int:
+        """The word that the arguments hang from: the light verb, where there is one."""
+        return self.frame.evoker.positions[-1]
+
+    @property
+    def arguments(self) -> list[RoleSpan]:
+        """Without relative pronouns and later pieces, which repeat a role."""
+        return [each for each in self.frame.arguments if not each.role.startswith(("R-", "C-"))]
+
+
+class Landing(NamedTuple):
+    english: Occurrence
+    french: Occurrence
+    score: float
+    """Of the English predicate's best link."""
 
 
 def landings(pair: SentencePair) -> Iterator[Landing]:
     """Projects the predicates again, so the pair's French frames, and any check of them, play no part."""
     if pair.french is None or pair.english is None:
         return
-    frames = pair.english.span_frames
+    frames, english, french = pair.english.span_frames, Tree(pair.english.words), Tree(pair.french.words)
     request = ProjectRequest(
         method="fcfa" if pair.method == "fcfa" else "projection",
         french=pair.french.words,
@@ -38,31 +68,23 @@ def landings(pair: SentencePair) -> Iterator[Landing]:
         trust_links=True,
         predicates_only=True,
     )
-    traces = (trace for trace in project(request).predicates if trace.english)
-    for frame, trace in zip(frames, traces, strict=True):
+    for frame, trace in zip(frames, project(request).predicates, strict=True):
         if trace.frame:
-            evoker = trace.frame.evoker
-            lemma = pair.french.words[evoker.predicate].lemma.lower()
             score = max(link.score for link in pair.links if link.english == frame.evoker.predicate)
-            yield Landing(frame, lemma, evoker.predicate, evoker.light_verb, score)
+            yield Landing(Occurrence(frame, english), Occurrence(trace.frame, french), score)
 
 
-def landing_of(french: Evoker, pair: SentencePair, landed: Sequence[Landing]) -> Landing | None:
+def landing_of(frame: SpanFrame, pair: SentencePair, landed: Sequence[Landing]) -> Landing | None:
     """What brought one of the pair's French frames. None if no English frame did."""
-    if pair.french is None or pair.english is None or french.source in ("model", "corrected"):
+    roleset, words = frame.evoker.roleset, set(frame.evoker.positions)
+    if pair.french is None or pair.english is None or frame.evoker.source in ("model", "corrected"):
         return None
-    words = {french.predicate, french.light_verb} - {None}
     for each in landed:
-        if each.roleset == french.roleset and words & {each.position, each.light_verb}:
+        if each.french.roleset == roleset and words.intersection(each.french.frame.evoker.positions):
             return each
     # Under FCFA an argument can keep a surer predicate off the word, and so let in a rival.
-    lemma = pair.french.words[french.predicate].lemma.lower()
-    rivals = (
-        Landing(frame, lemma, french.predicate, french.light_verb, link.score)
-        for frame in pair.english.span_frames
-        for link in pair.links
-        if frame.evoker.roleset == french.roleset
-        and link.english == frame.evoker.predicate
-        and link.french in words
-    )
-    return next(rivals, None)
+    for rival, link in product(pair.english.span_frames, pair.links):
+        if (rival.evoker.roleset, rival.evoker.predicate) == (roleset, link.english) and link.french in words:
+            english, french = Tree(pair.english.words), Tree(pair.french.words)
+            return Landing(Occurrence(rival, english), Occurrence(frame, french), link.score)
+    return None

@@ -4,58 +4,48 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
 
-from rolecast.corpora.parallelism.landings import Landing, landings
+from rolecast.corpora.parallelism.landings import Occurrence, landings
 from rolecast_core.rolesets import lemma_of, rolesets
-from rolecast_core.tree import Tree
-from rolecast_formats.bilingual import SentencePair, Side
-
-Construction = tuple[str, ...]
-"""A lemma, then what it is built with: `("agir", "de", "reflexive")`."""
+from rolecast_formats.bilingual import SentencePair
 
 
 class SenseCounts:
     def __init__(self, pairs: Iterable[SentencePair] = ()) -> None:
         self.pairs = 0
-        self.chosen: dict[str, Counter[str]] = {}
+        self.chosen: dict[str, Counter[str]] = defaultdict(Counter)
         """By lemma, the rolesets that the English labeller chose."""
-        self.possible: dict[str, Counter[str]] = {}
+        self.possible: dict[str, Counter[str]] = defaultdict(Counter)
         """By lemma, every roleset that the English lemmas could have evoked."""
-        self.by_construction: dict[Construction, Counter[str]] = {}
+        self.by_construction: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
         self.by_roleset: Counter[str] = Counter()
         for pair in pairs:
-            self.add(pair)
-
-    def add(self, pair: SentencePair) -> None:
-        if pair.french is None or pair.english is None:
-            return
-        self.pairs += 1
-        tree = Tree(pair.french.words)
-        for landing in landings(pair):
-            self.chosen.setdefault(landing.lemma, Counter())[landing.roleset] += 1
-            self.possible.setdefault(landing.lemma, Counter()).update(_evocable(landing, pair.english))
-            self.by_construction.setdefault(construction(landing, tree), Counter())[landing.roleset] += 1
-            self.by_roleset[landing.roleset] += 1
+            self.pairs += 1
+            for english, french, _ in landings(pair):
+                self.chosen[french.lemma][english.roleset] += 1
+                self.possible[french.lemma].update(_evocable(english))
+                self.by_construction[construction(french)][english.roleset] += 1
+                self.by_roleset[english.roleset] += 1
 
 
-def construction(landing: Landing, tree: Tree) -> Construction:
-    """What tells "il s'agit de" from "il agit", and "tenir à" from "tenir"."""
-    verb = landing.position
-    if landing.light_verb is not None:
-        return landing.lemma, tree.words[landing.light_verb].lemma
+def construction(french: Occurrence) -> tuple[str, ...]:
+    """What tells "il s'agit de" from "il agit", and "tenir à" from "tenir": `("agir", "de", "reflexive")`."""
+    tree, verb = french.tree, french.verb
+    if french.frame.evoker.light_verb is not None:
+        return french.lemma, tree.words[verb].lemma
     marks = {tree.relation(child) for child in tree.children(verb, "obj", "ccomp", "xcomp")}
     for child in tree.children(verb, "obl:arg"):
         marks.update(tree.words[marker].lemma for marker in tree.children(child, "case"))
     for child in tree.children(verb, "expl"):
         marks.add("reflexive" if tree.words[child].deprel in ("expl:pv", "expl:pass") else "expletive")
-    return landing.lemma, *sorted(marks)
+    return french.lemma, *sorted(marks)
 
 
-def _evocable(landing: Landing, english: Side) -> set[str]:
+def _evocable(english: Occurrence) -> set[str]:
     """A phrasal verb is a lemma of its own: "give" cannot evoke give_up.07."""
-    evoked = _by_alias()[english.words[landing.english.evoker.predicate].lemma.lower()]
-    if landing.roleset not in evoked:
-        evoked = _by_alias()[lemma_of(landing.roleset)]
-    return {landing.roleset, *evoked}
+    evoked = _by_alias()[english.lemma]
+    if english.roleset not in evoked:
+        evoked = _by_alias()[lemma_of(english.roleset)]
+    return {english.roleset, *evoked}
 
 
 @cache

@@ -1,10 +1,10 @@
 """Sorts the differences between two linked frames into Padó's four kinds of shift."""
 
 import re
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from rolecast.corpora.parallelism.counterparts import Counterparts, Occurrence
+from rolecast.corpora.parallelism.counterparts import Counterparts
+from rolecast.corpora.parallelism.landings import Occurrence
 from rolecast_core.rolesets import NUMBERED_ROLES, Roleset, lemma_of, rolesets
 
 ShiftKind = Literal["grammatical", "mild-modification", "serious-modification", "mutation"]
@@ -15,8 +15,7 @@ _CLOSE_LINK = 0.85
 _LOOSE_LINK = 0.6
 
 
-@dataclass(frozen=True)
-class Shift:
+class Shift(NamedTuple):
     kind: ShiftKind
     reason: str
 
@@ -97,8 +96,7 @@ def _kinship(one: Roleset, other: Roleset) -> str | None:
         if word in defined.aliases:
             return f"Both are senses of “{word}”."
         # "Be" and "have" are in too many definitions to tell anything.
-        if word not in ("be", "have") and re.search(
-            rf"\b{re.escape(word.replace('_', ' '))}\b", defined.meaning
-        ):
+        pattern = rf"\b{re.escape(word.replace('_', ' '))}\b"
+        if word not in ("be", "have") and re.search(pattern, defined.meaning):
             return f"The frame files define {defined.id} as “{defined.meaning}”."
     return None

@@ -6,11 +6,13 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel, computed_field, field_serializer
 
-from rolecast.corpora.parallelism.counterparts import Counterparts, Occurrence, find_counterparts
+from rolecast.corpora.parallelism.counterparts import Counterparts, find_counterparts
+from rolecast.corpora.parallelism.landings import Occurrence
+from rolecast.corpora.parallelism.pairs import ProjectedPair
 from rolecast.corpora.parallelism.shifts import Shift, ShiftKind, shift_of
 from rolecast_core.document import Frozen
 from rolecast_core.rolesets import ENGLISH_ONLY_ROLES, NUMBERED_ROLES, framenet_frames, framenet_roles
-from rolecast_formats.bilingual import SentencePair, Side
+from rolecast_formats.bilingual import Side
 
 Grouping = Literal["french_lemma", "english_lemma", "roleset", "framenet_frame"]
 
@@ -80,6 +82,13 @@ class Shifts(BaseModel):
     count: int = 0
     examples: list[Example] = []
 
+    def add(self, example: Example, most: int) -> None:
+        """The clearest examples stay, one for each pair of rolesets."""
+        distinct: dict[tuple[str, str], Example] = {}
+        for each in sorted([*self.examples, example], key=lambda each: -each.clarity):
+            distinct.setdefault((each.english.roleset, each.french.roleset), each)
+        self.count, self.examples = self.count + 1, list(distinct.values())[:most]
+
 
 class Study(BaseModel):
     """What `rolecast parallelism --json` gives."""
@@ -96,7 +105,7 @@ class Study(BaseModel):
     by_role: dict[str, Kept] = defaultdict(Kept)
     by: dict[Grouping, dict[str, Row]] = {grouping: defaultdict(Row) for grouping in get_args(Grouping)}
 
-    def add(self, pair: SentencePair, examples: int) -> None:
+    def add(self, pair: ProjectedPair, examples: int) -> None:
         """The pair's two sides must have been labelled apart."""
         self.pairs += 1
         self.machine_translated += not pair.english_given
@@ -106,13 +115,7 @@ class Study(BaseModel):
             roles = {name: _frame_elements(found, name) for name in sorted(sources & targets)}
             self._count_named("framenet_frame", found, sources, targets, roles)
             if shift := shift_of(found):
-                # The clearest examples stay, one for each pair of rolesets.
-                shifts, distinct = self.shifts[shift.kind], dict[tuple[str, str], Example]()
-                for each in sorted(
-                    [*shifts.examples, _example(pair, found, shift)], key=lambda one: -one.clarity
-                ):
-                    distinct.setdefault((each.english.roleset, each.french.roleset), each)
-                shifts.count, shifts.examples = shifts.count + 1, list(distinct.values())[:examples]
+                self.shifts[shift.kind].add(_example(pair, found, shift), examples)
             else:
                 self.literal += all(found.sides)
 
@@ -120,10 +123,8 @@ class Study(BaseModel):
         """Puts the most frequent rows first, once every pair is added."""
         self.by_role = dict(sorted(self.by_role.items()))
         for grouping, rows in self.by.items():
-            order = sorted(
-                rows, key=lambda name: (-rows[name].frames.english - rows[name].frames.french, name)
-            )
-            self.by[grouping] = {name: rows[name] for name in order}
+            order = sorted((-row.frames.english - row.frames.french, name) for name, row in rows.items())
+            self.by[grouping] = {name: rows[name] for _, name in order}
 
     def _count_by_roleset(self, found: Counterparts) -> None:
         (english, french), roles = found.sides, Kept()
@@ -141,18 +142,13 @@ class Study(BaseModel):
                 rows[side.lemma].instead.update([other.lemma] if other and sources != targets else [])
 
     def _count_named(
-        self,
-        grouping: Grouping,
-        found: Counterparts,
-        sources: set[str],
-        targets: set[str],
-        roles: dict[str, Kept],
+        self, by: Grouping, found: Counterparts, sources: set[str], targets: set[str], roles: dict[str, Kept]
     ) -> None:
         """A frame with several names counts once overall, and once under each of them."""
         fullest = max(roles.values(), key=lambda each: each.english + each.french, default=Kept())
-        self.overall[grouping].count(found, sources, targets, fullest)
+        self.overall[by].count(found, sources, targets, fullest)
         for name in sources | targets:
-            row = self.by[grouping][name]
+            row = self.by[by][name]
             row.count(found, sources & {name}, targets & {name}, roles.get(name, Kept()))
             if sources.isdisjoint(targets):
                 row.instead.update(sorted(targets if name in sources else sources))
@@ -174,19 +170,17 @@ def _frame_elements(found: Counterparts, frame: str) -> Kept:
     return Kept(english=len(sources), french=len(targets), kept=len(targets) - len(unmatched))
 
 
-def _example(pair: SentencePair, found: Counterparts, shift: Shift) -> Example:
-    assert pair.english and pair.french and found.english and found.french
+def _example(pair: ProjectedPair, found: Counterparts, shift: Shift) -> Example:
+    assert found.english and found.french
     clarity = found.english.frame.evoker.confidence * found.french.frame.evoker.confidence * found.score
     # Shared arguments show that both predicates speak of one event, and the link is no accident.
-    clarity *= (
-        (1 + min(len(found.linked_arguments), 2)) / 3 * min(1, _READABLE_WORDS / len(pair.french.words))
-    )
+    shared = (1 + min(len(found.linked_arguments), 2)) / 3
+    clarity *= shared * min(1, _READABLE_WORDS / len(pair.french.words))
     english, french = _evoked(pair.english, found.english), _evoked(pair.french, found.french)
     return Example(id=pair.id, english=english, french=french, reason=shift.reason, clarity=clarity)
 
 
 def _evoked(side: Side, found: Occurrence) -> Evoked:
     words = " ".join(side.words[at].form for at in sorted(found.frame.evoker.positions))
-    return Evoked(
-        text=side.text, predicate=words, roleset=found.roleset, framenet=framenet_frames(found.roleset)
-    )
+    frames = framenet_frames(found.roleset)
+    return Evoked(text=side.text, predicate=words, roleset=found.roleset, framenet=frames)

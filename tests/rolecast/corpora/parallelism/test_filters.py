@@ -17,8 +17,8 @@ def verdict(name, pair, corpus, counted_itself=False):
 
 def test_a_frame_arrives_at_the_lexical_verb_whatever_the_french_frames_say(pair):
     french = "Il/PRON/3/nsubj a/AUX/3/aux:tense mentir/VERB/0/root"
-    [landing] = landings(pair("He lie", "lie.08", french, "have.03", score=0.7))
-    assert (landing.lemma, landing.position, landing.roleset, landing.score) == ("mentir", 2, "lie.08", 0.7)
+    [(_, landed, score)] = landings(pair("He lie", "lie.08", french, "have.03", score=0.7))
+    assert (landed.lemma, landed.position, landed.roleset, score) == ("mentir", 2, "lie.08", 0.7)
 
 
 def test_best_frame_counts_the_chosen_roleset_and_all_frames_every_possible_one(pair):
@@ -43,7 +43,8 @@ def test_ours_keeps_a_minority_sense_in_its_own_construction(pair):
 
 def test_a_lemma_seen_once_does_not_vouch_for_itself(pair):
     sure, loose = (pair("He mend it", "mend.01", "Il rafistoler cela", score=score) for score in (0.95, 0.55))
-    assert verdict("occurrence", loose, [loose], counted_itself=True) == verdict("occurrence", loose, [])
+    counted, unseen = verdict("occurrence", loose, [loose], True), verdict("occurrence", loose, [])
+    assert (counted.objection, counted.probability) == (unseen.objection, unseen.probability)
     assert "link" in verdict("occurrence", loose, []).objection
     assert verdict("occurrence", sure, []).objection is None
     assert verdict("best-frame", loose, [loose], counted_itself=True).objection is None
