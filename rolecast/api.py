@@ -5,19 +5,20 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from pydantic import ValidationError
 
 from rolecast.assembly import build_pipeline
 from rolecast.files import finished_file
-from rolecast_core.document import DEFAULT_LANG, Document, Method, Options, Record, TextLang
+from rolecast.keywords import LabelKeywords, ReadKeywords, changed
+from rolecast_core.document import DEFAULT_LANG, Document, Options, Record, TextLang
 from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
 from rolecast_core.trace import Explanation
 from rolecast_formats import bilingual, labelled
 from rolecast_formats.alias_file import Aliases, attribution_of
-from rolecast_formats.read_options import DateOrder, InputFormat, ReadOptions
+from rolecast_formats.read_options import ReadOptions
 from rolecast_formats.reading import Corpus, read_paths
 from rolecast_formats.registry import FormatName, format_for
 from rolecast_formats.rows import mapping_record
@@ -28,47 +29,26 @@ AnyPath = str | PathLike[str]
 _pipeline = cache(build_pipeline)
 
 
-def label(
-    text: str,
-    *,
-    english: str | None = None,
-    lang: TextLang = DEFAULT_LANG,
-    method: Method = "projection",
-    check: bool = True,
-    min_confidence: float = 0.0,
-) -> Document:
-    """Label one text. Raises a RolecastError if it cannot be labelled."""
-    return explain(
-        text, english=english, lang=lang, method=method, check=check, min_confidence=min_confidence
-    ).document
+def label(text: str, *, english: str | None = None, **options: Unpack[LabelKeywords]) -> Document:
+    """Label one text. Raises a RolecastError if it cannot be labelled.
+
+    The options are `lang` ("fr"), `method` ("projection"), `check` (True) and `min_confidence` (0).
+    """
+    return explain(text, english=english, **options).document
 
 
-def explain(
-    text: str,
-    *,
-    english: str | None = None,
-    lang: TextLang = DEFAULT_LANG,
-    method: Method = "projection",
-    check: bool = True,
-    min_confidence: float = 0.0,
-) -> Explanation:
+def explain(text: str, *, english: str | None = None, **options: Unpack[LabelKeywords]) -> Explanation:
     """Label one text, and keep every step that led to each label."""
     if not isinstance(text, str) or not isinstance(english, str | None):
         raise BadInput("The text and its English must be strings. Use stream() for many texts.")
-    record = Record(text=text, english=english)
-    [explanation] = _pipeline(Settings()).explain([record], _options(lang, method, check, min_confidence))
+    [explanation] = _pipeline(Settings()).explain([Record(text=text, english=english)], _options(options))
     if failure := explanation.document.error:
         raise error_from(failure.code, failure.detail)
     return explanation
 
 
 def stream(
-    texts: Iterable[str | Record | Mapping[str, Any]],
-    *,
-    lang: TextLang = DEFAULT_LANG,
-    method: Method = "projection",
-    check: bool = True,
-    min_confidence: float = 0.0,
+    texts: Iterable[str | Record | Mapping[str, Any]], **options: Unpack[LabelKeywords]
 ) -> Iterator[Document]:
     """Label many texts lazily, in batches and in order. One that fails is a document with an `error`.
 
@@ -79,35 +59,17 @@ def stream(
             'stream() takes many texts. Use label() for one, and to_dict("records") on a data frame.'
         )
     records = (_record(each, position) for position, each in enumerate(texts, start=1))
-    return _pipeline(Settings()).stream(records, _options(lang, method, check, min_confidence))
+    return _pipeline(Settings()).stream(records, _options(options))
 
 
-def read(
-    path: AnyPath | Iterable[AnyPath],
-    *,
-    text_field: str | None = None,
-    id_field: str | None = None,
-    author_field: str | None = None,
-    date_field: str | None = None,
-    date_order: DateOrder | None = None,
-    encoding: str | None = None,
-    input_format: InputFormat | None = None,
-) -> Corpus:
+def read(path: AnyPath | Iterable[AnyPath], **options: Unpack[ReadKeywords]) -> Corpus:
     """Read a file, a folder or several lazily, for `stream`. A broken row is a record with an `error`.
 
-    Afterwards, the result's `summary` says what was read.
+    Afterwards, the result's `summary` says what was read. The options are `text_field`, `id_field`,
+    `author_field`, `date_field`, `date_order`, `encoding` and `input_format`.
     """
-    options = ReadOptions(
-        text_field=text_field,
-        id_field=id_field,
-        author_field=author_field,
-        date_field=date_field,
-        date_order=date_order,
-        encoding=encoding,
-        input_format=input_format,
-    )
     paths = [Path(path)] if isinstance(path, str | PathLike) else list(map(Path, path))
-    return read_paths(paths, options, Settings().max_upload_bytes)
+    return read_paths(paths, ReadOptions(**changed(options, ReadOptions)), Settings().max_upload_bytes)
 
 
 def read_labelled(
@@ -153,9 +115,9 @@ def dumps(
     return b"".join(_pieces(documents, format, author_field, aliases)).decode()
 
 
-def _options(lang: TextLang, method: Method, check: bool, min_confidence: float) -> Options:
+def _options(keywords: LabelKeywords) -> Options:
     try:
-        return Options(lang=lang, method=method, check=check, min_confidence=min_confidence)
+        return Options(**changed(keywords, Options))
     except ValidationError as error:
         raise BadInput(" ".join(f"{each['loc'][0]}: {each['msg']}." for each in error.errors())) from None
 

@@ -1,4 +1,4 @@
-"""The synchronous client: the same calls, run to their end on a connection that blocks."""
+"""The synchronous client: the same calls, run to their end on a session that blocks."""
 
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
 from functools import wraps
@@ -7,8 +7,7 @@ from typing import Concatenate, ParamSpec, Self, TypeVar, cast
 import httpx
 
 from rolecast.client.calls import Calls
-from rolecast.client.connection import BlockingConnection
-from rolecast.client.session import DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, Session, http_options
+from rolecast.client.session import DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, Session
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -20,7 +19,7 @@ def _finish(awaitable: Awaitable[Result]) -> Result:
         next(awaitable.__await__())
     except StopIteration as end:
         return cast(Result, end.value)
-    raise RuntimeError("A call of the blocking client awaited something other than its connection.")
+    raise RuntimeError("A call of the blocking client awaited something other than its session.")
 
 
 def _blocking(
@@ -62,8 +61,7 @@ class Client:
         timeout: float | None = DEFAULT_TIMEOUT_SECONDS,
         transport: httpx.BaseTransport | None = None,
     ) -> None:
-        http = httpx.Client(**http_options(url, api_key, timeout, transport, httpx.HTTPTransport))
-        self._calls = Calls(Session(BlockingConnection(http), retries))
+        self._calls = Calls(Session(url, api_key, retries, timeout, transport, blocks=True))
 
     label = _blocking(Calls.label)
     label_as = _blocking(Calls.label_as)

@@ -7,26 +7,20 @@ from rolecast_core.backoff import seconds_asked
 from rolecast_core.errors import RolecastError
 
 
-class ClientError(RolecastError):
-    code = "client-error"
+class ClientError(RolecastError, code="client-error"):
+    pass
 
 
-class Unreachable(ClientError):
+class Unreachable(ClientError, code="unreachable"):
     """No answer came, or it broke off."""
 
-    code = "unreachable"
 
-
-class UnexpectedAnswer(ClientError):
+class UnexpectedAnswer(ClientError, code="unexpected-answer"):
     """What answered does not speak Rolecast's API."""
 
-    code = "unexpected-answer"
 
-
-class Unfinished(ClientError):
+class Unfinished(ClientError, code="unfinished"):
     """The job, or its delivery, has not ended."""
-
-    code = "unfinished"
 
 
 class ApiError(ClientError):
@@ -36,10 +30,7 @@ class ApiError(ClientError):
         self, detail: str, status: int = 500, code: str = "http-error", request_id: str | None = None
     ) -> None:
         super().__init__(detail)
-        self.status = status
-        self.code = code
-        self.request_id = request_id
-        self.retry_after: float | None = None
+        self.status, self.code, self.request_id = status, code, request_id
 
 
 class InvalidRequest(ApiError):
@@ -66,15 +57,7 @@ class Unavailable(ServerError):
     """502, 503 or 504: a stage is down, or the models are loading."""
 
 
-_CLASSES: dict[int, type[ApiError]] = {
-    401: Unauthorized,
-    403: Unauthorized,
-    404: NotFound,
-    429: Busy,
-    502: Unavailable,
-    503: Unavailable,
-    504: Unavailable,
-}
+_STATUSES = {Unauthorized: (401, 403), NotFound: (404,), Busy: (429,), Unavailable: (502, 503, 504)}
 
 
 class _Problem(BaseModel):
@@ -83,15 +66,16 @@ class _Problem(BaseModel):
     request_id: str | None = None
 
 
-def error_of(response: httpx.Response) -> ApiError:
+def error_of(response: httpx.Response, body: bytes) -> ApiError:
     status = response.status_code
     try:
-        problem = _Problem.model_validate_json(response.content)
+        problem = _Problem.model_validate_json(body)
     except ValidationError:
         # A proxy's own error page, say.
         detail = f"{response.url.netloc.decode()} answered {status} {response.reason_phrase}."
         problem = _Problem(code="http-error", detail=detail)
-    kind = _CLASSES.get(status, ServerError if response.is_server_error else InvalidRequest)
+    other = ServerError if response.is_server_error else InvalidRequest
+    kind = next((kind for kind, statuses in _STATUSES.items() if status in statuses), other)
     error = kind(problem.detail, status, problem.code, problem.request_id)
     error.retry_after = seconds_asked(response.headers.get("Retry-After"))
     return error

@@ -3,12 +3,16 @@ import itertools
 import json
 import subprocess
 import sys
+from typing import get_type_hints
 
 import pandas as pd
 import pytest
 
 import rolecast
 from rolecast import api
+from rolecast.keywords import LabelKeywords, ReadKeywords
+from rolecast_core.document import Options
+from rolecast_formats.read_options import ReadOptions
 from support.built import clause
 
 pytestmark = pytest.mark.usefixtures("remote_stages")
@@ -39,7 +43,11 @@ from pydantic import BaseModel, Field
 class Warm(BaseModel):
     field: int = Field(1)
 before = {name.partition(".")[0] for name in sys.modules}
+from typing import get_type_hints
 import rolecast
+from rolecast.keywords import LabelKeywords, ReadKeywords
+from rolecast_core.document import Options
+from rolecast_formats.read_options import ReadOptions
 print(*sorted({name.partition(".")[0] for name in sys.modules} - before - sys.stdlib_module_names))
 """
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
@@ -135,3 +143,13 @@ def test_a_write_that_is_interrupted_leaves_the_old_file(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         rolecast.write(documents(), path)
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("out.jsonl", "old")]
+
+
+@pytest.mark.parametrize(("keywords", "model"), [(LabelKeywords, Options), (ReadKeywords, ReadOptions)])
+def test_the_typed_keywords_are_the_options_that_there_are(keywords, model):
+    assert get_type_hints(keywords) == {name: field.annotation for name, field in model.model_fields.items()}
+
+
+def test_a_misspelt_option_is_refused():
+    with pytest.raises(TypeError, match=r"'methd'.*method"):
+        rolecast.label(TEXT, methd="fast")

@@ -1,6 +1,7 @@
 """The client against a server that misbehaves on cue."""
 
 import io
+import json
 
 import httpx
 import pytest
@@ -15,7 +16,7 @@ from rolecast.client import (
     Unfinished,
     Unreachable,
 )
-from rolecast.client.connection import AsyncConnection, BlockingConnection
+from rolecast.client.session import Session
 from support.processes import free_port
 
 JOB = {"id": "a", "total": 2, "done": 1, "failed": 0, "distinct": 2, "name": "a.txt", "lang": "fr"}
@@ -47,8 +48,7 @@ def pauses(monkeypatch):
     async def pause(_, seconds):
         taken.append(seconds)
 
-    for kind in (AsyncConnection, BlockingConnection):
-        monkeypatch.setattr(kind, "pause", pause)
+    monkeypatch.setattr(Session, "pause", pause)
     return taken
 
 
@@ -148,3 +148,18 @@ def test_no_server_is_named_as_the_cause(connect):
 def test_a_wrong_url_or_key_is_refused_at_once(connect, options):
     with pytest.raises(ClientError, match=r"URL|key"):
         connect(**options)
+
+
+def test_a_misspelt_option_is_refused_before_anything_is_sent(scripted):
+    client, requests = scripted()
+    with pytest.raises(TypeError, match=r"'textfield'.*text_field"):
+        client.submit(io.BytesIO(b"Il pleut."), textfield="message")
+    assert requests == []
+
+
+def test_an_option_at_its_default_is_not_sent_to_a_server_that_may_not_know_it(scripted):
+    client, requests = scripted(httpx.Response(200))
+    client.label_as("Oui", "conllu", check=True, min_confidence=0.5)
+
+    sent = {"text": "Oui", "meta": {}, "lang": "fr", "method": "projection", "min_confidence": 0.5}
+    assert json.loads(requests[0].content) == sent
