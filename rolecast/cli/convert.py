@@ -22,7 +22,7 @@ def convert(
     ] = None,
     lang: inputs.LangOption = DEFAULT_LANG,
     encoding: inputs.EncodingOption = None,
-    format_name: inputs.FormatOption = None,
+    format: inputs.FormatOption = None,
     output: inputs.OutputOption = None,
     author_field: inputs.AuthorFieldOption = None,
     aliases: inputs.AliasesOption = None,
@@ -33,5 +33,5 @@ def convert(
     tally = Tally("Converted", path := output_path(output, file, treebank, aliases))
     attribution = attribution_of(author_field, aliases, encoding)
     documents = attribution.checked(tally.count(read_labelled(file, treebank, lang, encoding)))
-    write_pieces(format_for(format_name, path).write(documents, attribution), path)
+    write_pieces(format_for(format, path).write(documents, attribution), path)
     tally.close()

@@ -1,23 +1,23 @@
 """The options that the commands which read text have in common."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
+from pydantic import BaseModel
 
 from rolecast.cli.output import STANDARD_STREAM
-from rolecast_core.document import Method, Record, TextLang
+from rolecast_core.document import Method, Options, Record, TextLang
 from rolecast_core.errors import BadInput, EmptyText
+from rolecast_core.settings import Settings
 from rolecast_formats.read_options import DateOrder, InputFormat, ReadOptions
+from rolecast_formats.reading import read_paths, read_records
 from rolecast_formats.registry import FormatName
-
-if TYPE_CHECKING:
-    from rolecast_core.settings import Settings
-
-_READING, _WRITING = "Reading a file", "Writing"
 
 
 def probability(typed: str) -> float:
@@ -27,6 +27,17 @@ def probability(typed: str) -> float:
     raise typer.BadParameter(f"{typed} is not a number from 0 to 1, such as 0.8.")
 
 
+def option(help: str, panel: str | None = None) -> Any:
+    """It takes its name from the parameter that it annotates."""
+    return typer.Option(help=help, rich_help_panel=panel)
+
+
+_READING, _WRITING = "Reading a file", "Writing"
+_METHODS = "projection explains most, fcfa is the baseline, direct is quicker, fast needs no download."
+_CHECK = "Whether the French labeller checks projection. Without it, every label is projected."
+_FLOOR = "Drop the frames and arguments that are less sure than this."
+_COLUMN = "The column of the {}, if its name is unusual."
+
 FilesArgument = Annotated[
     list[Path] | None,
     typer.Argument(
@@ -34,102 +45,74 @@ FilesArgument = Annotated[
         "Several files, a folder or a zip make one corpus. - is standard input."
     ),
 ]
-TextOption = Annotated[str | None, typer.Option("--text", help="One text, instead of a file.")]
-EnglishOption = Annotated[
-    str | None, typer.Option("--english", help="Your own translation of --text, instead of the translator's.")
-]
-LangOption = Annotated[
-    TextLang, typer.Option("--lang", help="The language of the text. hi-en is code-mixed Hindi and English.")
-]
-MethodOption = Annotated[
-    Method,
-    typer.Option(
-        "--method",
-        help="projection explains most, fcfa is the baseline, direct is quicker, fast needs no download.",
-    ),
-]
-CheckOption = Annotated[
-    bool,
-    typer.Option(
-        "--check/--no-check",
-        help="Whether the French labeller checks projection. Without it, every label is projected.",
-    ),
-]
-MinConfidenceOption = Annotated[
-    float,
-    typer.Option(
-        "--min-confidence",
-        parser=probability,
-        metavar="0..1",
-        help="Drop the frames and arguments that are less sure than this.",
-    ),
-]
-TextFieldOption = Annotated[
-    str | None,
-    typer.Option(
-        "--text-field", help="The column of the text, if its name is unusual.", rich_help_panel=_READING
-    ),
-]
-IdFieldOption = Annotated[
-    str | None,
-    typer.Option(
-        "--id-field", help="The column of the id, if its name is unusual.", rich_help_panel=_READING
-    ),
-]
-DateFieldOption = Annotated[
-    str | None,
-    typer.Option(
-        "--date-field", help="The column of the date, if its name is unusual.", rich_help_panel=_READING
-    ),
-]
-DateOrderOption = Annotated[
-    DateOrder | None,
-    typer.Option(
-        "--date-order", help="How to read 03/04/2024, if no other date tells.", rich_help_panel=_READING
-    ),
-]
-EncodingOption = Annotated[
-    str | None,
-    typer.Option("--encoding", help="Such as cp1252 or utf-16, if not UTF-8.", rich_help_panel=_READING),
-]
-InputFormatOption = Annotated[
-    InputFormat | None,
-    typer.Option("--input-format", help="If the name or the content misleads.", rich_help_panel=_READING),
-]
+TextOption = Annotated[str | None, option("One text, instead of a file.")]
+EnglishOption = Annotated[str | None, option("Your own translation of --text, instead of the translator's.")]
+LangOption = Annotated[TextLang, option("The language of the text. hi-en is code-mixed Hindi and English.")]
+CheckOption = Annotated[bool, option(_CHECK)]
+MinConfidenceOption = Annotated[float, typer.Option(parser=probability, metavar="0..1", help=_FLOOR)]
+EncodingOption = Annotated[str | None, option("Such as cp1252 or utf-16, if not UTF-8.", _READING)]
+AuthorFieldOption = Annotated[str | None, option(_COLUMN.format("author"), _READING)]
+AliasesOption = Annotated[Path | None, option("A table of each entity's names, for propositions.", _WRITING)]
 FormatOption = Annotated[
-    FormatName | None,
-    typer.Option(
-        "--format", help="By default conllu, or what --output's suffix names.", rich_help_panel=_WRITING
-    ),
+    FormatName | None, option("By default conllu, or what --output's suffix names.", _WRITING)
 ]
 OutputOption = Annotated[
     Path | None,
     typer.Option("--output", "-o", help="A file, which appears once it is whole.", rich_help_panel=_WRITING),
 ]
-AuthorFieldOption = Annotated[
-    str | None,
-    typer.Option(
-        "--author-field", help="The column of the author, if its name is unusual.", rich_help_panel=_READING
-    ),
-]
-AliasesOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--aliases", help="A table of each entity's names, for propositions.", rich_help_panel=_WRITING
-    ),
-]
+
+_GROUPS: dict[type[BaseModel], dict[str, object]] = {
+    Options: {
+        "lang": LangOption,
+        "method": Annotated[Method, option(_METHODS)],
+        "check": CheckOption,
+        "min_confidence": MinConfidenceOption,
+    },
+    ReadOptions: {
+        "text_field": Annotated[str | None, option(_COLUMN.format("text"), _READING)],
+        "id_field": Annotated[str | None, option(_COLUMN.format("id"), _READING)],
+        "date_field": Annotated[str | None, option(_COLUMN.format("date"), _READING)],
+        "date_order": Annotated[
+            DateOrder | None, option("How to read 03/04/2024, if no other date tells.", _READING)
+        ],
+        "encoding": EncodingOption,
+        "input_format": Annotated[
+            InputFormat | None, option("If the name or the content misleads.", _READING)
+        ],
+        "author_field": AuthorFieldOption,
+    },
+}
+
+
+def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """The command takes a whole `Options` or `ReadOptions`, where typer sees an option for each field."""
+    groups, shown = {}, []
+    for parameter in signature(command).parameters.values():
+        if (model := parameter.annotation) in _GROUPS:
+            groups[parameter.name] = model
+            shown += [
+                Parameter(
+                    name, Parameter.KEYWORD_ONLY, default=model.model_fields[name].default, annotation=kind
+                )
+                for name, kind in _GROUPS[model].items()
+            ]
+        else:
+            shown.append(parameter)
+
+    @wraps(command)
+    def gathering(**given: object) -> None:
+        for name, model in groups.items():
+            given[name] = model(**{field: given.pop(field) for field in _GROUPS[model]})
+        command(**given)
+
+    vars(gathering)["__signature__"] = Signature(shown)
+    return gathering
 
 
 def input_records(
-    files: list[Path] | None,
-    text: str | None,
-    english: str | None,
-    read_options: ReadOptions,
-    settings: "Settings",
+    files: list[Path] | None, reading: ReadOptions, text: str | None = None, english: str | None = None
 ) -> Iterator[Record]:
     """From a file, from --text or from a pipe."""
-    from rolecast_formats.reading import read_paths, read_records
-
     if text is not None:
         if files:
             raise BadInput("Give a file or --text, not both.")
@@ -143,5 +126,5 @@ def input_records(
     if not files and sys.stdin.isatty():
         raise BadInput('Give a file, or a text with --text "Nous soutenons votre projet."')
     if files and files != [STANDARD_STREAM]:
-        return read_paths(files, read_options, settings.max_upload_bytes)
-    return read_records(sys.stdin.buffer, read_options, max_bytes=settings.max_upload_bytes)
+        return read_paths(files, reading, Settings().max_upload_bytes)
+    return read_records(sys.stdin.buffer, reading, max_bytes=Settings().max_upload_bytes)

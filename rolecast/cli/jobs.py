@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,26 +10,17 @@ import typer
 from rolecast.cli.inputs import (
     AliasesOption,
     AuthorFieldOption,
-    CheckOption,
-    DateFieldOption,
-    DateOrderOption,
-    EncodingOption,
     FormatOption,
-    IdFieldOption,
-    InputFormatOption,
-    LangOption,
-    MethodOption,
-    MinConfidenceOption,
     OutputOption,
-    TextFieldOption,
+    with_option_groups,
 )
 from rolecast.cli.job_display import failure_line, status_lines, table_lines, watching
-from rolecast.cli.output import STANDARD_STREAM, output_path
-from rolecast.files import finished_file
-from rolecast_core.document import DEFAULT_LANG
+from rolecast.cli.output import STANDARD_STREAM, output_path, write_pieces
+from rolecast_core.document import Options
 from rolecast_core.errors import BadInput
 from rolecast_core.job import JobStatus
 from rolecast_formats.json_lines import json_line
+from rolecast_formats.read_options import ReadOptions
 from rolecast_formats.registry import format_for
 
 if TYPE_CHECKING:
@@ -40,6 +30,8 @@ app = typer.Typer(
     help="Label a corpus on a running server. Its key, if it has one, goes in ROLECAST_API_KEY."
 )
 
+_DELIVER = "A destination of the server's. It may be repeated."
+_IDEMPOTENCY = "With the same key and file, you get the same job and not a second one."
 JobArgument = Annotated[str, typer.Argument(metavar="JOB", help="The id that `submit` printed.")]
 UrlOption = Annotated[
     str | None, typer.Option(help="The server.", show_default="ROLECAST_URL, or http://127.0.0.1:8000")
@@ -50,28 +42,15 @@ PartialOption = Annotated[bool, typer.Option("--partial", help="Take what is fin
 
 
 @app.command()
+@with_option_groups
 def submit(
     files: Annotated[list[Path], typer.Argument(help="Files, a folder or a zip, or - for standard input.")],
-    lang: LangOption = DEFAULT_LANG,
-    method: MethodOption = "projection",
-    check: CheckOption = True,
-    min_confidence: MinConfidenceOption = 0.0,
-    text_field: TextFieldOption = None,
-    id_field: IdFieldOption = None,
-    date_field: DateFieldOption = None,
-    date_order: DateOrderOption = None,
-    encoding: EncodingOption = None,
-    input_format: InputFormatOption = None,
-    author_field: AuthorFieldOption = None,
+    *,
+    options: Options,
+    reading: ReadOptions,
     aliases: AliasesOption = None,
-    deliver: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="A destination of the server's. It may be repeated."),
-    ] = None,
-    idempotency_key: Annotated[
-        str | None,
-        typer.Option(help="With the same key and file, you get the same job and not a second one."),
-    ] = None,
+    deliver: Annotated[list[str] | None, typer.Option(metavar="NAME", help=_DELIVER)] = None,
+    idempotency_key: Annotated[str | None, typer.Option(help=_IDEMPOTENCY)] = None,
     wait: WaitOption = False,
     url: UrlOption = None,
 ) -> None:
@@ -79,17 +58,7 @@ def submit(
     with _client(url) as client:
         job = client.submit(
             [sys.stdin.buffer if file == STANDARD_STREAM else file for file in files],
-            lang=lang,
-            method=method,
-            check=check,
-            min_confidence=min_confidence,
-            text_field=text_field,
-            id_field=id_field,
-            date_field=date_field,
-            date_order=date_order,
-            encoding=encoding,
-            input_format=input_format,
-            author_field=author_field,
+            **dict(options) | dict(reading),
             aliases=aliases,
             deliver=deliver or (),
             idempotency_key=idempotency_key,
@@ -114,8 +83,8 @@ def status(
     with _client(url) as client:
         job = _wait(client, job_id, deliveries=True) if wait else client.job(job_id)
     _print([job.model_dump_json()] if as_json else status_lines(job))
-    if wait:
-        _exit_unless_done(job)
+    if wait and job.status != "done":
+        raise typer.Exit(1)
 
 
 @app.command()
@@ -134,7 +103,7 @@ def results(
         job = _wait(client, job_id) if wait else client.job(job_id)
         if job.status == "failed" and output and output.is_file():
             raise BadInput(f"Every document of the job failed, so {output} is left as it was.")
-        _save(client.export(job_id, chosen, author_field=author_field, partial=partial), output)
+        write_pieces(client.export(job_id, chosen, author_field=author_field, partial=partial), output)
     _print(status_lines(job)[1:], err=True)
 
 
@@ -153,7 +122,7 @@ def answers(
         if wait:
             _wait(client, job_id, deliveries=True)
         documents = client.answers(job_id, destination, partial=partial)
-        _save((json_line(each.model_dump(mode="json")).encode() for each in documents), output)
+        write_pieces((json_line(each.model_dump(mode="json")) for each in documents), output)
 
 
 @app.command()
@@ -209,19 +178,8 @@ def _report(client: "Client", job: JobStatus, wait: bool) -> None:
     if wait:
         job = _wait(client, job.id, deliveries=True)
     _print(status_lines(job), err=True)
-    if wait:
-        _exit_unless_done(job)
-
-
-def _exit_unless_done(job: JobStatus) -> None:
-    if job.status != "done":
+    if wait and job.status != "done":
         raise typer.Exit(1)
-
-
-def _save(pieces: Iterable[bytes], output: Path | None) -> None:
-    with finished_file(output) if output else nullcontext(sys.stdout.buffer) as file:
-        file.writelines(pieces)
-        file.flush()
 
 
 def _print(lines: Iterable[str], err: bool = False) -> None:

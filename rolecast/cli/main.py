@@ -11,6 +11,7 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 from pydantic import ValidationError
+from pydantic_settings import SettingsError
 from typer.core import TyperGroup
 
 from rolecast_core.errors import RolecastError
@@ -96,8 +97,6 @@ def _misuse(error: typer.TyperException) -> str:
 
 
 def _cause(error: Exception) -> str:
-    from pydantic_settings import SettingsError
-
     match error:
         case RolecastError():
             return str(error)

@@ -1,13 +1,11 @@
 """`rolecast models`."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from rolecast_core.document import DEFAULT_LANG, Options, TextLang
-
-if TYPE_CHECKING:
-    from rolecast_core.settings import Settings
+from rolecast_core.settings import Settings
 
 app = typer.Typer(help="Fetch the models that Rolecast builds on.")
 
@@ -21,7 +19,6 @@ def pull(
 ) -> None:
     """Fetch and convert the models, and print where they are. After it, no network is needed."""
     from rolecast.assembly import load_stage
-    from rolecast_core.settings import Settings
     from rolecast_pipeline.routes import route_of
 
     settings, stages = Settings(), route_of(Options(lang=lang)).stages
@@ -42,7 +39,7 @@ def pull(
         typer.echo(f"The models for {lang} are ready.", err=True)
 
 
-def _fetch_encoder(settings: "Settings") -> None:
+def _fetch_encoder(settings: Settings) -> None:
     from rolecast_models.folder import ModelFolder
     from rolecast_models.hub import fetch_encoder
 

@@ -7,31 +7,33 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 from stat import S_ISREG
 
-from rolecast.files import beside, check_writable, finished_file
+from rolecast.files import beside, check_writable, finished_file, is_device
 from rolecast_core.errors import BadInput
 
 STANDARD_STREAM = Path("-")
-PROGRESS_SUFFIX = ".progress"
 
 
 def output_path(output: Path | None, *inputs: Path | None) -> Path | None:
     """None stands for standard output. Refuses to write over an input, under any of its names."""
     path = None if output == STANDARD_STREAM else output
+    read = [each for each in inputs if each]
     if path:
         check_writable(path)
-    written = [path, beside(path, ".partial"), beside(path, PROGRESS_SUFFIX)] if path else [1]
-    read: list[Path | int] = [0, *(each for each in inputs if each)]
-    if path and any(
-        each and each.is_dir() and path.resolve().is_relative_to(each.resolve()) for each in inputs
-    ):
-        raise BadInput(
-            f"{path} is inside the folder that is read, so it would be read too. Choose another place."
-        )
-    if _identities(written) & _identities(read):
+        if any(each.is_dir() and path.resolve().is_relative_to(each.resolve()) for each in read):
+            raise BadInput(
+                f"{path} is inside the folder that is read, so it would be read too. Choose another place."
+            )
+    written = [path, beside(path, ".partial"), beside(path, ".progress")] if path else [1]
+    if _identities(written) & _identities([0, *read]):
         raise BadInput(
             f"Writing to {path or 'standard output'} would overwrite the input. Choose another file."
         )
     return path
+
+
+def progress_file(output: Path | None) -> Path | None:
+    """Where a run keeps its labels, to go on from if it is stopped."""
+    return beside(output, ".progress") if output and not is_device(output) else None
 
 
 def write_pieces(pieces: Iterable[str | bytes], path: Path | None) -> None:

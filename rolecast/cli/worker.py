@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from rolecast_core.settings import Settings
+
 
 def worker(
     check: Annotated[
@@ -12,7 +14,6 @@ def worker(
 ) -> None:
     """Label the chunks of corpus jobs that the gateway queues in Redis."""
     from rolecast.assembly import build_pipeline
-    from rolecast_core.settings import Settings
     from rolecast_jobs.settings import JobSettings
     from rolecast_service.logs import log_as_json
     from rolecast_service.watchdog import WatchedStage
