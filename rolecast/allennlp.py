@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from itertools import accumulate
+from functools import partial
+from itertools import accumulate, compress
 from os import PathLike
 from pathlib import PurePath
 from typing import Any
@@ -28,8 +29,7 @@ class Predictor:
         self, *, lang: TextLang | None = None, method: Method = "projection", min_confidence: float = 0.0
     ) -> None:
         self._lang = lang
-        self._method = method
-        self._min_confidence = min_confidence
+        self._stream = partial(stream, method=method, min_confidence=min_confidence)
 
     @classmethod
     def from_path(
@@ -84,12 +84,7 @@ class Predictor:
     def _predict(self, records: Sequence[Record]) -> list[JsonDict]:
         langs: list[TextLang] = [self._lang or language_of(record.text) for record in records]
         labelled = {
-            lang: stream(
-                [record for record, own in zip(records, langs, strict=True) if own == lang],
-                lang=lang,
-                method=self._method,
-                min_confidence=self._min_confidence,
-            )
+            lang: self._stream(compress(records, [own == lang for own in langs]), lang=lang)
             for lang in set(langs)
         }
         return [_answer(next(labelled[lang])) for lang in langs]

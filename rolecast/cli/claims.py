@@ -74,10 +74,9 @@ def claims(
                 each for file in files for each in read_labelled(file, None, options.lang, encoding)
             )
         else:
-            records = attribution.checked(inputs.input_records(files, reading))
-            saved = stack.enter_context(
-                saved_labels(progress_file(path), build_pipeline(Settings()), options)
-            )
+            records = attribution.checked(inputs.given_corpus(files, reading))
+            pipeline = build_pipeline(Settings())
+            saved = stack.enter_context(saved_labels(progress_file(path), pipeline, options))
             saved.drop_if_stale()
             documents = saved.stream(map(_unless_flattened, records))
         with progress_bar(documents, None, shown=sys.stderr.isatty(), description="Counting") as shown:

@@ -38,11 +38,12 @@ def explain(
     from rolecast_pipeline.pipeline import batched
 
     pipeline, path = build_pipeline(Settings()), output_path(output, *files or ())
-    batches = batched(inputs.input_records(files, reading, text, english))
+    record = inputs.given_text(files, text, english)
+    batches = batched([record] if record else inputs.given_corpus(files, reading))
     explanations = (explanation for batch in batches for explanation in pipeline.explain(batch, options))
     # Nothing is written until the input has proved readable.
     first = list(islice(explanations, 1))
-    if text is not None and (failure := first[0].document.error):
+    if record and (failure := first[0].document.error):
         raise BadInput(failure.detail)
     accounts = map(account_of, Tally("Explained", path).count(chain(first, explanations)))
 
@@ -52,7 +53,7 @@ def explain(
         write_pieces(html_pieces(accounts), path)
     elif form == "json":
         objects = (account.model_dump_json() + "\n" for account in accounts)
-        write_pieces(objects if text is not None else _array(objects), path)
+        write_pieces(objects if record else _array(objects), path)
     elif path or not console.is_terminal:
         write_pieces(map(plain_text, accounts), path)
     else:

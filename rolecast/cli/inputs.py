@@ -1,7 +1,7 @@
 """The options that the commands which read text have in common."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
 from inspect import Parameter, Signature, signature
@@ -16,7 +16,7 @@ from rolecast_core.document import Method, Options, Record, TextLang
 from rolecast_core.errors import BadInput, EmptyText
 from rolecast_core.settings import Settings
 from rolecast_formats.read_options import DateOrder, InputFormat, ReadOptions
-from rolecast_formats.reading import read_paths, read_records
+from rolecast_formats.reading import Corpus, read_paths, read_records
 from rolecast_formats.registry import FormatName
 
 
@@ -109,20 +109,23 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     return gathering
 
 
-def input_records(
-    files: list[Path] | None, reading: ReadOptions, text: str | None = None, english: str | None = None
-) -> Iterator[Record]:
-    """From a file, from --text or from a pipe."""
-    if text is not None:
-        if files:
-            raise BadInput("Give a file or --text, not both.")
-        if not text.strip():
-            raise EmptyText("The text is empty.")
-        return iter([Record(text=text, english=english)])
-    if english is not None:
-        raise BadInput(
-            "--english goes with --text. In a file, put the translations in a column named english."
-        )
+def given_text(files: list[Path] | None, text: str | None, english: str | None) -> Record | None:
+    """The record of --text, if the input is not a corpus."""
+    if text is None:
+        if english is not None:
+            raise BadInput(
+                "--english goes with --text. In a file, put the translations in a column named english."
+            )
+        return None
+    if files:
+        raise BadInput("Give a file or --text, not both.")
+    if not text.strip():
+        raise EmptyText("The text is empty.")
+    return Record(text=text, english=english)
+
+
+def given_corpus(files: list[Path] | None, reading: ReadOptions) -> Corpus:
+    """From the files, or from a pipe."""
     if not files and sys.stdin.isatty():
         raise BadInput('Give a file, or a text with --text "Nous soutenons votre projet."')
     if files and files != [STANDARD_STREAM]:

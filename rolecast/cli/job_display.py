@@ -13,7 +13,7 @@ from rich.text import Text
 
 from rolecast_core.delivery import DeliveryStatus
 from rolecast_core.job import FailedDocument, JobStatus
-from rolecast_explanation.runs import departures
+from rolecast_explanation.meanings import departures
 
 _SECONDS_BETWEEN_LOG_LINES = 10
 
@@ -43,10 +43,8 @@ def table_lines(jobs: Iterable[JobStatus]) -> list[str]:
     rows = [("ID", "STATUS", "FINISHED", "FAILED", "RATE", "LEFT", "SUBMITTED", "FILE")]
     for job in jobs:
         finished, failed = f"{job.done + job.failed:,}/{job.total:,}", f"{job.failed:,}"
-        name = printable(job.name)
-        rows.append(
-            (job.id, job.status, finished, failed, _rate(job), _time_left(job), _submitted(job), name)
-        )
+        pace = _rate(job), _time_left(job)
+        rows.append((job.id, job.status, finished, failed, *pace, _submitted(job), printable(job.name)))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
@@ -90,10 +88,8 @@ def _delivery_line(delivery: DeliveryStatus) -> str:
         line += f", {delivery.unanswered:,} unanswered"
     if delivery.last_error:
         line += f". {delivery.last_error}"
-    if delivery.next_attempt:
-        line += (
-            f" Attempt {delivery.failed_attempts + 1} is at {delivery.next_attempt.astimezone():%H:%M:%S}."
-        )
+    if when := delivery.next_attempt:
+        line += f" Attempt {delivery.failed_attempts + 1} is at {when.astimezone():%H:%M:%S}."
     return line
 
 

@@ -1,7 +1,6 @@
 """`rolecast label`."""
 
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 import typer
@@ -10,13 +9,12 @@ from rolecast.cli import inputs
 from rolecast.cli.output import STANDARD_STREAM, output_path, progress_file, write_pieces
 from rolecast.cli.tally import Tally, progress_bar
 from rolecast.files import is_device
-from rolecast_core.document import Options, Record
+from rolecast_core.document import Options
 from rolecast_core.settings import Settings
 from rolecast_formats.alias_file import attribution_of
 from rolecast_formats.read_options import ReadOptions
 from rolecast_formats.reading import Corpus
 from rolecast_formats.registry import format_for
-from rolecast_formats.summary import Summary
 
 _STALE = "Starting again: the options or the models have changed."
 
@@ -41,23 +39,19 @@ def label(
     pipeline, path = build_pipeline(Settings()), output_path(output, aliases, *files or ())
     writer = format_for(format, path)
     attribution = attribution_of(reading.author_field, aliases, reading.encoding)
-    corpus = inputs.input_records(files, reading, text, english)
-    if text is not None:
-        [document] = pipeline.label(list(attribution.checked(corpus)), options)
+    if record := inputs.given_text(files, text, english):
+        [document] = pipeline.label(list(attribution.checked([record])), options)
         if document.error:
             raise error_from(document.error.code, document.error.detail)
         write_pieces([writer.write_one(document, attribution)], path)
         return
 
-    total, fields = None, None
+    total, fields, corpus = None, None, inputs.given_corpus(files, reading)
     # Reading it through first finds a fault on its last line now, and not hours from now. `fast` is as quick.
-    if (
-        files
-        and all(map(_can_be_read_twice, files))
-        and (path or writer.tabulate or options.method != "fast")
-    ):
+    is_worth_reading_first = path or writer.tabulate or options.method != "fast"
+    if is_worth_reading_first and files and all(map(_can_be_read_twice, files)):
         total, fields = sum(1 for _ in attribution.checked(corpus)), _report(corpus)
-        corpus = inputs.input_records(files, reading)
+        corpus = inputs.given_corpus(files, reading)
     tally = Tally("Labelled", path)
     with saved_labels(progress_file(path), pipeline, options) as saved:
         if count := len(saved):
@@ -75,9 +69,8 @@ def _can_be_read_twice(file: Path) -> bool:
     return file != STANDARD_STREAM and not is_device(file) and file.parent != Path("/dev")
 
 
-def _report(corpus: Iterator[Record]) -> list[str]:
+def _report(corpus: Corpus) -> list[str]:
     """Says what was read, and gives the names of the user's own fields."""
-    seen = corpus.seen if isinstance(corpus, Corpus) else Summary()
-    for line in seen.lines():
+    for line in corpus.summary:
         typer.echo(line, err=True)
-    return list(seen.fields)
+    return list(corpus.seen.fields)

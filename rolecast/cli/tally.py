@@ -68,13 +68,7 @@ def progress_bar(
         console=Console(stderr=True),
         redirect_stdout=False,
         speed_estimate_period=600,
+        auto_refresh=shown,
         disable=not shown,
     ) as bar:
-        task = bar.add_task(description, total=total)
-
-        def advancing() -> Iterator[Item]:
-            for item in items:
-                bar.advance(task)
-                yield item
-
-        yield advancing()
+        yield bar.track(items, total, description=description)

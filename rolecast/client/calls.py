@@ -63,10 +63,8 @@ class Calls:
         **options: Unpack[LabelKeywords],
     ) -> str:
         """Label one text, and return it in an output format. `author` and `aliases` serve propositions."""
-        path, meta = f"/v1/label?format={_segment(format)}", _given(author=author)
-        return (
-            await self._post(path, options, text=text, english=english, aliases=aliases, meta=meta)
-        ).decode()
+        fields = {"text": text, "english": english, "aliases": aliases, "meta": _given(author=author)}
+        return (await self._post(f"/v1/label?format={_segment(format)}", options, **fields)).decode()
 
     async def explain(
         self, text: str, *, english: str | None = None, **options: Unpack[LabelKeywords]

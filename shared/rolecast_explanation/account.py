@@ -2,10 +2,11 @@
 
 from pydantic import Field
 
-from rolecast_core.document import Document, Frozen, Rival
+from rolecast_core.document import Document, Frozen, Rival, framenet_elements
+from rolecast_core.rolesets import framenet_frames
 from rolecast_core.spans import SpanFrame
 from rolecast_core.trace import Explanation, PredicateTrace, SentenceTrace, repaired_links
-from rolecast_explanation.meanings import framenet_names, meaning_of
+from rolecast_explanation.meanings import departures, meaning_of
 from rolecast_explanation.reasons import (
     Reason,
     WordAccount,
@@ -15,7 +16,6 @@ from rolecast_explanation.reasons import (
     link_step_reason,
     reason_for_no_predicate,
 )
-from rolecast_explanation.runs import departures
 
 
 class Row(Frozen):
@@ -92,8 +92,8 @@ def _predicate(sentence: SentenceTrace, trace: PredicateTrace) -> PredicateAccou
         **dict(trace),
         position=position,
         heading=heading,
-        meanings=_meanings(trace.frame),
-        english_meanings=_meanings(trace.english),
+        meanings=_meanings(trace.frame) if trace.frame else {},
+        english_meanings=_meanings(trace.english) if trace.english else {},
         framenet=_framenet(trace.frame) if trace.frame else {},
         rows=_rows(sentence, trace) if trace.english else (),
         dissent=_in_brackets(sentence, trace.opinion) if trace.opinion and differs else None,
@@ -106,16 +106,15 @@ def _labelling(frame: SpanFrame | None) -> tuple[str | None, dict[int, str]]:
     return frame.evoker.roleset if frame else None, labels_of(frame)
 
 
-def _meanings(frame: SpanFrame | None) -> dict[str, str]:
+def _meanings(frame: SpanFrame) -> dict[str, str]:
     labels = dict.fromkeys(label for _, label in sorted(labels_of(frame).items()))
-    return {
-        label: meaning for label in labels if frame and (meaning := meaning_of(frame.evoker.roleset, label))
-    }
+    return {label: meaning for label in labels if (meaning := meaning_of(frame.evoker.roleset, label))}
 
 
 def _framenet(frame: SpanFrame) -> dict[str, tuple[str, ...]]:
-    labels = ["V", *(argument.role for argument in frame.arguments)]
-    return {label: names for label in labels if (names := framenet_names(frame.evoker.roleset, label))}
+    roleset = frame.evoker.roleset
+    elements = {each.role: framenet_elements(roleset, each.role) for each in frame.arguments}
+    return {label: names for label, names in ({"V": framenet_frames(roleset)} | elements).items() if names}
 
 
 def _in_brackets(sentence: SentenceTrace, frame: SpanFrame) -> str:

@@ -25,11 +25,8 @@ def roles_html(document: Document) -> str:
 def _marked(text: str, sentence: Sentence, frame: Frame) -> Iterator[tuple[str | None, str]]:
     """The sentence in pieces, each with its label or None."""
     spans = [(each.start, each.end, each.role) for each in frame.arguments]
-    spans += [
-        (word.start, word.end, label)
-        for word, label in ((frame.predicate, "V"), (frame.light_verb, "LV"))
-        if word
-    ]
+    verbs = (frame.predicate, "V"), (frame.light_verb, "LV")
+    spans += [(word.start, word.end, label) for word, label in verbs if word]
     reached = sentence.start
     for start, end, label in sorted(spans):
         yield None, text[reached:start]

@@ -1,7 +1,8 @@
-"""What each role means, in words and in FrameNet's names."""
+"""In words: what each role means, and how a run departed from its method's defaults."""
 
-from rolecast_core.document import framenet_elements
-from rolecast_core.rolesets import base_role, framenet_frames, rolesets
+from rolecast_core.document import Document
+from rolecast_core.job import JobStatus
+from rolecast_core.rolesets import base_role, rolesets
 from rolecast_core.schemes import HINDI_ROLES, MODIFIERS
 
 _PREFIXES = {"R-": "refers to: ", "C-": "continues: "}
@@ -15,6 +16,7 @@ def meaning_of(roleset: str | None, label: str) -> str | None:
     return meaning and _PREFIXES.get(label[:2], "") + meaning
 
 
-def framenet_names(roleset: str | None, label: str) -> tuple[str, ...]:
-    """The frames of V, or the frame elements of a role."""
-    return framenet_frames(roleset) if label == "V" else framenet_elements(roleset, label)
+def departures(run: Document | JobStatus) -> tuple[str, ...]:
+    unchecked = ["unchecked"] if run.method == "projection" and not run.checked else []
+    floor = [f"minimum confidence {run.min_confidence:g}"] if run.min_confidence else []
+    return (*unchecked, *floor)

@@ -148,9 +148,8 @@ def _subjects(step: Step, frame: SpanFrame | None) -> set[int]:
     """The words that a step is about, whether or not it changes their labels."""
     if step.passed_over:
         return set(step.passed_over)
-    spans = [span for span in (step.removed, step.added) if span]
-    if spans:
-        return {at for span in spans for at in span.positions}
+    if step.removed or step.added:
+        return {at for span in (step.removed, step.added) if span for at in span.positions}
     evoker = step.evoker or (frame.evoker if frame else None)
     return {at for at in (evoker.predicate, evoker.light_verb) if at is not None} if evoker else set()
 
@@ -165,10 +164,8 @@ def _links_by(sentence: SentenceTrace, side: Side) -> dict[int, list[Link]]:
 def _link_reasons(sentence: SentenceTrace, links: list[Link], side: Side, at: int) -> list[Reason]:
     steps = [step for step in sentence.link_steps if getattr(step.link, side) == at]
     added = [step.link for step in steps if step.action == "added"]
-    return [
-        *(_link_reason(sentence, link) for link in links if link not in added),
-        *map(link_step_reason, steps),
-    ]
+    found = [_link_reason(sentence, link) for link in links if link not in added]
+    return [*found, *map(link_step_reason, steps)]
 
 
 def _link_reason(sentence: SentenceTrace, link: Link) -> Reason:

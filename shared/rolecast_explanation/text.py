@@ -1,7 +1,7 @@
 """An explanation as lines of text: English in yellow and French in blue, as published."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -51,7 +51,7 @@ def _sentence(sentence: SentenceAccount) -> Iterator[Text]:
 def _as_read(sentence: SentenceAccount) -> Iterator[Text]:
     rows = [("Word", "Language", "Normal form")]
     rows += [(word.form, word.lang or "", word.norm or "(set aside)") for word in sentence.words]
-    widths = [min(max(cell_len(row[column]) for row in rows), _WIDEST_COLUMN) for column in (0, 1)]
+    widths = [_width(row[column] for row in rows) for column in (0, 1)]
     for at, (form, lang, norm) in enumerate(rows):
         row = f"  {form}{_padding(form, widths[0])}{lang}{_padding(lang, widths[1])}{norm}"
         yield _line((row, "" if at else "bold"))
@@ -61,11 +61,8 @@ def _predicate(sentence: SentenceAccount, predicate: PredicateAccount) -> Iterat
     outcome = "no frame"
     if predicate.frame:
         evoker = predicate.frame.evoker
-        notes = [
-            evoker.source,
-            f"{evoker.confidence:.2f}",
-            *(f"{each} divergence" for each in evoker.divergences),
-        ]
+        divergences = (f"{each} divergence" for each in evoker.divergences)
+        notes = [evoker.source, f"{evoker.confidence:.2f}", *divergences]
         outcome = f"{evoker.roleset or 'predicate'} ({', '.join(notes)})"
     yield _line((f"{predicate.heading}: {outcome}", "bold"))
     for label, meaning in predicate.meanings.items():
@@ -73,16 +70,15 @@ def _predicate(sentence: SentenceAccount, predicate: PredicateAccount) -> Iterat
         yield _line(f"  {label}: {meaning}", (f"  (FrameNet: {names})" if names else "", "dim"))
     if predicate.english:
         yield _line(("  Links", "bold"), f" (the English frame is {predicate.english.evoker.roleset})")
-        width = min(max(cell_len(row.text) for row in predicate.rows), _WIDEST_COLUMN)
+        width = _width(row.text for row in predicate.rows)
         yield from (_row(sentence, predicate, row, width) for row in predicate.rows)
     yield _line(("  Steps", "bold"))
     for step in predicate.steps:
         yield _line("    ", (f"{step.stage}/{step.rule}:", "dim"), f" {step.reason}")
         if step.added and step.features:
             yield _line((f"      {step.added.role} was decided by:", "dim"))
-            yield from (
-                _line(f"        {each.weight:+.2f}  {each.name} = {each.value}") for each in step.features
-            )
+            for each in step.features:
+                yield _line(f"        {each.weight:+.2f}  {each.name} = {each.value}")
     if predicate.dissent:
         yield _line(("  The French labeller's own reading:", "bold"), f" {predicate.dissent}")
     yield from _words(sentence, [(word.label, word.reason) for word in predicate.words])
@@ -109,10 +105,14 @@ def _words(sentence: SentenceAccount, reasons: list[tuple[str | None, Reason]]) 
         f"{label}-{word.form}" if label else word.form
         for word, (label, _) in zip(sentence.words, reasons, strict=True)
     ]
-    width = min(max(map(cell_len, names)), _WIDEST_COLUMN)
+    width = _width(names)
     for name, (label, reason) in zip(names, reasons, strict=True):
         styled = name, _FRENCH if label else ""
         yield _line("    ", styled, _padding(name, width), (f"{reason.stage}:", "dim"), f" {reason.text}")
+
+
+def _width(column: Iterable[str]) -> int:
+    return min(max(map(cell_len, column)), _WIDEST_COLUMN)
 
 
 def _padding(text: str, width: int) -> str:

@@ -29,3 +29,10 @@ def test_every_row_of_a_file_gets_an_explanation_or_a_reason(tmp_path):
 def test_a_missing_file_gives_one_line_and_no_half_of_a_page(tmp_path):
     result = run_rolecast("explain", tmp_path / "absent.csv", "--format", "html")
     assert (result.returncode, result.stdout, len(result.stderr.splitlines())) == (1, "", 1)
+
+
+def test_it_takes_every_option_that_a_reader_may_ask_for(tmp_path):
+    (corpus := tmp_path / "corpus.csv").write_text("text,quand\nIl travaille.,03/04/2024\n")
+    options = "--date-field", "quand", "--date-order", "month-first", "--format", "json"
+    [account] = json.loads(run_rolecast("explain", corpus, "--method", "direct", *options).stdout)
+    assert account["document"]["date"] == "2024-03-04"

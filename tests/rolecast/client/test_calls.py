@@ -135,4 +135,5 @@ def test_both_clients_have_the_same_calls():
 def test_every_error_is_exported_under_one_root():
     errors = {name for name, value in vars(rolecast.client.errors).items() if isinstance(value, type)}
     ours = {name for name in errors if issubclass(getattr(rolecast.client.errors, name), ClientError)}
-    assert ours == set(rolecast.client.__all__) - {"Client", "AsyncClient"}
+    exported = {name for name, value in vars(rolecast.client).items() if isinstance(value, type)}
+    assert ours == exported - {"Client", "AsyncClient"}
