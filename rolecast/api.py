@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from rolecast.assembly import build_pipeline
 from rolecast.files import finished_file
-from rolecast.keywords import LabelKeywords, ReadKeywords, changed
+from rolecast.keywords import Documents, LabelKeywords, ReadKeywords, changed
 from rolecast_core.document import DEFAULT_LANG, Document, Options, Record, TextLang
 from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
@@ -89,7 +89,7 @@ def read_bilingual(path: AnyPath) -> Iterator[bilingual.SentencePair]:
 
 
 def write(
-    documents: Document | Iterable[Document],
+    documents: Documents,
     path: AnyPath,
     format: FormatName | None = None,
     *,
@@ -103,7 +103,7 @@ def write(
 
 
 def dumps(
-    documents: Document | Iterable[Document],
+    documents: Documents,
     format: FormatName = "conllu",
     *,
     author_field: str | None = None,
@@ -136,7 +136,7 @@ def _is_empty_cell(value: object) -> bool:
 
 
 def _pieces(
-    documents: Document | Iterable[Document], name: str, author_field: str | None, aliases: Aliases | None
+    documents: Documents, name: str, author_field: str | None, aliases: Aliases | None
 ) -> Iterable[bytes]:
     writer = format_for(name)
     attribution = attribution_of(author_field, aliases)

@@ -1,12 +1,14 @@
-"""The keywords that the Python API and the client share. They are the command line's options."""
+"""Arguments that the Python API's functions and the client share. Keywords are the command line's options."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypedDict
 
 from pydantic import BaseModel
 
-from rolecast_core.document import Method, TextLang
+from rolecast_core.document import Document, Method, TextLang
 from rolecast_formats.read_options import DateOrder, InputFormat
+
+Documents = Document | Iterable[Document]
 
 
 class LabelKeywords(TypedDict, total=False):

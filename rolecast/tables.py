@@ -1,11 +1,11 @@
 """Results as a pandas table."""
 
-from collections.abc import Iterable
 from importlib import import_module
 from os import PathLike
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, cast
 
+from rolecast.keywords import Documents
 from rolecast_claims.corpus import counted
 from rolecast_claims.findings import ClaimRow, claim_filters
 from rolecast_core.document import Document
@@ -21,10 +21,7 @@ _NULLABLE_TYPES = {name: _PANDAS_TYPES[kind] for name, kind in COLUMNS.items() i
 
 
 def to_dataframe(
-    documents: Document | Iterable[Document],
-    *,
-    author_field: str | None = None,
-    aliases: Aliases | None = None,
+    documents: Documents, *, author_field: str | None = None, aliases: Aliases | None = None
 ) -> "DataFrame":
     """The `csv` format: a row for each frame or text without one, and a column for each field of `meta`.
 
@@ -40,11 +37,7 @@ def to_dataframe(
 
 
 def claims(
-    documents: Document | Iterable[Document],
-    *,
-    author_field: str | None = None,
-    aliases: Aliases | None = None,
-    **filters: Any,
+    documents: Documents, *, author_field: str | None = None, aliases: Aliases | None = None, **filters: Any
 ) -> "DataFrame":
     """Who says that who does what to whom: a row for each claim, with its count, the commonest first.
 
