@@ -10,6 +10,7 @@ from rolecast.cli.tally import Tally
 from rolecast_core.document import Options
 from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
+from rolecast_formats.alias_file import attribution_of
 from rolecast_formats.read_options import ReadOptions
 
 Form = Literal["text", "html", "json"]
@@ -39,7 +40,8 @@ def explain(
 
     pipeline, path = build_pipeline(Settings()), output_path(output, *files or ())
     record = inputs.given_text(files, text, english)
-    batches = batched([record] if record else inputs.given_corpus(files, reading))
+    records = [record] if record else inputs.given_corpus(files, reading)
+    batches = batched(attribution_of(reading.author_field, None).checked(records))
     explanations = (explanation for batch in batches for explanation in pipeline.explain(batch, options))
     # Nothing is written until the input has proved readable.
     first = list(islice(explanations, 1))

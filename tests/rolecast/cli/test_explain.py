@@ -36,3 +36,4 @@ def test_it_takes_every_option_that_a_reader_may_ask_for(tmp_path):
     options = "--date-field", "quand", "--date-order", "month-first", "--format", "json"
     [account] = json.loads(run_rolecast("explain", corpus, "--method", "direct", *options).stdout)
     assert account["document"]["date"] == "2024-03-04"
+    assert "no author field named 'qui'" in run_rolecast("explain", corpus, "--author-field", "qui").stderr
