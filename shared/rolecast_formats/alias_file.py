@@ -92,7 +92,7 @@ def _rows(source: Source, name: str, encoding: str | None) -> Iterator[tuple[int
             if layout := find_layout(opened.head, options):
                 rows = split_rows(opened.lines, layout.dialect)
             for line, cells, _, fault in rows:
-                if cells[0].lstrip().startswith(("{", "[")):
+                if cells and cells[0].lstrip().startswith(("{", "[")):
                     raise BadAliasTable(f"The alias table looks like JSON. Save it as CSV or xlsx. {_SHAPE}")
                 if fault:
                     raise UnreadableFile(f"Line {line}: {fault}.")

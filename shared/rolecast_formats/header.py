@@ -73,7 +73,7 @@ def table_under(
 def _named(names: tuple[str, ...], rows: Iterable[Cells], text_at: int, sheet: str | None) -> Iterator[Row]:
     of_sheet, are_all_named = f" of sheet {sheet!r}" if sheet else "", all(names)
     for line, values, raw, fault in rows:
-        if values[0].strip() == names[0] and tuple(map(str.strip, values)) == names and len(names) > 1:
+        if len(values) > 1 and values[0].strip() == names[0] and tuple(map(str.strip, values)) == names:
             continue  # Exports that were joined end to end repeat their header.
         if are_all_named and len(values) == len(names) and not fault:
             fields = dict(zip(names, values, strict=True))

@@ -66,3 +66,8 @@ def test_a_small_file_that_unpacks_past_the_limit_is_refused():
 def test_another_encoding_is_named_as_the_cause():
     with pytest.raises(BadAliasTable, match=r"alias table cannot be read.*--encoding"):
         read("Sénat,@Senat_FR\n", "cp1252")
+
+
+def test_a_quote_left_open_in_the_first_cell_is_refused_by_its_line():
+    with pytest.raises(BadAliasTable, match="Line 3: a quote is left open"):
+        read_aliases(io.BytesIO(b'entity,alias\nMacron,@EM\n"Hidalgo,@AH\nJadot,@YJ\n'), "aliases.csv")

@@ -237,3 +237,9 @@ def test_the_author_and_the_date_are_found_or_named():
     assert [(each.author, each.date) for each in read(content)] == [("lina", "2024-03-11")]
     [record] = read(content, author_field="député", date_field="séance")
     assert (record.author, record.date) == ("Tom", "2023-05-02")
+
+
+def test_a_quote_left_open_in_the_first_cell_fails_only_its_row():
+    content = 'text,id\nUn.,1\n"Deux,2\nTrois.,3\n'
+    assert outcomes(read(content)) == [("1", "Un."), ("row-2", "Line 3"), ("3", "Trois.")]
+    assert len(list_columns(io.BytesIO(content.encode()), name="corpus.csv").rows) == 2
