@@ -10,13 +10,13 @@ import numpy as np
 from rolecast.corpora.gold import SOME_NUMBERED_ROLE, GoldSentence, Passage
 from rolecast.training.discourse_targets import UNLABELLED, discourse_targets
 from rolecast_core.document import Lang
+from rolecast_core.languages import LANGUAGES
 from rolecast_core.rolesets import rolesets
 from rolecast_core.spans import SpanFrame
 from rolecast_models.discourse_labels import marks_of
 from rolecast_models.feeds import Array, VisibleWords, encoder_feed, layout, word_columns
 from rolecast_models.folder import Lexicon, Manifest
 from rolecast_models.subwords import Subwords
-from rolecast_parser.contractions import depends_on_context
 from rolecast_parser.lemmas import lemmatize
 from rolecast_srl.senses import Senses
 
@@ -111,7 +111,8 @@ class Batcher:
                 words.append(word := sentence.words[at])
                 heads.append(head := UNLABELLED if word.head is None else ids.get(word.head, UNLABELLED))
                 rows.append(start + head if head > 0 else 0)
-                is_open = part < 2 and depends_on_context(visible.tokens[owner], visible.lang)
+                ambiguous = LANGUAGES[visible.lang].ambiguous_contractions
+                is_open = part < 2 and visible.tokens[owner].lower() in ambiguous
                 splits.append(part if is_open else UNLABELLED)
         columns = {"heads": heads, "head_rows": rows, "contracted": splits}
         for name in ("upos", "feats", "deprel"):

@@ -40,9 +40,8 @@ class _Name:
 
     @property
     def written(self) -> str:
-        return max(
-            sorted(self.spellings), key=lambda each: (" " in each, each.istitle(), self.spellings[each])
-        )
+        counts = self.spellings
+        return max(sorted(counts), key=lambda each: (" " in each, each.istitle(), counts[each]))
 
 
 def merge_names(
@@ -59,7 +58,8 @@ def merge_names(
     decided = {name_key(name) or name: actor for name, actor in chosen.items()}
 
     def actor_of(key: str, seen: frozenset[str] = frozenset()) -> tuple[str, Reason]:
-        actor, reason = names[key].written if key in names else key, "spelling"
+        actor = names[key].written if key in names else key
+        reason: Reason = "spelling"
         if key in decided:
             actor = decided[key]
             reason = "split by hand" if name_key(actor) == key else "merged by hand"
@@ -69,7 +69,7 @@ def merge_names(
             actor, reason = names[links[key][0]].written, links[key][1]
         following = name_key(actor) or actor
         is_final = following in (key, *seen) or not (following in names or following in decided)
-        return actor if is_final else actor_of(following, seen | {key})[0], reason  # type: ignore[return-value]
+        return actor if is_final else actor_of(following, seen | {key})[0], reason
 
     actors = {key: actor_of(key) for key in names}
     people = {actors[key][0] for key, entry in names.items() if entry.type == "PER"}
@@ -82,6 +82,7 @@ def merge_names(
 
 def _links(names: Mapping[str, _Name]) -> dict[str, tuple[str, Reason]]:
     """From each short name to the one full name that it can stand for."""
+    counts = {key: each.spellings.total() for key, each in names.items()}
     people = {key: each.written for key, each in names.items() if each.type in ("PER", None)}
     full = {key: name.split() for key, name in people.items() if " " in name}
     taken = {short for words in full.values() for short, _ in _short_names(words)}
@@ -90,15 +91,11 @@ def _links(names: Mapping[str, _Name]) -> dict[str, tuple[str, Reason]]:
         key: words
         for key, name in people.items()
         if key not in full and _ACCOUNT_SUFFIX.sub("", key) not in taken
-        if names[key].type and names[key].spellings.total() >= _FEWEST_HANDLES
+        if names[key].type and counts[key] >= _FEWEST_HANDLES
         if len(words := [each for each in _BETWEEN_WORDS.split(name) if each]) > 1
     }
-
-    def rank(key: str) -> tuple[int, str]:
-        return names[key].spellings.total(), key
-
     owners: defaultdict[str, dict[str, Reason]] = defaultdict(dict)
-    for key in sorted(full, key=lambda key: (len(key), rank(key)), reverse=True):
+    for key in sorted(full, key=lambda key: (len(key), counts[key], key), reverse=True):
         # "Le Pen" and "E. Macron" are short names themselves. With no type, "Air France" has no surname.
         for short, reason in () if key in owners else _short_names(full[key]):
             if short != key and (names[key].type or reason == "handle"):
@@ -111,16 +108,11 @@ def _links(names: Mapping[str, _Name]) -> dict[str, tuple[str, Reason]]:
             owners.get(bare) or [bare] * (bare != key and bare in names), "handle"
         )
         if candidates:
-            likeliest = max(candidates, key=rank)
-            mentions, rivals = (
-                rank(likeliest)[0],
-                max((rank(each)[0] for each in candidates if each != likeliest), default=0),
-            )
+            *rivals, likeliest = sorted(candidates, key=lambda each: (counts[each], each))
             # One mention of Brigitte Macron does not make her the Macron of a thousand others.
-            fits = candidates[likeliest] == "handle" or (
-                key in people and name.types.total() <= _RARE * mentions
-            )
-            if fits and mentions >= _RARE * rivals:
+            fits = key in people and name.types.total() <= _RARE * counts[likeliest]
+            is_clear = all(counts[likeliest] >= _RARE * counts[each] for each in rivals)
+            if is_clear and (fits or candidates[likeliest] == "handle"):
                 links[key] = likeliest, candidates[likeliest]
     return links
 

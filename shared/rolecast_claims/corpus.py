@@ -35,6 +35,7 @@ _SETTINGS: dict[str, Any] = {
     "preserve_insertion_order": False,
     "autoinstall_known_extensions": False,
 }
+_TABLES = ("texts", "names", "statements")
 _BATCH = 2000
 _CLAIMS_AT_ONCE = 200_000
 _TIES = 60
@@ -79,32 +80,24 @@ class Corpus:
 
     def add(self, documents: Iterable[tuple[int, str, Document]]) -> None:
         """Each with its position, and with a subject that the copies of a text share."""
-        rows = ((at, subject, rows_of(each, self._attribution)) for at, subject, each in documents)
-        while batch := list(islice(rows, _BATCH)):
-            for table in ("texts", "names", "statements"):
-                self._insert(
-                    table,
-                    (
-                        row | {"position": at, "subject": subject}
-                        for at, subject, each in batch
-                        for row in each[table]
-                    ),
-                )
+        found = (
+            ({"position": at, "subject": subject}, rows_of(document, self._attribution))
+            for at, subject, document in documents
+        )
+        while batch := list(islice(found, _BATCH)):
+            for table in _TABLES:
+                self._insert(table, (row | place for place, rows in batch for row in rows[table]))
 
     def remove(self, positions: list[int]) -> None:
-        for table in ("texts", "names", "statements"):
-            self.database.execute(
-                f"DELETE FROM {table} WHERE position IN (SELECT unnest(?::JSON::BIGINT[]))",
-                [json.dumps(positions)],
-            )
+        for table in _TABLES:
+            query = f"DELETE FROM {table} WHERE position IN (SELECT unnest(?::JSON::BIGINT[]))"
+            self.database.execute(query, [json.dumps(positions)])
 
     def settle(self, chosen: Mapping[str, str] | None = None, amendments: Iterable[Amendment] = ()) -> None:
         """Merges the names, under a person's decisions. It comes after `add` and before any count."""
         self.database.execute("DELETE FROM amendments; DELETE FROM actors")
         self._insert("amendments", (each.model_dump() for each in amendments))
-        spellings = merge_names(
-            self.database.execute("FROM spellings").fetchall(), self._attribution, chosen or {}
-        )
+        spellings = merge_names(self._fetch("FROM spellings"), self._attribution, chosen or {})
         self._insert("actors", (each._asdict() | {"key": name_key(each.name)} for each in spellings))
 
     def rows(self, filters: ClaimFilters) -> Iterator[ClaimRow]:
@@ -116,16 +109,13 @@ class Corpus:
         self._select(filters)
         tallies = f"SELECT {_KEY}, count(*) AS count FROM chosen GROUP BY ALL"
         self.database.execute(f"CREATE OR REPLACE TEMP TABLE tallies AS {tallies}")
-        totals = "SELECT count(*), coalesce(sum(count), 0) FROM tallies"
-        [(row_count, count)] = self.database.execute(totals).fetchall()
-        [(days, months, coarsest)] = self.database.execute(
-            "SELECT count(DISTINCT date[:10]), count(DISTINCT date[:7]), min(length(date)) FROM chosen"
-        ).fetchall()
+        [(row_count, count)] = self._fetch("SELECT count(*), coalesce(sum(count), 0) FROM tallies")
+        dates = "SELECT count(DISTINCT date[:10]), count(DISTINCT date[:7]), min(length(date)) FROM chosen"
+        [(days, months, coarsest)] = self._fetch(dates)
         # A date with no day would make a period that holds other periods.
         width = min(10 if days <= 62 and months <= 3 else 7 if months <= 72 else 4, coarsest or 10)
-        acts = (
-            "SELECT actor AS source, target, status, polarity FROM chosen WHERE actor_named AND target_named"
-        )
+        acts = """SELECT actor AS source, target, status, polarity FROM chosen
+            WHERE actor_named AND target_named"""
         talk = """SELECT holder AS source, actor AS target, status, polarity FROM chosen
             WHERE holder_named AND actor_named
             UNION ALL SELECT holder, target, status, polarity FROM chosen
@@ -172,11 +162,11 @@ class Corpus:
         where, values = self._where(filters)
         query = f"""SELECT DISTINCT unnest([actor, target]) FROM claims
             WHERE actor_named AND target_named AND {where}"""
-        return sorted(name for (name,) in self.database.execute(query, values).fetchall())
+        return sorted(name for (name,) in self._fetch(query, values))
 
     def columns(self) -> list[str]:
         query = "SELECT DISTINCT unnest(map_keys(columns)) FROM texts ORDER BY 1"
-        return [name for (name,) in self.database.execute(query).fetchall()]
+        return [name for (name,) in self._fetch(query)]
 
     def _select(self, filters: ClaimFilters) -> None:
         where, values = self._where(filters)
@@ -198,7 +188,7 @@ class Corpus:
             same = " AND ".join(f"c.{name} IS NOT DISTINCT FROM p.{name}" for name in _KEY.split(", "))
             source = f"chosen c SEMI JOIN (FROM tallies {_COMMONEST} {page}) p ON {same}"
         # Nor would the dates, so the rows are counted a share at a time.
-        [(size,)] = self.database.execute("SELECT count(*) FROM chosen").fetchall()
+        [(size,)] = self._fetch("SELECT count(*) FROM chosen")
         shares = 1 if page else size // _CLAIMS_AT_ONCE + 1
         for share in range(shares):
             filling = "INSERT INTO counted" if share else "CREATE OR REPLACE TEMP TABLE counted AS"
@@ -206,8 +196,7 @@ class Corpus:
             self.database.execute(f"""{filling} SELECT rows.*, [one.id, other.id][:if(first = last, 1, 2)]
                 AS examples FROM ({rows}) rows
                 JOIN texts one ON one.position = first JOIN texts other ON other.position = last""")
-        query = f"FROM counted {_COMMONEST}"
-        return map(ClaimRow.model_validate, self._query(query))
+        return map(ClaimRow.model_validate, self._query(f"FROM counted {_COMMONEST}"))
 
     def _where(self, filters: ClaimFilters) -> tuple[str, list[str]]:
         conditions = [f"{field} ISNULL" for field in filters.without]
@@ -245,6 +234,9 @@ class Corpus:
             FROM statements WHERE $2 IN (holder, actor, target))) AND $2 NOT IN (SELECT actor FROM actors)"""
         return str(next(self._query(query, [name_key(name), name]), {"actor": name})["actor"])
 
+    def _fetch(self, query: str, values: list[str] | None = None) -> list[tuple[Any, ...]]:
+        return self.database.execute(query, values).fetchall()
+
     def _query(self, query: str, values: list[str] | None = None) -> Iterator[dict[str, Any]]:
         """To be read to its end before the next one."""
         result = self.database.execute(query, values)
@@ -255,8 +247,7 @@ class Corpus:
     def _insert(self, table: str, rows: Iterable[Mapping[str, Any]]) -> None:
         """Through a file, which DuckDB reads a hundred times faster than it binds parameters."""
         file = self._scratch / "claims.rows"
-        types = {name: kind for name, kind, *_ in self.database.execute(f"DESCRIBE {table}").fetchall()}
-        columns = ", ".join(f"\"{name}\": '{kind}'" for name, kind in types.items())
+        columns = ", ".join(f"\"{name}\": '{kind}'" for name, kind, *_ in self._fetch(f"DESCRIBE {table}"))
         try:
             with file.open("w", encoding="utf-8", errors="replace") as lines:
                 lines.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)

@@ -44,13 +44,10 @@ def claim_filters(**given: Any) -> ClaimFilters:
         raise BadInput(
             f"There is no filter {min(unknown)!r}. The filters are: {', '.join(ClaimFilters.model_fields)}."
         )
-    lists = {
-        name: [given[name]] for name in ("about", "where", "without") if isinstance(given.get(name), str)
-    }
+    wanted = {name: value for name, value in given.items() if value is not None}
+    lists = {key: [given[key]] for key in ("about", "where", "without") if isinstance(given.get(key), str)}
     try:
-        return ClaimFilters.model_validate(
-            {name: value for name, value in (given | lists).items() if value is not None}
-        )
+        return ClaimFilters.model_validate(wanted | lists)
     except ValidationError as error:
         fault = error.errors()[0]
         hint = ClaimFilters.model_fields[name := str(fault["loc"][0])].description or f"{fault['msg']}."

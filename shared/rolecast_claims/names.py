@@ -7,6 +7,7 @@ from rolecast_claims.attribution import Attribution, name_key
 from rolecast_claims.clauses import Clauses
 from rolecast_core.document import Document, Mention
 
+_PARTICLES = ("Le", "De", "Du", "Van")
 _LONGEST_ALIAS = 10
 """Words."""
 
@@ -35,30 +36,27 @@ def mentions_by_word(clauses: Clauses, mentions: Sequence[Mention]) -> dict[int,
 
 def referring_words(clauses: Clauses, head: int, span: range) -> Iterator[list[int]]:
     """For each conjunct of a phrase, the words that may name it: itself, then those in apposition."""
-    tree, words = clauses.tree, clauses.words
-    if "PronType=Rel" in words[head].feats:
-        relative = next(
-            (at for at in clauses.ancestry(head) if words[at].deprel in ("acl:relcl", "advcl:cleft")), None
-        )
-        if relative is not None and words[relative].head:
-            head = words[relative].head - 1
-    for at in (head, *(each for each in tree.children(head, "conj") if each in span)):
+    words = clauses.words
+    if clauses.is_relative_pronoun(head):
+        relatives = (at for at in clauses.ancestry(head) if words[at].deprel in ("acl:relcl", "advcl:cleft"))
+        antecedent = next(map(clauses.parent, relatives), None)
+        head = head if antecedent is None else antecedent
+    for at in (head, *(each for each in clauses.children(head, "conj") if each in span)):
         # In "il dit que c'est Macron", the argument is a clause.
-        if words[at].upos != "VERB" and not any(each in span for each in tree.children(at, "cop")):
-            beside = tree.children(at, "appos", "flat", "nmod", "compound")
-            bare = [
+        if words[at].upos != "VERB" and not any(each in span for each in clauses.children(at, "cop")):
+            beside = (
                 each
-                for each in beside
-                if not tree.children(each, "case") and words[each].deprel != "nmod:poss"
+                for each in clauses.children(at, "appos", "flat", "nmod", "compound")
+                if not clauses.children(each, "case") and words[each].deprel != "nmod:poss"
                 # "Le groupe Total" is Total, but "la réforme Blanquer" is not Blanquer.
                 if words[each].deprel != "nmod" or clauses.spellings[at] in clauses.cues.kinds
-            ]
-            yield [at, *(each for each in bare if each > at and words[each].upos != "PRON")]
+            )
+            yield [at, *(each for each in beside if each > at and words[each].upos != "PRON")]
 
 
 def listed_alias(clauses: Clauses, head: int, span: range, attribution: Attribution) -> str | None:
     """The entity of the longest alias that holds this word."""
-    if not attribution.entities:
+    if not attribution.entities or head not in span or clauses.words[head].upos == "PRON":
         return None
     first = max(span.start, head - _LONGEST_ALIAS)
     keys = [name_key(word.form) for word in clauses.words[first : min(span.stop, head + _LONGEST_ALIAS)]]
@@ -72,26 +70,17 @@ def _proper_names(clauses: Clauses, text: str) -> Iterator[Mention]:
     words, start = clauses.words, None
 
     def is_name(at: int) -> bool:
-        word = words[at]
-        is_particle = (
-            word.form in ("Le", "De", "Du", "Van")
-            and words[at + 1 : at + 2]
-            and words[at + 1].upos == "PROPN"
-        )
+        if at == len(words) or not (word := words[at]).norm or is_handle(word.form):
+            return False
+        is_particle = word.form in _PARTICLES and at + 1 < len(words) and words[at + 1].upos == "PROPN"
         is_acronym = word.upos == "NOUN" and word.norm.isupper()
         is_title = clauses.spellings[at] in clauses.cues.titles
-        return bool(word.norm and (word.upos == "PROPN" or is_particle or is_acronym) and not is_title)
+        return (word.upos == "PROPN" or is_particle or is_acronym) and not is_title
 
-    for at, word in enumerate(words):
-        if is_name(at) and not is_handle(word.form):
-            start = word.start if start is None else start
-            # A handle is a whole name, and a hashtag can only end one.
-            if (
-                word.form[0] == "#"
-                or at + 1 == len(words)
-                or not is_name(at + 1)
-                or is_handle(words[at + 1].form)
-            ):
-                name = text[start : word.end]
-                yield Mention(start=start, end=word.end, text=name, kind="name", entity=name.replace("#", ""))
-                start = None
+    for at in filter(is_name, range(len(words))):
+        start, end = words[at].start if start is None else start, words[at].end
+        # A handle is a whole name, and a hashtag can only end one.
+        if words[at].form[0] == "#" or not is_name(at + 1):
+            name = text[start:end]
+            yield Mention(start=start, end=end, text=name, kind="name", entity=name.replace("#", ""))
+            start = None

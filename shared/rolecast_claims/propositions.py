@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from rolecast_claims.attribution import Attribution
 from rolecast_claims.clauses import Clauses, span_of, verb_of
-from rolecast_claims.participants import participant_roles
 from rolecast_claims.record import Filler, Governor, PredicateKind, Proposition
 from rolecast_claims.translation import english_lemma, english_words
-from rolecast_claims.voices import Voice, Voices, pronoun_at
-from rolecast_core.document import Document, Frame, Polarity
+from rolecast_claims.voices import Voice, Voices
+from rolecast_core.document import Argument, Document, Frame
+from rolecast_core.rolesets import participant_roles
 
 _NO_ATTRIBUTION = Attribution()
 _KINDS: dict[str, PredicateKind] = {"NOUN": "noun", "PROPN": "noun", "ADJ": "adjective"}
@@ -32,13 +32,9 @@ def held_propositions(document: Document, voices: Voices) -> Iterator[tuple[Prop
             is_nominal = word.upos == "NOUN" and not frame.light_verb and bool(sentence.claims) and not claim
             negations = [each for each in frame.arguments if each.role == "ARGM-NEG"]
             negated = bool(negations) if is_nominal else clauses.is_negated(head)
-            polarity: Polarity = "negative" if negated else "positive"
+            is_negative = negated
             if claim and not any(each.source == "corrected" for each in negations):
-                polarity = (
-                    "positive"
-                    if claim.polarity == "negative" and clauses.is_restricted(head)
-                    else claim.polarity
-                )
+                is_negative = claim.polarity == "negative" and not clauses.is_restricted(head)
             fillers = _fillers(document, voices, clauses, frame)
             actor, targets = participant_roles(frame.roleset)
             filled = [role for role in targets if role in fillers]
@@ -55,7 +51,7 @@ def held_propositions(document: Document, voices: Voices) -> Iterator[tuple[Prop
                 english=None if sentence.doubtful_translation else sentence.english,
                 holder=holder.name if holder else None,
                 status=claim.status if claim else None,
-                polarity=polarity,
+                polarity="negative" if is_negative else "positive",
                 tense=claim.tense if claim and claim.status == "asserted" else None,
                 speaker=None if speaker.is_pronoun else speaker.name,
                 quoted=speaker.is_quoted,
@@ -83,22 +79,18 @@ def held_propositions(document: Document, voices: Voices) -> Iterator[tuple[Prop
 
 
 def _fillers(document: Document, voices: Voices, clauses: Clauses, frame: Frame) -> dict[str, Filler]:
-    clause = clauses.head(verb_of(frame))
-
-    def filler(
-        head: int, span: range, start: int, end: int, english: str | None, cut_off: bool = False
-    ) -> Filler:
+    def filler(head: int, span: range, start: int, end: int, argument: Argument | None = None) -> Filler:
         entities, word = voices.entities(clauses, head, span), clauses.words[head]
         return Filler(
             text=document.text[start:end],
             start=start,
             end=end,
-            cut_off=cut_off,
+            cut_off=bool(argument and argument.cut_off),
             lemma=word.lemma,
-            english=english,
+            english=english_words(argument, frame, clauses.sentence, document.lang) if argument else None,
             entity=entities[0] if entities else None,
             entities=tuple(entities),
-            pronoun=word.upos == "PRON" or pronoun_at(clauses, head) in clauses.cues.me,
+            pronoun=word.upos == "PRON" or clauses.pronoun(head) in clauses.cues.me,
         )
 
     fillers = {}
@@ -106,17 +98,14 @@ def _fillers(document: Document, voices: Voices, clauses: Clauses, frame: Frame)
     for each in frame.arguments:
         seen[each.role] += 1
         role = each.role if seen[each.role] == 1 else f"{each.role}-{seen[each.role]}"
-        english = english_words(each, frame, clauses.sentence, document.lang)
-        fillers[role] = filler(each.head.word - 1, span_of(each), each.start, each.end, english, each.cut_off)
+        fillers[role] = filler(each.head.word - 1, span_of(each), each.start, each.end, each)
     # The one called on is the actor of an imperative.
-    actor = participant_roles(frame.roleset)[0]
-    if actor not in fillers and "Mood=Imp" in clauses.words[verb_of(frame)].feats:
-        for at in clauses.tree.children(clause, "vocative")[:1]:
-            span = range(min(phrase := clauses.tree.subtree(at)), max(phrase) + 1)
-            if span := clauses.tree.without_outer_punctuation(span):
-                fillers[actor] = filler(
-                    at, span, clauses.words[span[0]].start, clauses.words[span[-1]].end, None
-                )
+    actor, verb = participant_roles(frame.roleset)[0], verb_of(frame)
+    if actor not in fillers and "Mood=Imp" in clauses.words[verb].feats:
+        for at in clauses.children(clauses.head(verb), "vocative")[:1]:
+            phrase = clauses.subtree(at)
+            if span := clauses.without_outer_punctuation(range(min(phrase), max(phrase) + 1)):
+                fillers[actor] = filler(at, span, clauses.words[span[0]].start, clauses.words[span[-1]].end)
     return fillers
 
 

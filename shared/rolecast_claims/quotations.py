@@ -11,6 +11,7 @@ from rolecast_claims.names import is_handle
 from rolecast_core.document import Word
 
 _CLOSERS = {"«": "»", "“": "”", '"': '"'}
+_SEPARATORS = frozenset(",(-–—.")
 _LONGEST_SCARE_QUOTE = 2
 """Words. So few, within a sentence, mark a doubt or a title and are not someone's speech."""
 
@@ -26,6 +27,9 @@ class Quotation:
     beside: tuple[Word, ...]
     """The words that touch it, past punctuation: the one after it, then the one before."""
 
+    def __contains__(self, offset: int) -> bool:
+        return self.start <= offset < self.end
+
 
 def retweets(words: Sequence[Word]) -> list[Word]:
     """The handle of each "RT @x"."""
@@ -35,6 +39,11 @@ def retweets(words: Sequence[Word]) -> list[Word]:
         for at, form in enumerate(forms)
         if (form in ("RT", "MT") or (form == "rt" and forms[at + 2] == ":")) and is_handle(forms[at + 1])
     ]
+
+
+def retweeted_at(retweeted: Sequence[Word], offset: int) -> str | None:
+    """The account whose words stand there."""
+    return next((each.form[1:] for each in reversed(retweeted) if each.start < offset), None)
 
 
 def addressee(words: Sequence[Word], retweeted: Sequence[Word]) -> Word | None:
@@ -51,9 +60,7 @@ def quotations(words: Sequence[Word], retweeted: Sequence[Word]) -> list[Quotati
     found = []
     for first, last in sorted(marks):
         before = [word for word in words[max(first - 2, 0) : first] if word not in retweeted]
-        after = [
-            word for word in words[last + 1 : last + 3] if word.form not in (",", "(", "-", "–", "—", ".")
-        ]
+        after = [word for word in words[last + 1 : last + 3] if word.form not in _SEPARATORS]
         has_colon = bool(before) and before[-1].form == ":"
         is_bare = bool(spoken) and first <= spoken[0] and spoken[-1] <= last
         is_set_off = not first or has_colon or any(word.form == "," for word in words[last + 1 : last + 2])
@@ -62,9 +69,8 @@ def quotations(words: Sequence[Word], retweeted: Sequence[Word]) -> list[Quotati
             # “@x: …” is how a tweet used to be quoted.
             if last - first > 2 and is_handle(words[first + 1].form) and words[first + 2].form == ":":
                 heading = words[first + 1]
-            found.append(
-                Quotation(words[first].start, words[last].end, is_bare, heading, (*after[:1], *before[-1:]))
-            )
+            beside = (*after[:1], *before[-1:])
+            found.append(Quotation(words[first].start, words[last].end, is_bare, heading, beside))
     return found
 
 

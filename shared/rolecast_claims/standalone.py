@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from rolecast_claims.quotations import retweets
+from rolecast_claims.quotations import retweeted_at, retweets
 from rolecast_core.document import Claim, Document, EntityType, Frozen, Holder, Mention, Sentence, Word
 
 
@@ -24,12 +24,9 @@ def standalone(document: Document, sentence: Sentence) -> dict[str, list[dict[st
     """A holder is spelt out, and so is the one retweeted, since either may be in another sentence."""
     retweeted = retweets([word for each in document.sentences for word in each.words])
 
-    def writer(offset: int) -> str | None:
-        return next((each.form[1:] for each in reversed(retweeted) if each.start < offset), None)
-
     def spelt_out(claim: Claim) -> Claim:
         holder = claim.holder
-        if holder is None and (name := writer(sentence.words[claim.word - 1].start)):
+        if holder is None and (name := retweeted_at(retweeted, sentence.words[claim.word - 1].start)):
             holder = Holder(entity=name)
         elif holder and holder.start is not None:
             holder = Holder(entity=holder.entity, text=document.text[holder.start : holder.end])
@@ -38,14 +35,10 @@ def standalone(document: Document, sentence: Sentence) -> dict[str, list[dict[st
     mentions = []
     for each in document.mentions:
         if ids := [word.id for word in sentence.words if each.start <= word.start < each.end]:
-            source = writer(each.start) if each.is_author else None
+            source = retweeted_at(retweeted, each.start) if each.is_author else None
             fields = each.model_dump() | ({"entity": source, "is_author": False} if source else {})
             mentions.append(WordMention.model_validate(fields | {"words": (ids[0], ids[-1])}))
-    found: dict[str, Sequence[Frozen]] = {
-        "claims": list(map(spelt_out, sentence.claims)),
-        "mentions": mentions,
-    }
     return {
-        name: [each.model_dump(mode="json", exclude_none=True) for each in some]
-        for name, some in found.items()
+        name: [each.model_dump(mode="json", exclude_none=True) for each in found]
+        for name, found in (("claims", map(spelt_out, sentence.claims)), ("mentions", mentions))
     }

@@ -2,13 +2,14 @@
 
 import hashlib
 from collections.abc import Iterator
+from itertools import product
 from typing import Any, NamedTuple
 
 from rolecast_claims.attribution import Attribution, name_key
 from rolecast_claims.clauses import Clauses
 from rolecast_claims.propositions import held_propositions
 from rolecast_claims.record import Filler, Proposition
-from rolecast_claims.voices import Voices, pronoun_at
+from rolecast_claims.voices import Voices
 from rolecast_core.document import Document
 
 SOMEONE = "(someone)"
@@ -28,16 +29,14 @@ def rows_of(document: Document, attribution: Attribution) -> dict[str, list[dict
     wording = name_key("".join(word for word in said.split() if not word.startswith("http")))
     names = [(each.entity or each.text, each.type) for each in voices.mentions if each.kind == "name"]
     names += [(name, None) for name in (document.author, *(each.form for each in voices.retweeted)) if name]
+    columns = {name: str(cell) for name, cell in document.meta.items() if isinstance(cell, str | int | float)}
     text = {
         # Read back from CoNLL-U, each sentence is a document.
         "id": str(document.meta.get("newdoc id", document.id)),
         "date": document.date,
         "wording": hashlib.blake2b(wording.encode(), digest_size=8).hexdigest(),
         "text": document.text,
-        "columns": {
-            name: str(value) for name, value in document.meta.items() if isinstance(value, str | int | float)
-        }
-        | ({"author": voices.author} if voices.author else {}),
+        "columns": columns | ({"author": voices.author} if voices.author else {}),
     }
     return {
         "texts": [text],
@@ -58,13 +57,13 @@ def _statements(document: Document, voices: Voices) -> Iterator[dict[str, Any]]:
         source = claim.holder if claim else None
         if source and source.start is not None and source.end is not None:
             marks.append(("holder", source.start, source.end))
+        is_stated = source and (source.start is not None or source.entity or source.text)
         shared = {
             "start": proposition.start,
             "holder": holder and (holder.name or (SOMEONE if holder.is_quoted else None)),
             "holder_named": bool(holder and holder.name and holder.is_named),
-            "tag": None
-            if source and (source.start is not None or source.entity or source.text)
-            else voices.tag_beside(proposition.start),
+            "tag": None if is_stated else voices.tag_beside(proposition.start),
+            "lemma": _act(proposition, fillers.get("target"), clauses),
             **{field: getattr(proposition, field) for field in ("roleset", "status", "polarity", "tense")},
             "confidence": min(proposition.confidence, proposition.claim_confidence or 1),
             "sentence": [sentence.start, sentence.end],
@@ -73,25 +72,22 @@ def _statements(document: Document, voices: Voices) -> Iterator[dict[str, Any]]:
         # The "je" of "le maire" is no more a name than he is.
         words_used = holder.name if holder and not holder.is_named else None
         actors, targets = (_parties(fillers.get(part), clauses, document.text, words_used) for part in roles)
-        shared["lemma"] = _act(proposition, fillers.get("target"), clauses)
-        for actor in actors:
-            for target in targets:
-                # "C'est grave" and "il est temps" are about nobody.
-                if actor.name or target.is_named or (target.name and proposition.roleset != "be.01"):
-                    yield shared | {
-                        **{"actor": actor.name, "actor_named": actor.is_named},
-                        **{"target": target.name, "target_named": target.is_named},
-                    }
+        for (actor, actor_named), (target, target_named) in product(actors, targets):
+            # "C'est grave" and "il est temps" are about nobody.
+            if actor or target_named or (target and proposition.roleset != "be.01"):
+                named = {"actor_named": actor_named, "target_named": target_named}
+                yield shared | named | {"actor": actor, "target": target}
 
 
 def _act(proposition: Proposition, target: Filler | None, clauses: Clauses) -> str:
     """With a word without which the row would mislead: "voter contre", "être avec", "virodh karna"."""
     if host := proposition.arguments.get("ARGM-PRX"):
         return f"{host.lemma.lower()} {proposition.lemma}"
+    is_causative = proposition.lemma in clauses.cues.causatives
     for word in clauses.words:
         is_marker = target and word.start == target.start and word.upos == "ADP"
-        is_telling = word.lemma in ("contre", "against") or proposition.roleset == "be.01"
-        is_caused = proposition.lemma == "faire" and word.start == proposition.end + 1 and word.upos == "VERB"
+        is_telling = word.lemma in clauses.cues.against or proposition.roleset == "be.01"
+        is_caused = is_causative and word.start == proposition.end + 1 and word.upos == "VERB"
         if (is_marker and is_telling) or is_caused:
             return f"{proposition.lemma} {word.lemma.lower()}"
     return proposition.lemma
@@ -99,38 +95,28 @@ def _act(proposition: Proposition, target: Filler | None, clauses: Clauses) -> s
 
 def _parties(filler: Filler | None, clauses: Clauses, text: str, words_used: str | None) -> list[_Party]:
     """Its names, or else its noun with the words that complete it: "pouvoir d'achat"."""
-    inside = [
-        at for at, word in enumerate(clauses.words) if filler and filler.start <= word.start < filler.end
-    ]
+    words = clauses.words
+    inside = [at for at, word in enumerate(words) if filler and filler.start <= word.start < filler.end]
     if not filler or not inside:
         return [_Party()]
-    head = next((at for at in inside if clauses.words[at].lemma == filler.lemma), inside[0])
-    word, tree = clauses.words[head], clauses.tree
+    head = next((at for at in inside if words[at].lemma == filler.lemma), inside[0])
     # "Macron nous ment" is not about the speaker alone.
-    if (pronoun := pronoun_at(clauses, head)) in clauses.cues.us:
+    if (pronoun := clauses.pronoun(head)) in clauses.cues.us:
         return [_Party(pronoun)]
     if filler.entities:
         return [_Party(name, name != words_used) for name in filler.entities]
-    is_clause = any(at in inside for at in tree.children(head, "cop"))
-    is_participle = "VerbForm=Part" in word.feats and bool(tree.children(head, "cop"))
-    if (
-        not (word.upos in ("NOUN", "PROPN", "ADJ") or is_participle)
-        or is_clause
-        or filler.cut_off
-        or len(word.form) < 2
-    ):
+    word, copulas = words[head], clauses.children(head, "cop")
+    is_nominal = word.upos in ("NOUN", "PROPN", "ADJ") or ("VerbForm=Part" in word.feats and copulas)
+    is_clause = any(at in inside for at in copulas)
+    if not is_nominal or is_clause or filler.cut_off or len(word.form) < 2:
         return [_Party()]
     last = head
-    for at in tree.children(head, "amod", "nmod", "flat", "fixed", "compound"):
-        between = clauses.words[last + 1 : at]
-        if (
-            last < at <= inside[-1]
-            and len(between) <= 2
-            and all(each.deprel in ("case", "det") for each in between)
-        ):
-            last = max([at, *tree.children(at, "flat")])
+    for at in clauses.children(head, "amod", "nmod", "flat", "fixed", "compound"):
+        between = [each.deprel for each in words[last + 1 : at]]
+        if last < at <= inside[-1] and len(between) <= 2 and {"case", "det"}.issuperset(between):
+            last = max([at, *clauses.children(at, "flat")])
             # "La crise sanitaire" is not "la crise".
-            last += last < inside[-1] and last + 1 in tree.children(at, "amod")
+            last += last < inside[-1] and last + 1 in clauses.children(at, "amod")
     noun = word.form if word.upos == "PROPN" else word.form.lower()
-    phrase = noun + text[word.end : clauses.words[last].end]
+    phrase = noun + text[word.end : words[last].end]
     return [_Party(" ".join(phrase.replace("#", "").split()))]

@@ -12,9 +12,8 @@ def english_lemma(frame: Frame, sentence: Sentence) -> str | None:
     if english is None or sentence.english_side is None:
         return by_roleset
     word = sentence.english_side.words[english.predicate.word - 1]
-    if english.roleset == frame.roleset:
-        return word.lemma.lower() if word.upos == "VERB" and "_" not in (by_roleset or "") else by_roleset
-    return word.lemma.lower() if word.upos == "VERB" and frame.source != "model" else by_roleset
+    fits = "_" not in (by_roleset or "") if english.roleset == frame.roleset else frame.source != "model"
+    return word.lemma.lower() if word.upos == "VERB" and fits else by_roleset
 
 
 def english_words(argument: Argument, frame: Frame, sentence: Sentence, lang: TextLang) -> str | None:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from rolecast_claims.attribution import Attribution, name_key
 from rolecast_claims.clauses import Clauses, span_of
-from rolecast_claims.cues import CUES
 from rolecast_claims.names import is_handle, listed_alias, mentions_by_word, mentions_of, referring_words
-from rolecast_claims.quotations import Quotation, addressee, quotations, retweets
+from rolecast_claims.quotations import Quotation, addressee, quotations, retweeted_at, retweets
 from rolecast_core.document import Claim, Document, Word
+from rolecast_core.languages import LANGUAGES
 
 
 class Voice(NamedTuple):
@@ -27,7 +27,7 @@ _PERSONAL_HANDLE = re.compile(r"@[A-Z][a-z]*_?[A-Z][a-z]+")
 class Voices:
     def __init__(self, document: Document, attribution: Attribution) -> None:
         self._text, self._attribution = document.text, attribution
-        self._cues = CUES[document.lang]
+        self._cues = LANGUAGES[document.lang].cues
         self.author = attribution.author(document)
         self.sentences = [Clauses(sentence, self._cues) for sentence in document.sentences]
         self.mentions = mentions_of(document, self.sentences)
@@ -90,38 +90,33 @@ class Voices:
 
     def _entity(self, clauses: Clauses, at: int, span: range) -> str | None:
         word, mention, cues = clauses.words[at], self._mentions[clauses].get(at), clauses.cues
-        pronoun, quotation = pronoun_at(clauses, at), self._quotation_at(word.start)
-        if (
-            pronoun in cues.me
-            and not quotation
-            and (writer := self._writer(word.start)) == self.speaker(clauses, at)
-        ):
+        pronoun, quotation = clauses.pronoun(at), self._quotation_at(word.start)
+        writer = self._writer(word.start)
+        if pronoun in cues.me and not quotation and self.speaker(clauses, at) == writer:
             return writer.name
         if mention and mention.entity and not mention.is_author:
             return self._attribution.entity(mention.entity)
         if is_handle(word.form):
             return self._attribution.entity(word.form)
         if mention and mention.is_author:
-            return ((quotation and self._tagged(quotation)) or self._writer(word.start)).name
+            return ((quotation and self._tagged(quotation)) or writer).name
         if pronoun in cues.me or pronoun in cues.us:
             voice = self.speaker(clauses, at)
             # With no quotation marks, another's claim may be in the author's words: "selon X, nous mentons".
-            is_theirs = (quotation or voice == self._writer(word.start)) and not voice.is_pronoun
+            is_theirs = (quotation or voice == writer) and not voice.is_pronoun
             return voice.name if is_theirs and (voice.is_named or pronoun in cues.me) else None
         if pronoun in cues.you and self._addressee and not quotation:
             return self._attribution.entity(self._addressee.form)
         if mention and mention.kind == "name":
             return self._attribution.entity(mention.text)
-        return (
-            listed_alias(clauses, at, span, self._attribution) if at in span and word.upos != "PRON" else None
-        )
+        return listed_alias(clauses, at, span, self._attribution)
 
     def _writer(self, offset: int) -> Voice:
-        source = next((each for each in reversed(self.retweeted) if each.start < offset), None)
-        return Voice(self._attribution.entity(source.form)) if source else Voice(self.author, is_quoted=False)
+        account = retweeted_at(self.retweeted, offset)
+        return Voice(self._attribution.entity(account)) if account else Voice(self.author, is_quoted=False)
 
     def _quotation_at(self, offset: int) -> Quotation | None:
-        return next((each for each in reversed(self._quotations) if each.start <= offset < each.end), None)
+        return next((each for each in reversed(self._quotations) if offset in each), None)
 
     def _tagged(self, quotation: Quotation) -> Voice | None:
         """By a handle or a hashtag that the models did not read. An unknown one may be a topic or a venue."""
@@ -147,40 +142,24 @@ class Voices:
 
     def _named_by(self, word: Word | None, *, last: bool = False) -> Voice | None:
         """A name that is no verb's subject, nor a preposition's object, nor a hashtag at the end."""
-        for clauses in self.sentences:
-            if word and word in clauses.words and not (last and word.form[0] == "#"):
-                at = word.id - 1
-                phrase = [at, word.head - 1] if word.deprel.startswith("flat") else [at]
-                is_bound = any(clauses.tree.children(each, "case") for each in phrase) or (
-                    last and word.deprel == "nsubj"
-                )
-                if (
-                    word.upos != "PRON"
-                    and not is_bound
-                    and (name := self._entity(clauses, at, range(at, at + 1)))
-                ):
-                    return Voice(name)
-        return None
+        if word is None or word.upos == "PRON" or (last and (word.form[0] == "#" or word.deprel == "nsubj")):
+            return None
+        clauses, at = next(each for each in self.sentences if word in each.words), word.id - 1
+        phrase = [at, word.head - 1] if word.deprel.startswith("flat") else [at]
+        if any(clauses.children(each, "case") for each in phrase):
+            return None
+        name = self._entity(clauses, at, range(at, at + 1))
+        return Voice(name) if name else None
 
     def _sayer(self, quotation: Quotation) -> Voice | None:
-        def is_inside(offset: int) -> bool:
-            return quotation.start <= offset < quotation.end
-
         for clauses in self.sentences:
             for head, frame in clauses.frames.items():
-                subject = clauses.subject(head)
-                says_it = any(each.role == "ARG1" and is_inside(each.head.start) for each in frame.arguments)
-                if subject and says_it and not is_inside(frame.predicate.start):
+                said = (each.head.start for each in frame.arguments if each.role == "ARG1")
+                says_it = frame.predicate.start not in quotation and any(at in quotation for at in said)
+                if says_it and (subject := clauses.subject(head)):
                     at = subject.head.word - 1
                     if names := self.entities(clauses, at, span_of(subject)):
                         return Voice(names[0])
-                    return (
-                        _SOMEONE if clauses.words[at].upos == "PRON" else Voice(subject.text, is_named=False)
-                    )
+                    is_pronoun = clauses.words[at].upos == "PRON"
+                    return _SOMEONE if is_pronoun else Voice(subject.text, is_named=False)
         return None
-
-
-def pronoun_at(clauses: Clauses, at: int) -> str:
-    """Chat spelling such as "chui" holds the pronoun and its verb."""
-    is_noun = clauses.words[at].upos in ("PROPN", "NOUN")
-    return "" if is_noun else clauses.spellings[at].lstrip("-").partition(" ")[0]

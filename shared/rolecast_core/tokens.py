@@ -31,8 +31,8 @@ _LETTERS = rf"[\p{{L}}\p{{Nd}}]{_LETTER}*(?:{_INVISIBLE}{{1,3}}{_LETTER}+)*"
 # Names and quotations cross languages, so every language's abbreviations and elisions hold in any text.
 _WRITINGS = [language.writing for language in LANGUAGES.values()]
 _ABBREVIATIONS = "|".join(pattern for writing in _WRITINGS for pattern in writing.abbreviations)
-_ELIDED = "|".join(writing.elision.joined for writing in _WRITINGS if writing.elision)
-_LOOSELY_ELIDED = "|".join(writing.elision.loose for writing in _WRITINGS if writing.elision)
+_ELIDED = "|".join(writing.elided for writing in _WRITINGS if writing.elided)
+_LOOSELY_ELIDED = "|".join(writing.loosely_elided for writing in _WRITINGS if writing.loosely_elided)
 _ENDINGS = "|".join(writing.inclusive_ending for writing in _WRITINGS if writing.inclusive_ending)
 _TOKEN = regex.compile(
     rf"""

@@ -34,6 +34,16 @@ class Tree:
             if not relations or self.relation(child) in relations or self.words[child].deprel in relations
         ]
 
+    def is_verb(self, position: int) -> bool:
+        return self.words[position].upos in ("VERB", "AUX")
+
+    def is_relative_pronoun(self, position: int) -> bool:
+        return "PronType=Rel" in self.words[position].feats
+
+    def is_finite(self, clause: int) -> bool:
+        verbs = (clause, *self.children(clause, "aux", "cop"))
+        return any("VerbForm=Fin" in self.words[at].feats for at in verbs)
+
     def subtree(self, position: int) -> set[int]:
         reached = [position]
         for parent in reached:

@@ -35,11 +35,8 @@ def _best_forest(arcs: Scores) -> list[int]:
         leaving = kept[:, inside]
         contractions.append((heads, inside, outside, entering.argmax(axis=0), leaving.argmax(axis=1)))
         arcs = np.full((len(outside) + 1,) * 2, -np.inf)
-        arcs[:-1, :-1], arcs[-1, :-1], arcs[:-1, -1] = (
-            kept[:, outside],
-            entering.max(axis=0),
-            leaving.max(axis=1),
-        )
+        arcs[:-1, :-1] = kept[:, outside]
+        arcs[-1, :-1], arcs[:-1, -1] = entering.max(axis=0), leaving.max(axis=1)
         heads = arcs.argmax(axis=1)
     for expanded, inside, outside, entries, exits in reversed(contractions):
         to_cycle = heads[:-1] == len(outside)

@@ -15,11 +15,8 @@ _NEARBY = 4
 def clean(tokens: Sequence[Token], lang: Lang) -> list[str]:
     """One spelling for each token of a document, empty where the token is noise."""
     words = spell(tokens, lang)
-    noise = {
-        *_leading_noise(tokens, words, lang),
-        *_topic_tags(tokens, words, lang),
-        *_trailing_noise(tokens, words, lang),
-    }
+    rules = (_leading_noise, _topic_tags, _trailing_noise)
+    noise = {position for rule in rules for position in rule(tokens, words, lang)}
     return ["" if position in noise else word for position, word in enumerate(words)]
 
 
@@ -70,11 +67,8 @@ def _trailing_noise(tokens: Sequence[Token], words: Sequence[str], lang: Lang) -
     while start and tokens[start - 1].kind in ("link", "emoji", "mention", "hashtag"):
         start -= 1
     noise = []
-    if (
-        start > 2
-        and tokens[start - 1].form in ("…", "...")
-        and tokens[start - 2].end == tokens[start - 1].start
-    ):
+    is_attached = start > 2 and tokens[start - 2].end == tokens[start - 1].start
+    if is_attached and tokens[start - 1].form in ("…", "..."):
         last = words[start - 2]
         # People trail off with three dots too, so there it takes a link to show an export's cut.
         is_export = tokens[start - 1].form == "…" or any(token.kind == "link" for token in tokens[start:])

@@ -3,25 +3,16 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from rolecast_core.document import Claim, Holder, Mention, Word
+from rolecast_core.languages import LANGUAGES
 from rolecast_core.stages import Encoding
 from rolecast_core.tree import Tree
-from rolecast_models.discourse_labels import (
-    AUTHOR,
-    FIRST_WORD,
-    NAME_TYPES,
-    NOBODY,
-    PASSAGE_WORDS,
-    STANDINGS,
-    marks_of,
-)
+from rolecast_models.discourse_labels import AUTHOR, FIRST_WORD, NOBODY, PASSAGE_WORDS, STANDINGS, marks_of
 from rolecast_models.feeds import Array, VisibleWords, by_length, layout
 from rolecast_models.model import Model
 from rolecast_parser.names import Name, fullest_names, tagged_spans
@@ -33,7 +24,7 @@ _WORDS_AT_ONCE = 2048
 _SLIGHT = 0.01
 _SURE_REFERENT = 0.5
 _LONGEST_DESCRIPTION = 10
-_PLACING = ("sur", "à", "en", "via")
+_NOMINAL = ("NOUN", "PROPN", "PRON")
 
 Discourse = tuple[tuple[Mention, ...], tuple[tuple[Claim, ...], ...]]
 """A document's mentions, and each sentence's claims."""
@@ -47,11 +38,19 @@ class ParsedSentence(NamedTuple):
     encoding: Encoding
 
 
-class _Scores(NamedTuple):
-    """The heads' answers for a passage's words, the first of which is `start` in its document."""
-
+class _Passage(NamedTuple):
+    document: int
     start: int
     repeated: int
+    marks: list[int]
+    sentences: Sequence[ParsedSentence]
+
+
+class _Scores(NamedTuple):
+    """The heads' answers for a passage's new words. Its pointers count from the document's row `start`."""
+
+    start: int
+    rows: range
     names: Array
     standings: Array
     negative: Array
@@ -59,151 +58,107 @@ class _Scores(NamedTuple):
     referents: Array
 
 
-def read_discourse(
-    model: Model, documents: Sequence[tuple[str, Sequence[ParsedSentence]]]
-) -> list[Discourse]:
-    passages = []
-    for number, (text, sentences) in enumerate(documents):
-        marks = list(marks_of([each.words for each in sentences], text))
-        starts = [0, *accumulate(len(each.visible.positions) for each in sentences)]
-        for first, new, end in _passages(starts):
-            own_marks, repeated = marks[starts[first] : starts[end]], starts[new] - starts[first]
-            passages.append((number, starts[first], repeated, own_marks, sentences[first:end]))
-    scores: list[list[_Scores]] = [[] for _ in documents]
-    for length, group in by_length([len(each[3]) for each in passages], _LENGTH_STEP, _WORDS_AT_ONCE):
+def read_discourse(model: Model, texts: Sequence[tuple[str, Sequence[ParsedSentence]]]) -> list[Discourse]:
+    passages = [each for number, text in enumerate(texts) for each in _passages(number, *text)]
+    scores: list[list[_Scores]] = [[] for _ in texts]
+    for length, group in by_length([len(each.marks) for each in passages], _LENGTH_STEP, _WORDS_AT_ONCE):
         members = [passages[at] for at in group]
-        sentences = [sentence for each in members for sentence in each[4]]
-        inputs = model.head_inputs(
-            [each.visible for each in sentences], [each.encoding for each in sentences]
-        )
-        all_marks = np.array([mark for each in members for mark in each[3]], np.int64)
-        padding = layout([len(each[3]) for each in members], length)
+        parsed = [sentence for each in members for sentence in each.sentences]
+        inputs = model.head_inputs([each.visible for each in parsed], [each.encoding for each in parsed])
+        all_marks = np.array([mark for each in members for mark in each.marks], np.int64)
+        padding = layout([len(each.marks) for each in members], length)
         outputs, row = model.engine.run("discourse.read", *inputs, all_marks, *padding), 0
         for number, start, repeated, marks, _ in members:
             own = (each[row + repeated : row + len(marks)] for each in outputs)
-            scores[number].append(_Scores(start, repeated, *own))
+            scores[number].append(_Scores(start, range(start + repeated, start + len(marks)), *own))
             row += len(marks)
-    return [
-        _Document(text, sentences, sorted(own, key=lambda each: each.start + each.repeated)).read()
-        for (text, sentences), own in zip(documents, scores, strict=True)
-    ]
+    return [_Document(*text).read(own) for text, own in zip(texts, scores, strict=True)]
 
 
-def _passages(starts: Sequence[int]) -> Iterator[tuple[int, int, int]]:
-    """The first sentence of each, its first new one, and one past its last."""
+def _passages(document: int, text: str, sentences: Sequence[ParsedSentence]) -> Iterator[_Passage]:
+    """Each runs from the sentence `first` to `end`, and those from `new` on are in no earlier one."""
+    marks = list(marks_of([each.words for each in sentences], text))
+    starts = [0, *accumulate(len(each.visible.positions) for each in sentences)]
     first = new = 0
-    while new < len(starts) - 1:
+    while new < len(sentences):
         end, room = new + 1, _NEW_WORDS if new else PASSAGE_WORDS
-        while end < len(starts) - 1 and starts[end + 1] - starts[new] <= room:
+        while end < len(sentences) and starts[end + 1] - starts[new] <= room:
             end += 1
         while first < new and starts[end] - starts[first] > PASSAGE_WORDS:
             first += 1
-        yield first, new, end
+        start = starts[first]
+        yield _Passage(document, start, starts[new] - start, marks[start : starts[end]], sentences[first:end])
         new = end
 
 
-@dataclass
 class _Document:
     """A row is a visible word, counted over the whole document."""
 
-    text: str
-    sentences: Sequence[ParsedSentence]
-    scores: Sequence[_Scores]
+    def __init__(self, text: str, sentences: Sequence[ParsedSentence]) -> None:
+        self._text, self._sentences = text, sentences
+        self._words = [each.words[position] for each in sentences for position in each.visible.positions]
+        self._sentence_of = [at for at, each in enumerate(sentences) for _ in each.visible.positions]
+        self._trees: dict[int, Tree] = {}
+        self._mentions: dict[int, Mention] = {}
 
-    @cached_property
-    def _places(self) -> list[tuple[int, int]]:
-        return [
-            (at, position) for at, each in enumerate(self.sentences) for position in each.visible.positions
-        ]
-
-    @cached_property
-    def _words(self) -> list[Word]:
-        return [self.sentences[at].words[position] for at, position in self._places]
-
-    def read(self) -> Discourse:
-        if not self.scores:
-            return (), tuple(() for _ in self.sentences)
-        mentions = self._names()
-        for scores in self.scores:
-            may_refer = np.flatnonzero(scores.referents[:, NOBODY] < np.log(1 - _SURE_REFERENT))
-            for at in may_refer.tolist():
-                if (row := scores.start + scores.repeated + at) not in mentions:
-                    mentions |= self._referring(row, _tally(scores.referents[at], scores.start, mentions))
-        mentions = self._titles(mentions) | mentions
-        claims: list[list[Claim]] = [[] for _ in self.sentences]
-        for scores in self.scores:
-            for at in range(len(scores.names)):
-                word = self._words[row := scores.start + scores.repeated + at]
-                if _heads_a_claim(word) or word.deprel == "root":
-                    claims[self._places[row][0]].append(self._claim(word, scores, at, mentions))
-        in_order = {each.start: each for _, each in sorted(mentions.items())}
+    def read(self, passages: Sequence[_Scores]) -> Discourse:
+        passages = sorted(passages, key=lambda each: each.rows.start)
+        if passages:
+            self._find_names(np.concatenate([each.names for each in passages]))
+        for scores in passages:
+            for at in np.flatnonzero(scores.referents[:, NOBODY] < np.log(1 - _SURE_REFERENT)).tolist():
+                if scores.rows[at] not in self._mentions:
+                    probability, target, _ = self._tally(scores.referents[at], scores.start)[0]
+                    if probability >= _SURE_REFERENT:
+                        self._mentions |= self._referring(scores.rows[at], target)
+        self._mentions = self._titles() | self._mentions
+        claims: list[list[Claim]] = [[] for _ in self._sentences]
+        for scores in passages:
+            for at, row in enumerate(scores.rows):
+                if _heads_a_claim(word := self._words[row]) or word.deprel == "root":
+                    claims[self._sentence_of[row]].append(self._claim(word, scores, at))
+        in_order = {each.start: each for _, each in sorted(self._mentions.items())}
         return tuple(in_order.values()), tuple(map(tuple, claims))
 
-    def _names(self) -> dict[int, Mention]:
-        scores, words = np.concatenate([each.names for each in self.scores]), self._words
-        spans = tagged_spans(scores, words, [at for at, _ in self._places])
-        names = [
-            Name(words[start].start, words[end - 1].end, None if kind is None else NAME_TYPES[kind])
-            for start, end, kind in spans
-        ]
-        mentions: dict[int, Mention] = {}
-        for (first, last, _), name, entity in zip(spans, names, fullest_names(names, self.text), strict=True):
-            start, end, kind = name
-            mention = Mention(
-                start=start, end=end, text=self.text[start:end], kind="name", type=kind, entity=entity
-            )
-            mentions |= dict.fromkeys(range(first, last), mention)
-        return mentions
+    def _find_names(self, scores: Array) -> None:
+        words, text = self._words, self._text
+        spans = tagged_spans(scores, words, self._sentence_of)
+        names = [Name(words[first].start, words[last - 1].end, kind) for first, last, kind in spans]
+        for span, (start, end, kind), entity in zip(spans, names, fullest_names(names, text), strict=True):
+            name = Mention(start=start, end=end, text=text[start:end], kind="name", type=kind, entity=entity)
+            self._mentions |= dict.fromkeys(range(span.start, span.end), name)
 
-    def _referring(self, row: int, tally: Sequence[tuple[float, _Target, int]]) -> dict[int, Mention]:
-        word, (probability, target, _) = self._words[row], tally[0]
-        is_pronoun = word.upos == "PRON"
-        if probability < _SURE_REFERENT or not (is_pronoun or word.upos in ("NOUN", "PROPN")):
+    def _referring(self, row: int, target: _Target) -> dict[int, Mention]:
+        upos, named = self._words[row].upos, target if isinstance(target, Mention) else None
+        if not ((named and upos in _NOMINAL) or (target == "author" and upos == "PRON")):
             return {}
         start, end = self._phrase(row, "det", "amod")
-        kind: Literal["pronoun", "description"] = "pronoun" if is_pronoun else "description"
-        text = self.text[start:end]
-        if isinstance(target, Mention):
-            return {
-                row: Mention(
-                    start=start, end=end, text=text, kind=kind, type=target.type, entity=target.entity
-                )
-            }
-        if target == "author" and is_pronoun:
-            return {row: Mention(start=start, end=end, text=text, kind=kind, is_author=True)}
-        return {}
+        mention = Mention(
+            start=start,
+            end=end,
+            text=self._text[start:end],
+            kind="pronoun" if upos == "PRON" else "description",
+            type=named.type if named else None,
+            entity=named.entity if named else None,
+            is_author=not named,
+        )
+        return {row: mention}
 
-    def _titles(self, mentions: dict[int, Mention]) -> dict[int, Mention]:
+    def _titles(self) -> dict[int, Mention]:
         """A noun in apposition to a person's name describes that person, where the pointer is unsure."""
         found: dict[int, Mention] = {}
         rows = None
         for row, word in enumerate(self._words):
             if word.deprel == "appos":
-                rows = rows or {place: at for at, place in enumerate(self._places)}
-                head = rows.get((self._places[row][0], word.head - 1), row)
-                for name, noun in ((row, head), (head, row)):
-                    named = mentions.get(name)
-                    if (
-                        named
-                        and (named.kind, named.type) == ("name", "PER")
-                        and self._words[noun].upos == "NOUN"
-                    ):
-                        found |= self._referring(noun, [(1.0, named, name)])
+                rows = rows or {(self._sentence_of[at], each.id): at for at, each in enumerate(self._words)}
+                head = rows.get((self._sentence_of[row], word.head), row)
+                for name, noun in ((self._mentions.get(row), head), (self._mentions.get(head), row)):
+                    if name and (name.kind, name.type, self._words[noun].upos) == ("name", "PER", "NOUN"):
+                        found |= self._referring(noun, name)
         return found
 
-    def _claim(self, word: Word, scores: _Scores, at: int, mentions: dict[int, Mention]) -> Claim:
-        holder, surely = None, float(np.exp(scores.holders[at, AUTHOR]))
-        if surely < 0.5:
-            answers = _tally(scores.holders[at], scores.start, mentions)
-            tally = [each for each in answers if not self._is_setting(*each[1:])]
-            by_author = sum(probability for probability, target, _ in tally if target == "author")
-            if by_author >= sum(each[0] for each in tally) / 2:
-                surely = by_author
-            else:
-                surely, target, row = next(each for each in tally if each[1] != "author")
-                if isinstance(target, int) and self._words[row].upos not in ("NOUN", "PROPN", "PRON"):
-                    target = "nobody"
-                holder = self._holder(target, row, mentions)
+    def _claim(self, word: Word, scores: _Scores, at: int) -> Claim:
+        holder, surely = self._holder(scores.holders[at], scores.start)
         if not _heads_a_claim(word):
             return Claim(word=word.id, holder=holder, confidence=round(min(surely, 1), 3))
         odds = np.exp(scores.standings[at]).tolist()
@@ -221,37 +176,42 @@ class _Document:
             confidence=round(min(surely, by_status[status], 1 / (1 + math.exp(-abs(negative)))), 3),
         )
 
+    def _holder(self, pointer: Array, offset: int) -> tuple[Holder | None, float]:
+        """None for the author. It comes with its probability."""
+        if (by_author := float(np.exp(pointer[AUTHOR]))) >= 0.5:
+            return None, by_author
+        tally = [each for each in self._tally(pointer, offset) if not self._is_setting(*each[1:])]
+        by_author = sum(probability for probability, target, _ in tally if target == "author")
+        if by_author >= sum(each[0] for each in tally) / 2:
+            return None, by_author
+        surely, target, row = next(each for each in tally if each[1] != "author")
+        if isinstance(target, Mention):
+            return Holder(start=target.start, end=target.end, entity=target.entity), surely
+        if target == "nobody" or self._words[row].upos not in _NOMINAL:
+            return Holder(), surely
+        start, end = self._phrase(row, "det", "amod", "nummod", "nmod", "flat")
+        return Holder(start=start, end=end), surely
+
     def _is_setting(self, target: _Target, row: int) -> bool:
         """A topic or a station, which the pointer takes for a speaker: "Mali : …", "sur @SudRadio : …"."""
         if isinstance(target, str) or (isinstance(target, Mention) and target.type == "PER"):
             return False
-        sentence, at = self._places[row]
-        words = self.sentences[sentence].words
-        tree = Tree(words)
-        at = words[at].head - 1 if words[at].deprel.startswith("flat") else at
+        word, tree = self._words[row], self._tree(row)
+        words, at = tree.words, (word.head if word.deprel.startswith("flat") else word.id) - 1
         if words[at].deprel.startswith("nsubj") or words[at].upos == "PRON":
             return False
         markers = {words[each].norm.lower() for each in tree.children(at, "case", "det")}
         if markers:
-            return not markers.isdisjoint(_PLACING)
+            return not markers.isdisjoint(LANGUAGES[self._sentences[0].visible.lang].cues.placing)
         is_topic = not isinstance(target, Mention) or target.type == "LOC"
         return is_topic and words[at].deprel == "root" and any(each.form == ":" for each in words[at:])
 
-    def _holder(self, target: _Target, row: int, mentions: dict[int, Mention]) -> Holder:
-        if isinstance(target, Mention):
-            return Holder(start=mentions[row].start, end=mentions[row].end, entity=target.entity)
-        if target == "nobody":
-            return Holder()
-        start, end = self._phrase(row, "det", "amod", "nummod", "nmod", "flat")
-        return Holder(start=start, end=end)
-
     def _phrase(self, row: int, *relations: str) -> tuple[int, int]:
         """The offsets of a word with those of its dependents that stand next to it."""
-        sentence, head = self._places[row]
-        words = self.sentences[sentence].words
+        words, head = self._sentences[self._sentence_of[row]].words, self._words[row].id - 1
         first = last = head
         if words[head].upos != "PRON":
-            tree = Tree(words)
+            tree = self._tree(row)
             inside = {at for child in tree.children(head, *relations) for at in tree.subtree(child)}
             inside = inside if len(inside) < _LONGEST_DESCRIPTION else set(tree.children(head, "det"))
             while first - 1 in inside and words[first - 1].upos != "PUNCT":
@@ -262,25 +222,30 @@ class _Document:
         joint = words[first].form.rfind("-") + 1 if words[first].form[0] == "-" else 0
         return words[first].start + joint, words[last].end
 
+    def _tree(self, row: int) -> Tree:
+        if (at := self._sentence_of[row]) not in self._trees:
+            self._trees[at] = Tree(self._sentences[at].words)
+        return self._trees[at]
+
+    def _tally(self, pointer: Array, offset: int) -> list[tuple[float, _Target, int]]:
+        """A pointer's answers, likeliest first, with an entity's mentions as one, at the likeliest."""
+        odds = np.exp(pointer)
+        likely = np.flatnonzero(odds >= min(_SLIGHT, odds.max()))
+        totals: dict[object, tuple[float, _Target, int]] = {}
+        answers = zip(odds[likely].tolist(), likely.tolist(), strict=True)
+        for probability, answer in sorted(answers, reverse=True):
+            row = offset + answer - FIRST_WORD
+            mention = self._mentions.get(row) if answer >= FIRST_WORD else None
+            target: _Target = "nobody" if answer == NOBODY else mention or row
+            if answer == AUTHOR or (mention and mention.is_author):
+                target = "author"
+            key = (target.entity,) if isinstance(target, Mention) else target
+            total, target, row = totals.get(key, (0.0, target, row))
+            totals[key] = total + probability, target, row
+        return sorted(totals.values(), key=lambda each: -each[0])
+
 
 def _heads_a_claim(word: Word) -> bool:
     """A verb or a copula, even one that the parser has made the head of its clause."""
     stands_alone = word.upos == "AUX" and not word.deprel.startswith("aux")
     return word.upos == "VERB" or word.deprel in ("cop", "aux:caus") or stands_alone
-
-
-def _tally(scores: Array, start: int, mentions: dict[int, Mention]) -> list[tuple[float, _Target, int]]:
-    """A pointer's answers, likeliest first, with all the mentions of an entity as one, at the likeliest."""
-    odds = np.exp(scores)
-    likely = np.flatnonzero(odds >= min(_SLIGHT, odds.max()))
-    totals: dict[object, tuple[float, _Target, int]] = {}
-    for probability, answer in sorted(zip(odds[likely].tolist(), likely.tolist(), strict=True), reverse=True):
-        row = start + answer - FIRST_WORD
-        mention = mentions.get(row) if answer >= FIRST_WORD else None
-        target: _Target = "nobody" if answer == NOBODY else mention or row
-        if answer == AUTHOR or (mention and mention.is_author):
-            target = "author"
-        key = (target.entity,) if isinstance(target, Mention) else target
-        total, target, row = totals.get(key, (0.0, target, row))
-        totals[key] = total + probability, target, row
-    return sorted(totals.values(), key=lambda each: -each[0])

@@ -31,9 +31,8 @@ def lemma_and_features(
     if word[:1] == "-" and upos in ("PRON", "ADV"):
         word = word.rpartition("-")[2].removeprefix("t'") or word
     small = LANGUAGES[lang].writing.small_lemmas
-    if lemma := small.get(f"{word}/{upos}") or (
-        upos not in ("NOUN", "VERB", "PROPN", "X") and small.get(word)
-    ):
+    lemma = None if upos in ("NOUN", "VERB", "PROPN", "X") else small.get(word)
+    if lemma := small.get(f"{word}/{upos}", lemma):
         return lemma, bundles[0]
     if upos in ("PROPN", "X", "SYM", "PUNCT") or (upos in ("NOUN", "NUM") and form.isupper()):
         return form, bundles[0]

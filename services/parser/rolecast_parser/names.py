@@ -9,6 +9,7 @@ import numpy as np
 
 from rolecast_core.document import EntityType, Word
 from rolecast_core.word_sets import unaccented
+from rolecast_models.discourse_labels import NAME_TYPES
 from rolecast_models.feeds import Array
 
 _PARTS = re.compile(r"[^\W_]+")
@@ -21,14 +22,12 @@ class Name(NamedTuple):
     type: EntityType | None
 
 
-def tagged_spans(
-    scores: Array, words: Sequence[Word], sentences: Sequence[int]
-) -> list[tuple[int, int, int | None]]:
+def tagged_spans(scores: Array, words: Sequence[Word], sentences: Sequence[int]) -> list[Name]:
     """From log probabilities of `NAME_TAGS`, each name's first word, one past its last, and its type.
 
     A handle is always a name, and a whole one, though the tagger may not know of what.
     """
-    odds, forms = np.exp(scores), [word.form for word in words]
+    odds = np.exp(scores)
     is_name, begins = (odds[:, 0] < 0.5).tolist(), (odds[:, 1::2].sum(1) > odds[:, 2::2].sum(1)).tolist()
     spans: list[list[int]] = []
     for at, word in enumerate(words):
@@ -39,18 +38,14 @@ def tagged_spans(
                 spans[-1][1] += 1
             else:
                 spans.append([at, at + 1])
-    for span in spans:
-        while span[1] > span[0] and _is_link(words[span[1] - 1]):
-            span[1] -= 1
-    return [
-        (
-            start,
-            end,
-            int(odds[start:end, 1:].sum(0).reshape(-1, 2).sum(1).argmax()) if is_name[start] else None,
-        )
-        for start, end in spans
-        if any(map(str.isalpha, "".join(forms[start:end])))
-    ]
+    names = []
+    for start, end in spans:
+        while end > start and _is_link(words[end - 1]):
+            end -= 1
+        if any(map(str.isalpha, "".join(word.form for word in words[start:end]))):
+            by_type = odds[start:end, 1:].sum(0).reshape(-1, 2).sum(1)
+            names.append(Name(start, end, NAME_TYPES[by_type.argmax()] if is_name[start] else None))
+    return names
 
 
 def _is_link(word: Word) -> bool:
@@ -82,15 +77,9 @@ def fullest_names(names: Sequence[Name], text: str) -> list[str]:
                 longer[short].add(key)
         elif name.type and len(words) > 1:
             longer["".join(word[0] for word in words if len(word) > 3).upper()].add(key)
-        is_glossed = (
-            at and text[names[at - 1].end : name.start].strip() == "(" and text.startswith(")", name.end)
-        )
-        if (
-            is_glossed
-            and name.type == names[at - 1].type == "ORG"
-            and spellings[at].isupper()
-            and len(parts[at - 1]) > 1
-        ):
+        is_acronym = at and name.type == names[at - 1].type == "ORG" and spellings[at].isupper()
+        is_gloss = is_acronym and text[names[at - 1].end : name.start].strip() == "("
+        if is_gloss and text.startswith(")", name.end) and len(parts[at - 1]) > 1:
             longer[key.upper()].add(keys[at - 1])
 
     def fullest_of(at: int) -> str:

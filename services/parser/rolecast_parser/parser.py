@@ -1,11 +1,11 @@
 """The parser stage."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice
+from itertools import islice
 
 import numpy as np
 
-from rolecast_core.document import Lang, Word
+from rolecast_core.document import Word
 from rolecast_core.errors import BadInput
 from rolecast_core.stages import Parse, ParseRequest
 from rolecast_core.tokens import whole_token
@@ -38,50 +38,42 @@ class Parser:
         if unknown := {request.lang for request in batch}.difference(self._manifest.languages):
             raise BadInput(f"This parser reads {' and '.join(self._manifest.languages)}, not {min(unknown)}.")
         segmented = [self._segment(request) for request in batch]
-        sentences = [
-            (words, request) for request, (split, _) in zip(batch, segmented, strict=True) for words in split
-        ]
+        sentences = [(words, batch[at]) for at, (split, _) in enumerate(segmented) for words in split]
         starts = range(0, len(sentences), _SENTENCES_AT_ONCE)
         with self._model.turn:
             parsed = (each for at in starts for each in self._parse(sentences[at : at + _SENTENCES_AT_ONCE]))
             documents = [list(islice(parsed, len(split))) for split, _ in segmented]
             read = [at for at, each in enumerate(batch) if each.lang in self._manifest.discourse]
             found = read_discourse(self._model, [(batch[at].text, documents[at]) for at in read])
-        discourses = dict(zip(read, found, strict=True))
-        return [
-            Parse(
-                sentences=tuple(each.words for each in own),
-                flags=flags,
-                encodings=tuple(each.encoding for each in own if request.with_encodings),
-                mentions=discourses.get(at, ((), ()))[0],
-                claims=discourses.get(at, ((), ()))[1],
+        discourses, parses = dict(zip(read, found, strict=True)), []
+        for at, (own, (_, flags)) in enumerate(zip(documents, segmented, strict=True)):
+            words = tuple(each.words for each in own)
+            encodings = tuple(each.encoding for each in own if batch[at].with_encodings)
+            mentions, claims = discourses.get(at, ((), ()))
+            parses.append(
+                Parse(sentences=words, flags=flags, encodings=encodings, mentions=mentions, claims=claims)
             )
-            for at, (request, own, (_, flags)) in enumerate(zip(batch, documents, segmented, strict=True))
-        ]
+        return parses
 
     def _parse(self, sentences: Sequence[tuple[list[BareWord], ParseRequest]]) -> Iterator[ParsedSentence]:
         model, bare = self._model, [words for words, _ in sentences]
         visible = [VisibleWords.of(words, request.lang) for words, request in sentences]
         encodings = model.encodings(visible, inner=any(request.to_align for _, request in sentences))
         tokens = model.vectors(*(each.vectors for each in encodings))
-        verdicts = iter(
-            (model.engine.run("syntax.contractions", tokens)[0] > 0).tolist() if len(tokens) else ()
-        )
+        scores = model.engine.run("syntax.contractions", tokens)[0].tolist() if len(tokens) else []
+        verdicts = (score > 0 for score in scores)
         for at, (words, request) in enumerate(sentences):
             contracted = list(islice(verdicts, len(visible[at].tokens)))
-            if request.words is None and len(
-                split := split_contractions(words, contracted, request.lang)
-            ) > len(words):
+            split = split_contractions(words, contracted, request.lang) if request.words is None else words
+            if len(split) > len(words):
                 bare[at], visible[at] = split, VisibleWords.of(split, request.lang)
         analysed: dict[int, tuple[list[int], list[_Tags]]] = {}
-        for length, group in by_length(
-            [len(each.positions) for each in visible], _LENGTH_STEP, _ARCS_AT_ONCE
-        ):
+        lengths = [len(each.positions) for each in visible]
+        for length, group in by_length(lengths, _LENGTH_STEP, _ARCS_AT_ONCE):
             members = [visible[at] for at in group]
             inputs = model.head_inputs(members, [encodings[at] for at in group])
-            analysed |= dict(
-                zip(group, self._analyse([bare[at] for at in group], members, inputs, length), strict=True)
-            )
+            analyses = self._analyse([bare[at] for at in group], members, inputs, length)
+            analysed.update(zip(group, analyses, strict=True))
         for at, (words, seen, encoding) in enumerate(zip(bare, visible, encodings, strict=True)):
             heads, tags = analysed.get(at) or (_decode_heads(np.zeros((0, 1)), (), words), [])
             if encoding.inner and not sentences[at][1].to_align:
@@ -89,24 +81,16 @@ class Parser:
             yield ParsedSentence(tuple(self._words(words, seen, heads, tags)), seen, encoding)
 
     def _analyse(
-        self,
-        sentences: Sequence[list[BareWord]],
-        visible: Sequence[VisibleWords],
-        inputs: Sequence[Array],
-        length: int,
+        self, bare: list[list[BareWord]], visible: list[VisibleWords], inputs: Sequence[Array], length: int
     ) -> list[tuple[list[int], list[_Tags]]]:
         """Each sentence's heads, and the tags of its visible words."""
         manifest, lengths = self._manifest, [len(each.positions) for each in visible]
-        classes, features, arcs, *ends = self._model.engine.run(
-            "syntax.analyse", *inputs, *layout(lengths, length)[:2]
-        )
-        heads, chosen = [], []
-        for words, seen, scores, start in zip(
-            sentences, visible, arcs, accumulate(lengths, initial=0), strict=False
-        ):
-            count = len(seen.positions)
+        padding = layout(lengths, length)[:2]
+        classes, features, arcs, *ends = self._model.engine.run("syntax.analyse", *inputs, *padding)
+        heads, chosen = [], list[int]()
+        for words, seen, count, scores in zip(bare, visible, lengths, arcs, strict=True):
             heads.append(own := _decode_heads(scores[:count, : count + 1], seen.positions, words))
-            rows = {position + 1: row for row, position in enumerate(seen.positions, start + 1)}
+            rows = {position + 1: row for row, position in enumerate(seen.positions, len(chosen) + 1)}
             chosen += [rows.get(own[position], 0) for position in seen.positions]
         [relations] = self._model.engine.run("syntax.relations", *ends, np.array(chosen, np.int64))
         relations[:, manifest.relations.index("root")] = -np.inf
@@ -126,7 +110,7 @@ class Parser:
     def _words(
         self, words: Sequence[BareWord], visible: VisibleWords, heads: Sequence[int], tags: Sequence[_Tags]
     ) -> Iterator[Word]:
-        lang: Lang = visible.lang
+        lang = visible.lang
         tagged = dict(zip(visible.positions, zip(tags, visible.parts, strict=True), strict=True))
         objects = {heads[at] for at, (each, _) in tagged.items() if each[2] in ("obj", "ccomp")}
         listed = self._model.folder.lexicon.lemmas.get(lang)
@@ -155,9 +139,8 @@ def _noise_tags(form: str) -> _Tags:
 
 def _decode_heads(scores: Array, visible: Sequence[int], words: Sequence[BareWord]) -> list[int]:
     """Noise hangs from the root, which is why a sentence's heads are decoded over all its words."""
-    given = {
-        at: word.given.head for at, word in enumerate(words) if word.given and word.given.head is not None
-    }
+    stated = (word.given.head if word.given else None for word in words)
+    given = {at: head for at, head in enumerate(stated) if head is not None}
     free = list(visible)
     if given or not visible:
         if not all(0 <= head <= len(words) for head in given.values()):

@@ -87,10 +87,7 @@ def _opens_after_break(
     """A line's end, an emoji, a link or an acronym's stop can end a sentence, unless a name goes on."""
     writing, before = LANGUAGES[lang].writing, norms[previous].lower()
     noise = {token.kind for token in tokens[previous + 1 : position]}
-    word, after = norms[position].lower(), "".join(norms[position + 1 : position + 2])
-    is_opener = word in writing.clause_openers and not (
-        after[:1].isupper() and word in writing.function_words
-    )
+    is_opener = opens_clause(norms[position], "".join(norms[position + 1 : position + 2]), lang)
     gap = text[tokens[previous].end : tokens[position].start]
     if before[-1] == ".":
         return is_opener and (before.count(".") > 1 or "\n" in gap)
@@ -100,7 +97,13 @@ def _opens_after_break(
         return is_opener
     is_noun = "NOUN" in word_classes(before, lang) and norms[previous - 1] in writing.function_words
     is_verb = can_be_verb(before, lang) and not is_noun
-    return word in writing.clause_openers or not is_verb
+    return norms[position].lower() in writing.clause_openers or not is_verb
+
+
+def opens_clause(word: str, after: str, lang: Lang) -> bool:
+    """Unlike the "Le" of "Le Goff"."""
+    writing, word = LANGUAGES[lang].writing, word.lower()
+    return word in writing.clause_openers and not (after[:1].isupper() and word in writing.function_words)
 
 
 def _is_wrapped(text: str, start: int) -> bool:

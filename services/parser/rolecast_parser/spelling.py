@@ -59,26 +59,22 @@ def _rejoined(first: str, second: str, lang: Lang) -> str:
 
 
 def _masculine(ending: regex.Match[str]) -> str:
-    return (
-        "s" if ending[0].rstrip(")").endswith("s") and ending.string[ending.start() - 1] not in "sx" else ""
-    )
+    is_plural = ending[0].rstrip(")").endswith("s")
+    return "s" if is_plural and ending.string[ending.start() - 1] not in "sx" else ""
 
 
 def _lower_shouting(words: list[str], lang: Lang) -> list[str]:
     """Models take capitals for names, so ordinary words are lowered while acronyms stay."""
-    lowered = []
+    lowered = list(words)
     for position, word in enumerate(words):
-        if not word.isupper():
-            lowered.append(word)
+        if not word.isupper() or word == "I" or "." in word:
             continue
         neighbours = words[max(position - 1, 0) : position] + words[position + 1 : position + 2]
-        in_run = any(other.isupper() and len(other) > 1 for other in neighbours)
-        if word == "I" or "." in word or not (in_run or len(word) > 3):
-            lowered.append(word)
-        elif knows(word.lower(), lang) or word.lower() in LANGUAGES[lang].writing.clause_openers:
-            lowered.append(word.lower() if position else word.capitalize())
-        else:
-            lowered.append(word.capitalize() if len(word) > 5 else word)
+        if len(word) > 3 or any(other.isupper() and len(other) > 1 for other in neighbours):
+            if knows(word.lower(), lang) or word.lower() in LANGUAGES[lang].writing.clause_openers:
+                lowered[position] = word.lower() if position else word.capitalize()
+            elif len(word) > 5:
+                lowered[position] = word.capitalize()
     return lowered
 
 

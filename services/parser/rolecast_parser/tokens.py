@@ -10,6 +10,7 @@ from rolecast_core.languages import LANGUAGES
 from rolecast_core.languages.description import Dictionary
 from rolecast_core.tokens import Token, find_tokens
 from rolecast_parser.lexicon import can_be_verb, knows, starts_a_word, word_classes
+from rolecast_parser.sentences import opens_clause
 from rolecast_parser.spelling import plain
 
 _HYPHENATION = regex.compile(r"(?<=\p{L})[-‐\u00ad¬](?: ?\r?\n[ \t]*| )(?=\p{L})")
@@ -85,15 +86,11 @@ def _is_abbreviated(text: str, word: Token, stop: Token, lang: Lang) -> bool:
 def _is_label(tokens: Sequence[Token], position: int, lang: Lang) -> bool:
     """Whether a capital and its full stop are no initial. "J. Le Goff" has one, and "M. Il" has none."""
     writing, letter = LANGUAGES[lang].writing, tokens[position].form
-    following, after = [
-        *(plain(each.form, each.kind, lang) for each in tokens[position + 1 : position + 3]),
-        "",
-        "",
-    ][:2]
+    ahead = (plain(each.form, each.kind, lang) for each in tokens[position + 1 : position + 3])
+    following, after = next(ahead, ""), next(ahead, "")
     if not letter.isupper() or not following[:1].isupper() or following.endswith("."):
         return False
     before = tokens[position - 1].form.lower()
     if before in writing.before_letters and (letter == "X." or before not in writing.function_words):
         return letter.lower() not in writing.titles
-    is_name = after[:1].isupper() and following.lower() in writing.function_words
-    return following.lower() in writing.clause_openers and not is_name
+    return opens_clause(following, after, lang)

@@ -18,19 +18,9 @@ _OF_THE_CLAUSE = word_set("nsubj csubj cop aux mark cc advcl parataxis expl disl
 class ClauseTree(Tree):
     """What holds in any language."""
 
-    def is_verb(self, position: int) -> bool:
-        return self.words[position].upos in ("VERB", "AUX")
-
-    def is_relative_pronoun(self, position: int) -> bool:
-        return "PronType=Rel" in self.words[position].feats
-
     def is_causative(self, position: int) -> bool:
         """The treebanks make the "faire" of "faire payer" an auxiliary, but it has a frame of its own."""
         return self.words[position].deprel == "aux:caus"
-
-    def is_finite(self, clause: int) -> bool:
-        verbs = (clause, *self.children(clause, "aux", "cop"))
-        return any("VerbForm=Fin" in self.words[at].feats for at in verbs)
 
     def is_passive(self, clause: int) -> bool:
         """Also a participle that stands alone, as in "l'argent reçu"."""

@@ -17,18 +17,30 @@ def viterbi(scores: Scores, lengths: Sequence[int]) -> list[list[TaggedSpan]]:
     before = np.pad(tags[:, :-1], ((0, 0), (1, 0)))
     is_stray = (tags > 0) & (tags % 2 == 0) & (before != tags) & (before != tags - 1)
     # Most often each token's likeliest tag already makes a path, and no search can better it.
-    doubtful = np.flatnonzero(
-        (is_stray & (np.arange(tags.shape[1]) < np.array(lengths)[:, None])).any(axis=1)
-    )
-    found = _search(scores[doubtful], [lengths[at] for at in doubtful.tolist()]) if len(doubtful) else []
-    searched = dict(zip(doubtful.tolist(), found, strict=True))
-    return [
-        searched[at] if at in searched else _read_off(row[:length])
-        for at, (row, length) in enumerate(zip(tags.tolist(), lengths, strict=True))
-    ]
+    is_real = np.arange(tags.shape[1]) < np.array(lengths)[:, None]
+    doubtful = np.flatnonzero((is_stray & is_real).any(axis=1)).tolist()
+    if doubtful:
+        tags[doubtful] = _search(scores[doubtful], [lengths[at] for at in doubtful])
+    return [_spans(path[:length]) for path, length in zip(tags.tolist(), lengths, strict=True)]
 
 
-def _read_off(tags: list[int]) -> list[TaggedSpan]:
+def _search(scores: Scores, lengths: Sequence[int]) -> list[list[int]]:
+    """Each frame's tags."""
+    best = scores.transpose(1, 2, 0).copy()
+    best[0, 2::2] = -np.inf
+    for before, now in pairwise(best):
+        inside = now[2::2] + np.maximum(before[1::2], before[2::2])
+        now += before.max(axis=0)
+        now[2::2] = inside
+    paths: list[list[int]] = best.argmax(axis=1).T.tolist()
+    for frame, (path, length) in enumerate(zip(paths, lengths, strict=True)):
+        for at in reversed(range(length - 1)):
+            if (tag := path[at + 1]) and tag % 2 == 0:
+                path[at] = tag - (best.item(at, tag - 1, frame) >= best.item(at, tag, frame))
+    return paths
+
+
+def _spans(tags: list[int]) -> list[TaggedSpan]:
     spans = []
     for at, tag in enumerate(tags):
         if tag % 2:
@@ -37,31 +49,6 @@ def _read_off(tags: list[int]) -> list[TaggedSpan]:
                 end += 1
             spans.append((tag // 2, at, end))
     return spans
-
-
-def _search(scores: Scores, lengths: Sequence[int]) -> list[list[TaggedSpan]]:
-    best = scores.transpose(1, 2, 0).copy()
-    best[0, 2::2] = -np.inf
-    for before, now in pairwise(best):
-        inside = now[2::2] + np.maximum(before[1::2], before[2::2])
-        now += before.max(axis=0)
-        now[2::2] = inside
-    likeliest = best.argmax(axis=1).T.tolist()
-    return [_spans(best[:, :, frame], likeliest[frame][:length]) for frame, length in enumerate(lengths)]
-
-
-def _spans(best: Scores, likeliest: list[int]) -> list[TaggedSpan]:
-    spans = []
-    at = len(likeliest) - 1
-    while at >= 0:
-        tag, end = likeliest[at], at + 1
-        while tag and tag % 2 == 0:
-            at -= 1
-            tag -= best.item(at, tag - 1) >= best.item(at, tag)
-        if tag:
-            spans.append((tag // 2, at, end))
-        at -= 1
-    return spans[::-1]
 
 
 def decode(

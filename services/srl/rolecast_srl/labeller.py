@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from rolecast_core.document import Lang
+from rolecast_core.languages import LANGUAGES
 from rolecast_core.rolesets import LIGHT_VERB, NUMBERED_ROLES, allows, rolesets
 from rolecast_core.spans import LEAST_CONFIDENCE, Evoker, RoleSpan, SpanFrame
 from rolecast_core.stages import Analysis, Labelling, LabelRequest, Opinion
@@ -65,6 +66,7 @@ class Labeller:
     def __init__(self, model: Model, lang: Lang) -> None:
         self.models, self._model, self._lang = model.models, model, lang
         self._roles, self._prefix = model.manifest.roles, model.manifest.roles_prefix(lang)
+        self._grammar = LANGUAGES[lang].grammar
         self._calibration = ENGLISH if lang == "en" else model.manifest.calibration
         self._senses = Senses(model.folder.lexicon.rolesets.get(lang, {}), lang)
         self._has_rolesets = lang in model.folder.lexicon.rolesets
@@ -86,8 +88,8 @@ class Labeller:
             senses = [list(self._predicates(sentence, likelihoods, queries)) for sentence in sentences]
             analyses = iter(self._analyses([sense for each in senses for sense in each], rows, as_word))
         return [
-            _labelling(request, self._lang, [(sense, next(analyses)) for sense in each])
-            for request, each in zip(batch, senses, strict=True)
+            self._labelling(sentence, [(sense, next(analyses)) for sense in each])
+            for sentence, each in zip(sentences, senses, strict=True)
         ]
 
     def evidence(self, request: LabelRequest) -> list[Evidence]:
@@ -105,9 +107,8 @@ class Labeller:
             _Sentence(request, words, Tree(request.words), start, _firsts(words))
             for request, words, start in zip(batch, visible, starts, strict=False)
         ]
-        inputs = self._model.head_inputs(
-            visible, self._model.encodings(visible, [each.encoding for each in batch])
-        )
+        encodings = self._model.encodings(visible, [each.encoding for each in batch])
+        inputs = self._model.head_inputs(visible, encodings)
         return sentences, self._model.engine.run(f"{self._prefix}.predicates", *inputs)
 
     def _predicates(self, sentence: _Sentence, likelihoods: list[float], queries: Array) -> Iterator[_Sense]:
@@ -162,24 +163,19 @@ class Labeller:
         analyses = {}
         for length, group in by_length(lengths, _LENGTH_STEP, _TAGGED_AT_ONCE):
             members = [senses[at] for at in group]
-            columns = [
-                (each.sentence.start, lengths[at], each.row) for at, each in zip(group, members, strict=True)
-            ]
+            columns = [(senses[at].sentence.start, lengths[at], senses[at].row) for at in group]
             starts, sizes, places = np.array(columns, np.int64).T.copy()
             # Only the rows that are read are sent, since a graph copies what it is given.
-            used, slots = np.unique(
-                np.minimum(starts[:, None] + np.arange(length), len(rows) - 1), return_inverse=True
-            )
+            wanted = np.minimum(starts[:, None] + np.arange(length), len(rows) - 1)
+            used, slots = np.unique(wanted, return_inverse=True)
             vectors = self._vectors[[self._index.get(each.roleset, 0) for each in members]]
             evokers = np.hstack([rows[starts + places], vectors])
-            [scores] = self._model.engine.run(
-                f"{self._prefix}.arguments", as_word[used], slots, sizes, places, evokers
-            )
+            feed = as_word[used], slots, sizes, places, evokers
+            [scores] = self._model.engine.run(f"{self._prefix}.arguments", *feed)
             forbidden = np.array([self._forbidden(sense.roleset) for sense in members])
             odds = (np.exp(scores[..., 1::2]) + np.exp(scores[..., 2::2])) * ~forbidden[:, None]
-            for at, spans, its_odds in zip(
-                group, self._decode(members, scores, forbidden), odds, strict=True
-            ):
+            decoded = self._decode(members, scores, forbidden)
+            for at, spans, its_odds in zip(group, decoded, odds, strict=True):
                 analyses[at] = self._analysis(senses[at], spans, its_odds[: lengths[at]])
         return [analyses[at] for at in range(len(senses))]
 
@@ -205,11 +201,8 @@ class Labeller:
             surely = confidence(firsts[start] + positions.index(head), role)
             light_verb = head if name == LIGHT_VERB and light_verb is None else light_verb
             if surely >= LEAST_CONFIDENCE or name == LIGHT_VERB:
-                arguments.append(
-                    RoleSpan(
-                        role=name, start=positions[0], end=positions[-1] + 1, head=head, confidence=surely
-                    )
-                )
+                first, stop = positions[0], positions[-1] + 1
+                arguments.append(RoleSpan(role=name, start=first, end=stop, head=head, confidence=surely))
         evoker = Evoker(
             predicate=visible.positions[sense.row],
             light_verb=light_verb,
@@ -220,29 +213,24 @@ class Labeller:
         if sense.sentence.request.proposals is not None:
             for row, role in np.argwhere(odds > _SLIGHT).tolist():
                 roles.setdefault(visible.positions[row], {})[self._roles[role]] = confidence(row, role)
-        frame = SpanFrame(evoker=evoker, arguments=finish_frame(evoker, arguments, tree, self._lang))
+        if self._grammar:
+            arguments = finish_frame(evoker, arguments, tree, self._grammar)
+        frame = SpanFrame(evoker=evoker, arguments=tuple(arguments))
         return Analysis(frame=frame, probability=round(sense.probability, 4), roles=roles)
+
+    def _labelling(self, sentence: _Sentence, analysed: Sequence[tuple[_Sense, Analysis]]) -> Labelling:
+        frames, opinions = [], []
+        for row, group in groupby(analysed, lambda each: each[0].row):
+            senses, analyses = zip(*group, strict=True)
+            if senses[0].is_own:
+                frames.append(analyses[0].frame)
+            if sentence.request.proposals is not None:
+                position, probability = sentence.visible.positions[row], round(senses[0].is_predicate, 3)
+                opinions.append(Opinion(predicate=position, probability=probability, analyses=analyses))
+        if self._grammar and sentence.request.predicates is None:
+            frames = well_formed(frames, sentence.tree, self._grammar)
+        return Labelling(frames=tuple(frames), opinions=tuple(opinions))
 
 
 def _firsts(visible: VisibleWords) -> list[int]:
     return [*(row for row, part in enumerate(visible.parts) if part < 2), len(visible.parts)]
-
-
-def _labelling(request: LabelRequest, lang: Lang, analysed: Sequence[tuple[_Sense, Analysis]]) -> Labelling:
-    by_row: dict[int, tuple[_Sense, list[Analysis]]] = {}
-    for sense, analysis in analysed:
-        by_row.setdefault(sense.row, (sense, []))[1].append(analysis)
-    frames = [analyses[0].frame for sense, analyses in by_row.values() if sense.is_own]
-    if request.predicates is None:
-        frames = well_formed(frames, request.words, lang)
-    if request.proposals is None:
-        return Labelling(frames=tuple(frames))
-    opinions = (
-        Opinion(
-            predicate=sense.sentence.visible.positions[row],
-            probability=round(sense.is_predicate, 3),
-            analyses=tuple(analyses),
-        )
-        for row, (sense, analyses) in by_row.items()
-    )
-    return Labelling(frames=tuple(frames), opinions=tuple(opinions))

@@ -1,7 +1,7 @@
 """All that the stages need to know about a language."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rolecast_core.document import Lang
 from rolecast_core.tree import Tree
@@ -20,22 +20,15 @@ class Dictionary:
 
 
 @dataclass(frozen=True)
-class Elision:
-    """Patterns for the words that end in an apostrophe, without it."""
-
-    joined: str
-    """Before the next word."""
-    loose: str
-    """Also before a space or a quotation mark."""
-
-
-@dataclass(frozen=True)
 class Writing:
     """How text becomes words, before any model has read it. Listed words are in lower case."""
 
     abbreviations: tuple[str, ...]
     """Patterns for the words that keep a full stop or another sign."""
-    elision: Elision | None
+    elided: str | None
+    """A pattern for the words that end in an apostrophe before the next word, without it."""
+    loosely_elided: str | None
+    """For those that may also stand before a space or a quotation mark."""
     inclusive_ending: str | None
     """A pattern for the second gender's ending, as in "élu·e·s"."""
     cut: Callable[[str, Dictionary], Iterable[str]]
@@ -87,6 +80,8 @@ class Grammar:
     """Lemmas that take ARGM-NEG only where no other word does."""
     sides: Mapping[str, str]
     """The rolesets of the words that take a side."""
+    answered: Callable[[Tree, int], range]
+    """The phrase that such a word says yes or no to, from its preposition on. It may be empty."""
     is_expletive: Callable[[Tree, int], bool]
     is_pronominal: Callable[[Tree, int], bool]
     """Whether a verb has its reflexive pronoun."""
@@ -97,23 +92,61 @@ class Grammar:
 
 
 @dataclass(frozen=True)
+class Cues:
+    """The function words that claims turn on. Verbs are lemmas."""
+
+    auxiliaries: Words
+    """Verbs that lend tense or modality to the next one, and form one clause with it."""
+    modals: Mapping[str, str]
+    """Auxiliaries, adverbs, and verbs and adjectives that govern a clause, each with its English."""
+    negators: Words
+    """Those that the role ARGM-NEG leaves out, such as a subject or a preposition, among others."""
+    only: Words
+    """After a negator, they undo it: "pas seulement"."""
+    idioms: Words
+    """Pairs of words that deny nothing."""
+    why: Words
+    whether: Words
+    against: Words
+    me: Words
+    us: Words
+    you: Words
+    titles: Words
+    kinds: Words = frozenset()
+    """Nouns that say who or what the name after them is."""
+    placing: Words = frozenset()
+    """Prepositions before a station or a place, which is then no speaker."""
+    causatives: Words = frozenset()
+    ne: Words = frozenset()
+    """The first half of a negation, which may deny nothing."""
+    negators_after_ne: Words = frozenset()
+    conditional_endings: tuple[str, ...] = ()
+    inversions: tuple[str, ...] = ()
+    """How the subject that follows a question's verb starts."""
+    modal_lemmas: Mapping[str, str] = field(default_factory=dict)
+    """By spelling, where the lemmatiser cannot be relied on."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Language:
     code: Lang
     name: str
     """In English, as a translator's prompt names it."""
     writing: Writing
-    lead_in: tuple[str, ...]
+    cues: Cues
+    grammar: Grammar | None
+    lead_in: tuple[str, ...] = ()
     """Tokens that the encoder reads before a sentence too short to tell the language by."""
-    for_encoder: Callable[[str], str]
+    for_encoder: Callable[[str], str] = str
     """Respells a token that would mislead the encoder."""
+    contractions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Tokens that stand for several words."""
+    ambiguous_contractions: Words = frozenset()
+    """Those of them that can also be one word. The parser decides."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class TargetLanguage(Language):
     """A language that roles can be projected onto."""
 
-    contractions: Mapping[str, tuple[str, ...]]
-    """Tokens that stand for several words."""
-    ambiguous_contractions: Words
-    """Those of them that can also be one word. The parser decides."""
     grammar: Grammar

@@ -18,9 +18,11 @@ def holder(description, name, kind):
     pointers[0, :, AUTHOR], pointers[0, :, FIRST_WORD + forms.index(name)] = 0.3, 0.7
     pointers[1, :, NOBODY] = 1
     names = np.log(np.eye(len(NAME_TAGS))[tags] + 1e-6)
-    scores = _Scores(0, 0, names, np.full((size, len(STANDINGS)), -2), -np.ones(size), *np.log(pointers))
+    scores = _Scores(
+        0, range(size), names, np.full((size, len(STANDINGS)), -2), -np.ones(size), *np.log(pointers)
+    )
     sentence = ParsedSentence(parsed, VisibleWords.of(parsed, "fr"), None)
-    _, [claims] = _Document(" ".join(forms), [sentence], [scores]).read()
+    _, [claims] = _Document(" ".join(forms), [sentence]).read([scores])
     return claims[-1].holder and claims[-1].holder.entity
 
 

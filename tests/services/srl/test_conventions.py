@@ -1,5 +1,6 @@
 import pytest
 
+from rolecast_core.languages.french.grammar import GRAMMAR
 from rolecast_core.spans import Evoker, RoleSpan, SpanFrame
 from rolecast_core.tree import Tree
 from rolecast_srl.conventions import finish_frame, well_formed
@@ -14,7 +15,7 @@ def test_a_negation_is_one_label_and_stands_on_ne_only_if_nothing_else_takes_it(
         for at, confidence in found.items()
     ]
 
-    arguments = finish_frame(Evoker(predicate=3, roleset="yield.02"), negations, tree, "fr")
+    arguments = finish_frame(Evoker(predicate=3, roleset="yield.02"), negations, tree, GRAMMAR)
 
     assert [each.head for each in arguments] == kept
 
@@ -37,6 +38,6 @@ def test_a_noun_needs_a_core_argument_and_takes_a_verb_with_no_frame_for_its_lig
         for at, role in found.items()
     ]
 
-    evokers = [each.evoker for each in well_formed(frames, parsed, "fr")]
+    evokers = [each.evoker for each in well_formed(frames, Tree(parsed), GRAMMAR)]
 
     assert [(each.predicate, each.light_verb) for each in evokers] == kept

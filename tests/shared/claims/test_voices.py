@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rolecast_claims.attribution import Attribution, UnknownAuthorField
-from rolecast_claims.participants import participant_roles
 from rolecast_claims.propositions import propositions
 from rolecast_core.document import Claim, Document, Holder, Sentence, Word
+from rolecast_core.rolesets import participant_roles
 from rolecast_core.spans import Evoker, RoleSpan, SpanFrame, locate
 from rolecast_core.word_sets import word_set
 from rolecast_formats.labelled import read_labelled

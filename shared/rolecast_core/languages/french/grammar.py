@@ -12,6 +12,7 @@ _NEGATORS = word_set("pas jamais plus point guère nullement")
 _NEGATORS_WITHOUT_NE = word_set("pas jamais")
 _NEGATIVE_WORDS = word_set("rien personne aucun ni nul")
 _NEGATED_BY_NE_ALONE = word_set("pouvoir savoir oser cesser")
+_CONTRASTING = word_set("ou et mais")
 _FIXED_ROLESETS = {"être": "be.01", "avoir": "have.03", "falloir": "need.01", "vouloir": "want.01"}
 
 
@@ -71,6 +72,20 @@ def _fixed_roleset(tree: Tree, verb: int) -> str | None:
     return _FIXED_ROLESETS.get(word.lemma)
 
 
+def _answered(tree: Tree, answer: int) -> range:
+    """Nothing in "favorable ou non à la loi", nor in "non à Paris mais à Lyon"."""
+    words, head = tree.words, tree.parent(answer + 1)
+    lemmas = [word.lemma for word in words]
+    is_contrast = "mais" in lemmas[answer : answer + 8] or (answer and lemmas[answer - 1] in _CONTRASTING)
+    if lemmas[answer + 1] != "à" or head is None or head <= answer or is_contrast:
+        return range(0)
+    inside = {at for at in tree.subtree(head) if words[at].upos != "PUNCT" and words[at].norm}
+    end = head + 1
+    while end in inside and lemmas[end] not in ("oui", "non"):
+        end += 1
+    return range(answer + 1, end - (words[end - 1].upos == "CCONJ"))
+
+
 GRAMMAR = Grammar(
     copula="être",
     light_verbs=word_set("faire avoir prendre donner mettre rendre porter tenir poser jouer"),
@@ -79,6 +94,7 @@ GRAMMAR = Grammar(
     negator=_negator,
     weak_negators=word_set("ne"),
     sides={"pour": "support.01", "oui": "support.01", "contre": "oppose.01", "non": "oppose.01"},
+    answered=_answered,
     is_expletive=_is_expletive,
     is_pronominal=_is_pronominal,
     fixed_roleset=_fixed_roleset,

@@ -1,11 +1,11 @@
 """French adverbs, conjunctions and prepositions that show their phrase's role."""
 
 from rolecast_core.tree import Tree
-from rolecast_core.word_sets import word_set
+from rolecast_core.word_sets import lemma_table, word_set
 
 
 def _by_word(**roles: str) -> dict[str, str]:
-    return {word: f"ARGM-{role}" for role, words in roles.items() for word in word_set(words)}
+    return {word: f"ARGM-{role}" for word, role in lemma_table(**roles).items()}
 
 
 _ADVERBS = _by_word(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from rolecast_core.languages.description import APOSTROPHES, Dictionary, Elision, Writing
+from rolecast_core.languages.description import APOSTROPHES, Dictionary, Writing
 from rolecast_core.languages.french.chat import spell_out, unglue
 from rolecast_core.word_sets import lemma_table, numerals, word_set
 
@@ -95,7 +95,8 @@ WRITING = Writing(
         r"J[A-Z]\.(?=\s?\p{Lu})",
         "[nN]°",
     ),
-    elision=Elision(joined=_ELIDED, loose=r"\b[cdjlmnst]|qu"),
+    elided=_ELIDED,
+    loosely_elided=r"\b[cdjlmnst]|qu",
     inclusive_ending=_INCLUSIVE,
     cut=_cut,
     spell_out=spell_out,

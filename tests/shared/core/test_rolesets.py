@@ -1,6 +1,6 @@
 import pytest
 
-from rolecast_claims.participants import participant_roles
+from rolecast_core.rolesets import participant_roles
 
 
 @pytest.mark.parametrize(
