@@ -14,10 +14,11 @@ from rolecast_pipeline.routes import CORE_STAGES
 from rolecast_pipeline.table import STAGES
 from rolecast_service.access import is_loopback
 from rolecast_service.batching import BatchingStage
+from rolecast_service.context import in_thread
 from rolecast_service.errors import CannotServe
 from rolecast_service.logs import log_as_json
 from rolecast_service.metrics import MeasuredStage
-from rolecast_service.server import in_thread, listen, serve
+from rolecast_service.server import listen, serve
 from rolecast_service.settings import ServiceSettings
 from rolecast_service.stage_app import create_stage_app
 from rolecast_service.watchdog import WatchedStage

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol, TypeVar
+from typing import Any, Literal, Protocol, TypeVar
 
 from pydantic import ConfigDict, Field
 
@@ -36,6 +36,17 @@ class Stage(Protocol[Request, Answer]):
         """The models that it runs, for results to cite."""
 
     def __call__(self, batch: Sequence[Request]) -> Sequence[Answer]: ...
+
+
+class StageWrapper:
+    """Puts something around another stage's calls, and cites the same models."""
+
+    def __init__(self, stage: Stage[Any, Any]) -> None:
+        self._stage = stage
+
+    @property
+    def models(self) -> Mapping[str, str]:
+        return self._stage.models
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from rolecast_core.document import Options
+from rolecast_pipeline.lanes import bounded_batches
 from rolecast_pipeline.routes import route_of
 
 INTERRUPTIONS_BEFORE_TRIAL = 2
@@ -23,6 +24,7 @@ class Chunk(NamedTuple):
     number: int
     """Never used twice in a job, so a late answer cannot be taken for another chunk's."""
     interruptions: int
+    texts: list[int]
 
     @property
     def on_trial(self) -> bool:
@@ -35,20 +37,9 @@ def grouped(sizes: Iterable[tuple[int, int]], options: Options, most: int | None
     # Each chunk costs two writes to the disk, so a quicker route takes more texts at a time.
     usual = 32 if "translator" in stages else 256 // len(stages)
     most = most or usual
-    group: list[int] = []
-    characters = 0
-    for text, size in sizes:
-        group.append(text)
-        characters += size
-        if len(group) == most or characters >= max(most, usual) * _CHARACTERS_A_TEXT:
-            yield group
-            group, characters = [], 0
-    if group:
-        yield group
+    return bounded_batches(sizes, most, max(most, usual) * _CHARACTERS_A_TEXT)
 
 
 def add_chunks(database: sqlite3.Connection, groups: Iterable[list[int]], interruptions: int = 0) -> None:
-    database.executemany(
-        "INSERT INTO chunks (texts, interruptions) VALUES (?, ?)",
-        ((json.dumps(group), interruptions) for group in groups),
-    )
+    rows = ((json.dumps(group), interruptions) for group in groups)
+    database.executemany("INSERT INTO chunks (texts, interruptions) VALUES (?, ?)", rows)

@@ -39,6 +39,7 @@ class Coordinator:
         self._settings = settings
         self._clock = clock
         self._lock = threading.Lock()
+        """Keeps a chunk from being claimed just as it is finished, or as a trial begins."""
         self._in_charge = False
         self._held: dict[Ticket, _Held] = {}
         self._last_turn: dict[str, float] = {}
@@ -50,8 +51,7 @@ class Coordinator:
         return not self._held
 
     def waiting_for(self, job_id: str) -> str | None:
-        with self._lock:
-            awaited = [held.awaited for ticket, held in self._held.items() if ticket.job == job_id]
+        awaited = [held.awaited for ticket, held in self._held.copy().items() if ticket.job == job_id]
         silence = f"The {awaited[0]} stage is not answering." if awaited and all(awaited) else None
         return self.obstacle or silence or self._setbacks.get(job_id)
 
@@ -63,16 +63,14 @@ class Coordinator:
         for job in self._active():
             with suppress(JobNotFound, StoreUnavailable):
                 for chunk in job.begun():
-                    self._held[Ticket(job=job.id, chunk=chunk.number)] = _Held(
-                        until, chunk.on_trial, begun=True
-                    )
+                    ticket = Ticket(job=job.id, chunk=chunk.number)
+                    self._held[ticket] = _Held(until, chunk.on_trial, begun=True)
         self._in_charge = True
 
     def offers(self, each: int, offered: Collection[Ticket] = ()) -> list[Ticket]:
         """Up to `each` more chunks of every job, from the job that has waited longest for a turn."""
         self._collect_lapsed()
-        with self._lock:
-            held = dict(self._held)
+        held = self._held.copy()
         if any(lease.on_trial for lease in held.values()):
             return []
         taken = {*held, *offered}
@@ -160,16 +158,11 @@ class Coordinator:
             self._held.pop(ticket, None)
 
     def _collect_lapsed(self) -> None:
-        with self._lock:
-            lapsed = [
-                (ticket, held.begun) for ticket, held in self._held.items() if held.until < self._clock()
-            ]
-        for ticket, begun in lapsed:
-            with suppress(StoreUnavailable):
-                self.release(ticket, Setback(crashed=begun))
-                logger.warning(
-                    "A chunk's holder went silent, so it is queued again", extra=ticket.model_dump()
-                )
+        for ticket, held in self._held.copy().items():
+            if held.until < self._clock():
+                with suppress(StoreUnavailable):
+                    self.release(ticket, Setback(crashed=held.begun))
+                    logger.warning("A chunk's holder went silent, so it is queued again", extra=dict(ticket))
 
     def _active(self) -> list[Job]:
         """The oldest first."""

@@ -29,18 +29,13 @@ def write_job(
         database.executescript("PRAGMA journal_mode = OFF; PRAGMA scratch.synchronous = OFF; BEGIN;")
         JOB_SCHEMA.migrate(database)
         database.execute("CREATE TABLE scratch.seen (digest BLOB PRIMARY KEY, text INTEGER) WITHOUT ROWID")
-        total = distinct = 0
-        for record in records:
-            distinct += _add(database, total, record)
-            total += 1
+        for position, record in enumerate(records):
+            _add(database, position, record)
+        total, distinct = database.execute("SELECT count(*), sum(text = position) FROM documents").fetchone()
         if not total:
             raise BadInput("The file holds no document.")
-        add_chunks(
-            database,
-            grouped(
-                database.execute("SELECT text, length(record) FROM texts"), request.options, chunk_documents
-            ),
-        )
+        sizes = database.execute("SELECT text, length(record) FROM texts")
+        add_chunks(database, grouped(sizes, request.options, chunk_documents))
         progress = Progress(total=total, distinct=distinct, texts_left=distinct, created=time.time())
         database.execute(
             "INSERT INTO job VALUES (?, ?)", (request.model_dump_json(), progress.model_dump_json())
@@ -49,28 +44,23 @@ def write_job(
     digests.unlink()
 
 
-def _add(database: sqlite3.Connection, position: int, record: Record) -> bool:
-    """Whether the record's text is new."""
+def _add(database: sqlite3.Connection, position: int, record: Record) -> None:
     try:
         envelope, content = _halves(record)
     except PydanticSerializationError:
         envelope, content = _halves(_refused(record))
     digest = hashlib.blake2b(content.encode(), digest_size=16).digest()
-    seen = database.execute("SELECT text FROM seen WHERE digest = ?", (digest,)).fetchone()
-    if not seen:
-        database.execute("INSERT INTO seen VALUES (?, ?)", (digest, position))
-        database.execute("INSERT INTO texts VALUES (?, ?)", (position, content))
-    database.execute(
-        "INSERT INTO documents VALUES (?, ?, ?)", (position, seen[0] if seen else position, envelope)
-    )
-    return not seen
+    [text] = database.execute("SELECT text FROM seen WHERE digest = ?", (digest,)).fetchone() or [position]
+    if text == position:
+        database.execute("INSERT INTO seen VALUES (?, ?)", (digest, text))
+        database.execute("INSERT INTO texts VALUES (?, ?)", (text, content))
+    database.execute("INSERT INTO documents VALUES (?, ?, ?)", (position, text, envelope))
 
 
 def _halves(record: Record) -> tuple[str, str]:
     """What belongs to this document alone, and what decides its labels."""
-    return record.model_dump_json(include=_ENVELOPE), record.model_dump_json(
-        exclude=_ENVELOPE, exclude_defaults=True
-    )
+    envelope = record.model_dump_json(include=_ENVELOPE)
+    return envelope, record.model_dump_json(exclude=_ENVELOPE, exclude_defaults=True)
 
 
 def _refused(record: Record) -> Record:

@@ -82,21 +82,13 @@ class Job:
 
     def results(self) -> Iterator[tuple[int, Document]]:
         """The documents that are finished, by position. One that is being retried still has its failure."""
-        position = -1
-        while rows := self._rows(
-            f"{_FINISHED} WHERE position > ? ORDER BY position LIMIT ?", position, _PAGE
-        ):
-            for row in rows:
-                _, position, document = _finished(*row)
-                yield position, document
+        return ((row[1], _finished(*row).document) for row in self._by_position(_FINISHED))
 
     def inputs(self) -> Iterator[Record]:
         """The records that it was made from."""
-        query = "SELECT envelope, record FROM documents CROSS JOIN texts USING (text) WHERE position >= ?"
-        start = 0
-        while rows := self._rows(f"{query} ORDER BY position LIMIT ?", start, _PAGE):
-            start += len(rows)
-            yield from (Record.model_validate(json.loads(own) | json.loads(text)) for own, text in rows)
+        query = "SELECT record, position, envelope FROM documents CROSS JOIN texts USING (text)"
+        for record, _, envelope in self._by_position(query):
+            yield Record.model_validate(json.loads(record) | json.loads(envelope))
 
     def finished_since(self, after: int, limit: int) -> list[Finished]:
         """In the order of storing. A retried document comes again, under a later sequence number."""
@@ -121,100 +113,98 @@ class Job:
         return FailureList(failures=tuple(failures[:limit]), total=total, next=following)
 
     def cancel(self) -> None:
-        with self._writing() as database:
-            _save(database, _progress(database).stopped(time.time()))
-            database.execute("UPDATE chunks SET begun = 0 WHERE begun")
+        with self._writing() as (database, progress):
+            _stop(database, progress)
 
     def retry(self) -> None:
         """Queues the failed documents again, and resumes a cancelled job."""
-        with self._writing() as database:
+        with self._writing() as (database, progress):
             sizes = database.execute(
                 "SELECT text, length(record) FROM outcomes CROSS JOIN texts ON text = position "
                 "WHERE failed ORDER BY position"
             ).fetchall()
             add_chunks(database, grouped(sizes, self.request.options, self._chunk_documents))
             database.execute("UPDATE outcomes SET failed = 0 WHERE failed")
-            _save(database, _progress(database).reopened(len(sizes)))
+            progress.reopen(len(sizes))
 
     def pending(self, limit: int) -> list[Chunk]:
         """The next chunks to label, the most often interrupted first."""
-        query = "SELECT number, interruptions FROM chunks ORDER BY interruptions DESC, number LIMIT ?"
-        with JOB_SCHEMA.transaction(self._file) as database:
-            if _progress(database).ended is not None:
-                return []
-            return [Chunk(*row) for row in database.execute(query, (limit,))]
+        return self._chunks("ORDER BY interruptions DESC, number LIMIT ?", limit)
 
     def begun(self) -> list[Chunk]:
         """The chunks that someone set out to label and has not answered for."""
-        return [Chunk(*row) for row in self._rows("SELECT number, interruptions FROM chunks WHERE begun")]
+        return self._chunks("WHERE begun")
 
     def chunk(self, number: int) -> Chunk | None:
         """None when it is no longer wanted."""
-        with JOB_SCHEMA.transaction(self._file) as database:
-            return _wanted(database, number)
+        return next(iter(self._chunks("WHERE number = ?", number)), None)
 
     def records(self, number: int) -> list[Record]:
         with JOB_SCHEMA.transaction(self._file) as database:
-            return _records(database, _texts(database, number))
+            return _records(database, number)
 
     def begin(self, number: int) -> None:
         """Recorded before the labelling, since a crash cannot be recorded after it."""
-        with self._writing() as database:
-            if _wanted(database, number):
+        with self._writing() as (database, progress):
+            if _wanted(database, "WHERE number = ?", number):
                 database.execute("UPDATE chunks SET begun = 1 WHERE number = ?", (number,))
-                _save(database, _progress(database).begun(time.time()))
+                progress.begin(time.time())
 
     def finish(self, number: int, results: Results | Sequence[Document]) -> None:
         """Only a chunk's first answer counts. One from other models than the job's stops the job."""
         packed = results if isinstance(results, Results) else Results.of(results)
-        with self._writing() as database:
-            if _wanted(database, number):
-                _store(database, number, packed)
+        with self._writing() as (database, progress):
+            for chunk in _wanted(database, "WHERE number = ?", number):
+                _store(database, progress, chunk, packed)
 
     def put_back(self, number: int) -> None:
         """Returns a chunk that is not to blame for being unfinished."""
-        with self._writing() as database:
+        with self._writing() as (database, _):
             database.execute("UPDATE chunks SET begun = 0 WHERE number = ? AND begun", (number,))
 
     def interrupt(self, number: int, reason: str) -> None:
         """Returns a chunk that may have caused a crash."""
-        with self._writing() as database:
-            if not (chunk := _wanted(database, number)):
-                return
-            texts = _texts(database, number)
-            if chunk.interruptions + 1 < INTERRUPTIONS_BEFORE_FAILURE:
-                database.execute("DELETE FROM chunks WHERE number = ?", (number,))
-                add_chunks(database, ([text] for text in texts), chunk.interruptions + 1)
-                return
-            failure = Failure(
-                code="poison-document",
-                detail=f"Labelling this document crashed or hung {INTERRUPTIONS_BEFORE_FAILURE} times, "
-                f"even with nothing else being labelled. {reason}",
-            )
-            _store(
-                database,
-                number,
-                Results.of(
-                    [failed(each, self.request.options, failure) for each in _records(database, texts)]
-                ),
-            )
+        with self._writing() as (database, progress):
+            for chunk in _wanted(database, "WHERE number = ?", number):
+                if chunk.interruptions + 1 < INTERRUPTIONS_BEFORE_FAILURE:
+                    database.execute("DELETE FROM chunks WHERE number = ?", (number,))
+                    add_chunks(database, ([text] for text in chunk.texts), chunk.interruptions + 1)
+                    return
+                failure = Failure(
+                    code="poison-document",
+                    detail=f"Labelling this document crashed or hung {INTERRUPTIONS_BEFORE_FAILURE} times, "
+                    f"even with nothing else being labelled. {reason}",
+                )
+                records = _records(database, number)
+                documents = [failed(record, self.request.options, failure) for record in records]
+                _store(database, progress, chunk, Results.of(documents))
 
     @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
+    def _writing(self) -> Iterator[tuple[sqlite3.Connection, Progress]]:
         # SQLite's own lock would do, but it is polled at growing intervals.
         with self._writer, JOB_SCHEMA.transaction(self._file, write=True) as database:
-            yield database
+            progress = _progress(database)
+            yield database, progress
+            if progress != _progress(database):
+                database.execute("UPDATE job SET progress = ?", (progress.model_dump_json(),))
         self._settled = None
 
     def _rows(self, query: str, *values: int) -> list[Any]:
         with JOB_SCHEMA.transaction(self._file) as database:
             return database.execute(query, values).fetchall()
 
+    def _chunks(self, clause: str, *values: int) -> list[Chunk]:
+        with JOB_SCHEMA.transaction(self._file) as database:
+            return _wanted(database, clause, *values)
+
+    def _by_position(self, query: str) -> Iterator[Any]:
+        """A page at a time, so that a slow reader holds no writer up. The second column is the position."""
+        position = -1
+        while rows := self._rows(f"{query} WHERE position > ? ORDER BY position LIMIT ?", position, _PAGE):
+            position = rows[-1][1]
+            yield from rows
+
     def _status(self, progress: Progress) -> JobStatus:
-        started, ended = (
-            None if moment is None else datetime.fromtimestamp(moment, UTC)
-            for moment in (progress.started, progress.ended)
-        )
         route = route_of(self.request.options)
         return JobStatus(
             id=self.id,
@@ -231,8 +221,8 @@ class Job:
             author_field=self.request.attribution.author_field,
             deliver=self.request.deliver,
             created=datetime.fromtimestamp(progress.created, UTC),
-            started=started,
-            ended=ended,
+            started=_moment(progress.started),
+            ended=_moment(progress.ended),
             rate=progress.rate,
             seconds_left=progress.seconds_left,
             models=progress.models,
@@ -245,50 +235,54 @@ def _progress(database: sqlite3.Connection) -> Progress:
     return Progress.model_validate_json(database.execute("SELECT progress FROM job").fetchone()[0])
 
 
-def _save(database: sqlite3.Connection, progress: Progress) -> None:
-    database.execute("UPDATE job SET progress = ?", (progress.model_dump_json(),))
+def _moment(seconds: float | None) -> datetime | None:
+    return None if seconds is None else datetime.fromtimestamp(seconds, UTC)
 
 
-def _wanted(database: sqlite3.Connection, number: int) -> Chunk | None:
-    row = database.execute("SELECT number, interruptions FROM chunks WHERE number = ?", (number,)).fetchone()
-    return Chunk(*row) if row and _progress(database).ended is None else None
+def _wanted(database: sqlite3.Connection, clause: str, *values: int) -> list[Chunk]:
+    """A job that has ended wants none of its chunks."""
+    if _progress(database).ended is not None:
+        return []
+    rows = database.execute(f"SELECT number, interruptions, texts FROM chunks {clause}", values)
+    return [Chunk(number, interruptions, json.loads(texts)) for number, interruptions, texts in rows]
 
 
-def _texts(database: sqlite3.Connection, number: int) -> list[int]:
-    row = database.execute("SELECT texts FROM chunks WHERE number = ?", (number,)).fetchone()
-    texts: list[int] = json.loads(row[0]) if row else []
-    return texts
+def _records(database: sqlite3.Connection, number: int) -> list[Record]:
+    [texts] = database.execute("SELECT texts FROM chunks WHERE number = ?", (number,)).fetchone() or ["[]"]
+    rows = (
+        database.execute("SELECT record FROM texts WHERE text = ?", (text,)) for text in json.loads(texts)
+    )
+    return [Record.model_validate_json(row.fetchone()[0]) for row in rows]
 
 
-def _records(database: sqlite3.Connection, texts: Sequence[int]) -> list[Record]:
-    query = "SELECT record FROM texts WHERE text = ?"
-    return [Record.model_validate_json(database.execute(query, (text,)).fetchone()[0]) for text in texts]
+def _stop(database: sqlite3.Connection, progress: Progress) -> None:
+    if progress.ended is None:
+        progress.ended, progress.cancelled = time.time(), True
+    database.execute("UPDATE chunks SET begun = 0 WHERE begun")
 
 
-def _store(database: sqlite3.Connection, number: int, results: Results) -> None:
-    texts, progress = _texts(database, number), _progress(database)
-    if (count := len(results.documents)) != len(texts):
-        raise BadInput(f"The chunk has {len(texts)} documents, and {count} results came for it.")
-    models = progress.models or _stored_models(database)
+def _store(database: sqlite3.Connection, progress: Progress, chunk: Chunk, results: Results) -> None:
+    if (count := len(results.documents)) != len(chunk.texts):
+        raise BadInput(f"The chunk has {len(chunk.texts)} documents, and {count} results came for it.")
+    models = progress.models = progress.models or _stored_models(database)
     if others := {kind: name for kind, name in results.models.items() if models.get(kind, name) != name}:
-        _save(
-            database,
-            progress.model_copy(update={"models": models, "other_models": others}).stopped(time.time()),
-        )
-        database.execute("UPDATE chunks SET begun = 0 WHERE begun")
+        progress.other_models = others
+        _stop(database, progress)
         return
-    done = failures = 0
-    for text, (packed, has_failed) in zip(texts, results.documents, strict=True):
+    for text, (packed, has_failed) in zip(chunk.texts, results.documents, strict=True):
         database.execute("INSERT OR REPLACE INTO results VALUES (?, ?)", (text, packed))
         copies = database.execute(
             "INSERT OR REPLACE INTO outcomes (position, failed) "
             "SELECT position, ? FROM documents WHERE text = ? ORDER BY position",
             (has_failed, text),
         ).rowcount
-        done, failures = (done, failures + copies) if has_failed else (done + copies, failures)
-    database.execute("DELETE FROM chunks WHERE number = ?", (number,))
-    progress = progress.model_copy(update={"models": models | results.models})
-    _save(database, progress.advanced(time.time(), texts=len(texts), done=done, failed=failures))
+        if has_failed:
+            progress.failed += copies
+        else:
+            progress.done += copies
+    database.execute("DELETE FROM chunks WHERE number = ?", (chunk.number,))
+    progress.models |= results.models
+    progress.advance(time.time(), len(chunk.texts))
 
 
 def _stored_models(database: sqlite3.Connection) -> dict[str, str]:

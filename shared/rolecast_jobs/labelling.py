@@ -3,9 +3,9 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from concurrent.futures import Future, wait
 from contextlib import suppress
-from contextvars import copy_context
 from typing import TypeVar
 
 from rolecast_core.document import Document, Record
@@ -15,9 +15,8 @@ from rolecast_jobs.leases import ChunkSource, Lease, Results, Setback, Ticket
 from rolecast_pipeline.calls import OPEN_CALLS
 from rolecast_pipeline.pipeline import Pipeline, batched
 from rolecast_pipeline.routes import PROBES
+from rolecast_service.context import in_thread, request_scope
 from rolecast_service.errors import StageCrashed
-from rolecast_service.logs import request_scope
-from rolecast_service.priority import background
 
 logger = logging.getLogger(__name__)
 
@@ -45,32 +44,26 @@ class ChunkLabeller:
         try:
             lease = self._source.claim(ticket)
         except StoreUnavailable as error:
-            logger.warning("A chunk cannot be fetched. %s", error, extra=ticket.model_dump())
+            logger.warning("A chunk cannot be fetched. %s", error, extra=dict(ticket))
             return
-        if lease:
+        if not lease:
+            return
+        with request_scope(lease.request_id, background=True):
             abandoned = threading.Event()
             OPEN_CALLS.set([])
-            work = threading.Thread(
-                target=copy_context().run,
-                args=(self._work, ticket, lease, abandoned),
-                name="chunk",
-                daemon=True,
-            )
-            work.start()
-            with request_scope(lease.request_id):
-                if not self._attend(work, ticket, lease):
-                    abandoned.set()
-                    with suppress(StoreUnavailable):
-                        self._source.release(ticket, Setback())
-                        logger.info("Returned the chunk in hand", extra=ticket.model_dump())
+            work = in_thread(lambda: self._work(ticket, lease, abandoned), "chunk")
+            if not self._attend(work, ticket, lease):
+                abandoned.set()
+                with suppress(StoreUnavailable):
+                    self._source.release(ticket, Setback())
+                    logger.info("Returned the chunk in hand", extra=dict(ticket))
+            elif error := work.exception():
+                logger.error("A chunk failed, and its lease will lapse", exc_info=error, extra=dict(ticket))
 
-    def _attend(self, work: threading.Thread, ticket: Ticket, lease: Lease) -> bool:
+    def _attend(self, work: Future[None], ticket: Ticket, lease: Lease) -> bool:
         """Renews the lease until the work ends. False if the process must stop first."""
         renewed = calm = time.monotonic()
-        while True:
-            work.join(_GLANCE_SECONDS)
-            if not work.is_alive():
-                return True
+        while not wait([work], _GLANCE_SECONDS).done:
             now = time.monotonic()
             if not self._stopping.is_set():
                 calm = now
@@ -81,61 +74,50 @@ class ChunkLabeller:
                 since, stage = min([*OPEN_CALLS.get(), (now, "")])
                 with suppress(StoreUnavailable):
                     self._source.renew(ticket, stage if now - since > _SILENT_SECONDS else None)
+        return True
 
     def _work(self, ticket: Ticket, lease: Lease, abandoned: threading.Event) -> None:
-        with request_scope(lease.request_id), background():
-            try:
-                outcome = self._attempt(ticket, lease, abandoned)
-                if not abandoned.is_set():
-                    self._answer(ticket, outcome)
-            except Exception:
-                logger.exception("A chunk failed, and its lease will lapse", extra=ticket.model_dump())
-
-    def _answer(self, ticket: Ticket, outcome: Sequence[Document] | Setback) -> None:
-        if isinstance(outcome, Setback):
-            if outcome.reason:
-                self._doubts_stages = True
-                logger.warning(
-                    "A chunk goes back to the queue. %s", outcome.reason, extra=ticket.model_dump()
-                )
-            _insist(lambda: self._source.release(ticket, outcome))
+        outcome = self._attempt(ticket, lease, abandoned)
+        if abandoned.is_set():
             return
-        results = Results.of(outcome)
         try:
-            _insist(lambda: self._source.finish(ticket, results))
+            if isinstance(outcome, Setback):
+                self._give_back(ticket, outcome)
+            else:
+                _insist(lambda: self._source.finish(ticket, outcome))
+                logger.info("Labelled a chunk", extra=dict(ticket))
         except ResultsRefused as error:
             # As after a crash, the chunk is split until only the documents at fault fail.
-            self._answer(ticket, Setback(reason=str(error), crashed=True))
-        else:
-            logger.info("Labelled a chunk", extra=ticket.model_dump())
+            self._give_back(ticket, Setback(reason=str(error), crashed=True))
 
-    def _attempt(
-        self, ticket: Ticket, lease: Lease, abandoned: threading.Event
-    ) -> Sequence[Document] | Setback:
+    def _give_back(self, ticket: Ticket, setback: Setback) -> None:
+        if setback.reason:
+            self._doubts_stages = True
+            logger.warning("A chunk goes back to the queue. %s", setback.reason, extra=dict(ticket))
+        _insist(lambda: self._source.release(ticket, setback))
+
+    def _attempt(self, ticket: Ticket, lease: Lease, abandoned: threading.Event) -> Results | Setback:
         begun = False
         try:
             if self._doubts_stages or lease.on_trial:
                 self._check_stages(lease)
             if abandoned.is_set() or not (begun := _insist(lambda: self._source.begin(ticket))):
                 return Setback()
-            documents = [
-                each
-                for batch in batched(lease.records)
-                for each in self._pipeline.label(batch, lease.options)
-            ]
-            if any(_is_internal_fault(document) for document in documents):
+            documents: list[Document] = []
+            for batch in batched(lease.records):
+                documents += self._pipeline.label(batch, lease.options)
+            if any(map(_is_internal_fault, documents)):
                 begun = False
                 self._check_stages(lease)
         except (StageUnavailable, ModelError) as error:
             return Setback(reason=str(error), crashed=begun and isinstance(error, StageCrashed))
-        return documents
+        return Results.of(documents)
 
     def _check_stages(self, lease: Lease) -> None:
         """A document is only blamed for what a harmless one, sent the same way, does not do."""
         english = PROBES["en"].text if all(record.english for record in lease.records) else None
-        [control] = self._pipeline.label(
-            [Record(text=PROBES[lease.options.lang].text, english=english)], lease.options
-        )
+        harmless = Record(text=PROBES[lease.options.lang].text, english=english)
+        [control] = self._pipeline.label([harmless], lease.options)
         if control.error and _is_internal_fault(control):
             raise ModelError(f"The stages fail on every text. {control.error.detail}")
         self._doubts_stages = False

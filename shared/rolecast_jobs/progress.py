@@ -1,18 +1,16 @@
 """How far a job is, and how fast it goes."""
 
 import math
-from typing import Self
 
-from pydantic import Field
+from pydantic import BaseModel
 
-from rolecast_core.document import Frozen
 from rolecast_core.job import JobState
 
 _RECENT_SECONDS = 120
 
 
-class Progress(Frozen):
-    """Times are in seconds since the epoch."""
+class Progress(BaseModel):
+    """It is changed within the transaction that stores it. Times are in seconds since the epoch."""
 
     total: int
     distinct: int
@@ -28,8 +26,8 @@ class Progress(Frozen):
     seconds: float = 0
     recent_texts: float = 0
     recent_seconds: float = 0
-    models: dict[str, str] = Field(default_factory=dict)
-    other_models: dict[str, str] = Field(default_factory=dict)
+    models: dict[str, str] = {}
+    other_models: dict[str, str] = {}
     """Those that answered in their place, which stopped the job."""
 
     @property
@@ -66,40 +64,22 @@ class Progress(Frozen):
         )
         return f"The job stopped so as not to mix models: {', '.join(changes)}. {advice}" if changes else None
 
-    def begun(self, now: float) -> Self:
-        return self.model_copy(update={"started": self.started or now, "moved": self.moved or now})
+    def begin(self, now: float) -> None:
+        self.started, self.moved = self.started or now, self.moved or now
 
-    def advanced(self, now: float, *, texts: int, done: int, failed: int) -> Self:
+    def advance(self, now: float, texts: int) -> None:
         elapsed = max(now - (self.moved or now), 0)
         # Older work fades, and an outage counts for little, so the estimate follows the present workers.
         recent = min(elapsed, _RECENT_SECONDS)
         kept = math.exp(-recent / _RECENT_SECONDS)
-        return self.model_copy(
-            update={
-                "texts_left": self.texts_left - texts,
-                "done": self.done + done,
-                "failed": self.failed + failed,
-                "ended": now if texts == self.texts_left else None,
-                "moved": now,
-                "seconds": self.seconds + elapsed,
-                "recent_texts": self.recent_texts * kept + texts,
-                "recent_seconds": self.recent_seconds * kept + recent,
-            }
-        )
+        self.recent_texts = self.recent_texts * kept + texts
+        self.recent_seconds = self.recent_seconds * kept + recent
+        self.seconds += elapsed
+        self.texts_left -= texts
+        self.moved, self.ended = now, None if self.texts_left else now
 
-    def stopped(self, now: float) -> Self:
-        return self if self.ended is not None else self.model_copy(update={"ended": now, "cancelled": True})
-
-    def reopened(self, failed_texts: int) -> Self:
-        if not self.texts_left + failed_texts:
-            return self
-        return self.model_copy(
-            update={
-                "texts_left": self.texts_left + failed_texts,
-                "failed": 0,
-                "ended": None,
-                "cancelled": False,
-                "other_models": {},
-                "moved": self.moved if self.ended is None else None,
-            }
-        )
+    def reopen(self, failed_texts: int) -> None:
+        self.texts_left += failed_texts
+        if self.texts_left:
+            self.moved = self.moved if self.ended is None else None
+            self.failed, self.ended, self.cancelled, self.other_models = 0, None, False, {}

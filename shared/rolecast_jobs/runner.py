@@ -2,10 +2,10 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from rolecast_jobs.coordinator import Coordinator
 from rolecast_jobs.errors import StoreUnavailable
@@ -15,6 +15,7 @@ from rolecast_jobs.settings import JobSettings
 from rolecast_jobs.sqlite_files import storage_errors
 from rolecast_jobs.store import JobStore
 from rolecast_pipeline.pipeline import Pipeline
+from rolecast_service.context import in_thread
 
 logger = logging.getLogger(__name__)
 
@@ -31,49 +32,35 @@ def running_jobs(store: JobStore, pipeline: Pipeline, settings: JobSettings) -> 
             labeller.label(ticket)
 
     step = RedisDispatch(coordinator, settings.redis_url, settings).step if settings.redis_url else label_next
-    thread = threading.Thread(target=_run, args=(store, coordinator, step, settings, stopping), daemon=True)
-    thread.start()
+
+    def run() -> None:
+        # A second gateway on the same folder serves its jobs too, but runs them only once the first has gone.
+        lock = FileLock(store.folder / "runner.lock", blocking=False)
+        reported = None
+        while not stopping.is_set():
+            coordinator.changed.clear()
+            try:
+                if not lock.is_locked:
+                    with storage_errors(), suppress(Timeout):
+                        lock.acquire()
+                        store.sweep()
+                if lock.is_locked:
+                    coordinator.take_charge(holders_may_live=bool(settings.redis_url))
+                    step()
+            except StoreUnavailable as error:
+                logger.warning("Jobs wait. %s", error)
+            except Exception:
+                logger.exception("Jobs wait, after a failure of their runner")
+            if coordinator.obstacle != reported and (reported := coordinator.obstacle):
+                logger.warning("Jobs wait. %s", reported)
+            if not stopping.is_set():
+                coordinator.changed.wait(settings.retry_seconds / 2)
+        lock.release()
+
+    running = in_thread(run)
     try:
         yield coordinator
     finally:
         stopping.set()
         coordinator.changed.set()
-        thread.join()
-
-
-def _run(
-    store: JobStore,
-    coordinator: Coordinator,
-    step: Callable[[], None],
-    settings: JobSettings,
-    stopping: threading.Event,
-) -> None:
-    # A second gateway on the same folder serves its jobs too, but runs them only once the first has gone.
-    lock = FileLock(store.folder / "runner.lock", blocking=False)
-    reported = None
-    while not stopping.is_set():
-        coordinator.changed.clear()
-        try:
-            if not lock.is_locked and _acquired(lock):
-                store.sweep()
-            if lock.is_locked:
-                coordinator.take_charge(holders_may_live=bool(settings.redis_url))
-                step()
-        except StoreUnavailable as error:
-            logger.warning("Jobs wait. %s", error)
-        except Exception:
-            logger.exception("Jobs wait, after a failure of their runner")
-        if coordinator.obstacle != reported and (reported := coordinator.obstacle):
-            logger.warning("Jobs wait. %s", reported)
-        if not stopping.is_set():
-            coordinator.changed.wait(settings.retry_seconds / 2)
-    lock.release()
-
-
-def _acquired(lock: FileLock) -> bool:
-    with storage_errors():
-        try:
-            lock.acquire()
-        except TimeoutError:
-            return False
-    return True
+        running.result()

@@ -74,11 +74,8 @@ class JobStore:
         return relabelled
 
     def open(self, job_id: str) -> Job:
-        if not _ID.fullmatch(job_id) or not (self.folder / job_id).is_dir():
-            raise JobNotFound
-        if job := self._jobs.get(job_id):
-            return job
-        return self._jobs.setdefault(job_id, Job(self.folder / job_id, self._chunk_documents))
+        folder = self._folder_of(job_id)
+        return self._jobs.get(job_id) or self._jobs.setdefault(job_id, Job(folder, self._chunk_documents))
 
     def jobs(self) -> list[Job]:
         """The newest first."""
@@ -105,8 +102,7 @@ class JobStore:
         """Whatever state the job is in. Repeated, it does nothing."""
         if job_id in self._deleted:
             return
-        if not _ID.fullmatch(job_id) or not (folder := self.folder / job_id).is_dir():
-            raise JobNotFound
+        folder = self._folder_of(job_id)
         with storage_errors(), suppress(FileNotFoundError):
             doomed = folder.rename(folder.with_suffix(".tmp"))
             self._deleted.add(job_id)
@@ -119,6 +115,11 @@ class JobStore:
             with suppress(FileNotFoundError):
                 if folder.stat().st_mtime < self._opened - 1:
                     shutil.rmtree(folder, ignore_errors=True)
+
+    def _folder_of(self, job_id: str) -> Path:
+        if not _ID.fullmatch(job_id) or not (folder := self.folder / job_id).is_dir():
+            raise JobNotFound
+        return folder
 
     def _admit(self, request: JobRequest) -> Job | None:
         """The job that this request made before, if any. Raises if it may not make one."""

@@ -1,7 +1,6 @@
 """Checks that a translation keeps its source's negations, numbers, names and clauses. No model runs."""
 
 import gzip
-import json
 import math
 import re
 from difflib import get_close_matches
@@ -9,8 +8,9 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from rolecast_core.document import Lang
+from rolecast_core.document import Frozen, Lang
 from rolecast_core.languages import LANGUAGES
+from rolecast_core.languages.description import Writing
 from rolecast_core.trace import TranslationFault
 from rolecast_core.word_sets import unaccented
 
@@ -33,6 +33,7 @@ _SHORTNESS_WEIGHT = 1.5
 
 
 class Side(NamedTuple):
+    writing: Writing
     text: str
     """In lower case, without accents."""
     stems: list[str]
@@ -45,10 +46,15 @@ class Side(NamedTuple):
         text = unaccented(written.lower())
         names = {unaccented(name.lower()) for name in _NAME.findall(written)}
         stems = [stem(word) for word in _WORD.findall(text)]
-        return cls(text, stems, names, len(re.findall(LANGUAGES[lang].writing.negation, text)))
+        writing = LANGUAGES[lang].writing
+        return cls(writing, text, stems, names, len(re.findall(writing.negation, text)))
+
+    @property
+    def affirming_stems(self) -> list[str]:
+        return [word for word in self.stems if word not in self.writing.negators]
 
 
-class Glossary(NamedTuple):
+class Glossary(Frozen):
     translations: dict[str, str]
     """From a stem to its English stems, with spaces between."""
     kept: dict[str, float]
@@ -66,14 +72,7 @@ def stem(word: str) -> str:
 @cache
 def _glossary(lang: Lang) -> Glossary | None:
     path = files("rolecast_pipeline") / "glossaries" / f"{lang}.json.gz"
-    if not path.is_file():
-        return None
-    content = json.loads(gzip.decompress(path.read_bytes()))
-    return Glossary(
-        content["translations"],
-        content["kept"],
-        *(frozenset(content[name]) for name in ("negative", "common")),
-    )
+    return Glossary.model_validate_json(gzip.decompress(path.read_bytes())) if path.is_file() else None
 
 
 def find_doubt(text: str, english: str, lang: Lang, attempt: int = 0) -> TranslationFault | None:
@@ -81,15 +80,13 @@ def find_doubt(text: str, english: str, lang: Lang, attempt: int = 0) -> Transla
     if (glossary := _glossary(lang)) is None:
         return None
     source, target = Side.of(text, lang), Side.of(english, "en")
-    if _changes_negation(source, target, lang, glossary):
+    if _changes_negation(source, target, glossary):
         return "negation"
-    if _changes_number(source, target, lang):
+    if _changes_number(source, target):
         return "number"
     if _changes_name(source, target, glossary):
         return "name"
-    small = [
-        sum(word in LANGUAGES[each].writing.function_words for word in target.stems) for each in (lang, "en")
-    ]
+    small = [sum(word in side.writing.function_words for word in target.stems) for side in (source, target)]
     is_untranslated = small[0] > small[1] + 2
     is_omission = omission_evidence(source, target, glossary) > _OMISSION[attempt]
     return "omission" if is_omission or is_untranslated else None
@@ -108,40 +105,35 @@ def _explained(stems: list[str], glossary: Glossary) -> set[str]:
     return {*stems, *(each for word in stems for each in glossary.translations.get(word, "").split())}
 
 
-def _changes_negation(source: Side, target: Side, lang: Lang, glossary: Glossary) -> bool:
+def _changes_negation(source: Side, target: Side, glossary: Glossary) -> bool:
     """A word with no counterpart may stand for the negation, as "unable" and "sans" do."""
     if source.negations == target.negations:
         return False
     if source.negations > target.negations:
-        explained = _explained(
-            [word for word in source.stems if word not in LANGUAGES[lang].writing.negators], glossary
-        )
+        explained = _explained(source.affirming_stems, glossary)
         implied = [word for word in target.stems if word in glossary.negative and word not in explained]
     else:
-        english = with_prefixes(
-            [word for word in target.stems if word not in LANGUAGES["en"].writing.negators]
-        )
+        english = with_prefixes(target.affirming_stems)
         implied = [
             word
-            for word in source.stems
+            for word in (source.affirming_stems if source.negations else source.stems)
             if NEGATION in glossary.translations.get(word, "")
-            and not (source.negations and word in LANGUAGES[lang].writing.negators)
             and not is_rendered(word, english, glossary.translations)
         ]
     return abs(source.negations - target.negations) > len(implied)
 
 
-def _numbers(side: Side, lang: Lang) -> tuple[set[int], set[int]]:
+def _numbers(side: Side) -> tuple[set[int], set[int]]:
     """Those in figures, and those in words."""
-    numerals, words = LANGUAGES[lang].writing.numerals, set()
+    numerals, words = side.writing.numerals, set()
     for word in re.findall(r"[a-z]+(?:-[a-z]+)*", _PERCENT.sub("", side.text)):
         parts = (numerals.get(part) or numerals.get(part.removesuffix("s"), 0) for part in word.split("-"))
         words.add(numerals.get(word.removesuffix("s")) or sum(parts))
     return {int(re.sub(r"\D", "", each)[:18]) for each in _DIGITS.findall(side.text)} - {0}, words - {0}
 
 
-def _changes_number(source: Side, target: Side, lang: Lang) -> bool:
-    (figures, words), (english_figures, english_words) = _numbers(source, lang), _numbers(target, "en")
+def _changes_number(source: Side, target: Side) -> bool:
+    (figures, words), (english_figures, english_words) = _numbers(source), _numbers(target)
     has_hour = bool(_HOUR.search(source.text))
 
     def are_same(one: int, other: int) -> bool:
@@ -174,10 +166,8 @@ def _changes_name(source: Side, target: Side, glossary: Glossary) -> bool:
             if not get_close_matches(name, words, 1, 0.75)
         }
 
-    english = set(target.stems)
-    lost = {
-        name for name in unmatched(source, target) if not is_rendered(name, english, glossary.translations)
-    }
+    english, translations = set(target.stems), glossary.translations
+    lost = {name for name in unmatched(source, target) if not is_rendered(name, english, translations)}
     added = unmatched(target, source) - _explained(source.stems, glossary) if lost else set()
     return bool(lost and added) and not (lost | added) <= glossary.common
 
@@ -189,9 +179,8 @@ def omission_evidence(source: Side, target: Side, glossary: Glossary) -> float:
         kept = glossary.kept.get(word, _UNKNOWN_KEPT)
         if kept > _MET_BY_CHANCE:
             found = is_rendered(word, english, glossary.translations)
-            run = max(
-                0, run + math.log(_MET_BY_CHANCE / kept if found else (1 - _MET_BY_CHANCE) / (1 - kept))
-            )
+            odds = _MET_BY_CHANCE / kept if found else (1 - _MET_BY_CHANCE) / (1 - kept)
+            run = max(0, run + math.log(odds))
             worst = max(worst, run)
     shortness = (_USUAL_LENGTH * len(source.text) - len(target.text)) / math.sqrt(len(source.text) + 20)
     return worst + _SHORTNESS_WEIGHT * shortness

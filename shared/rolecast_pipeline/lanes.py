@@ -1,27 +1,41 @@
-"""Labels batches side by side, each on its own core."""
+"""Makes batches, and labels them side by side, each on its own core."""
 
 import gc
 import multiprocessing
 import os
 import signal
 import sys
-import threading
 from bisect import bisect
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextvars import copy_context
 from itertools import accumulate
-from typing import Any
+from typing import Any, TypeVar
 
 from rolecast_core.document import Document, Record
+from rolecast_service.context import in_thread
 from rolecast_service.errors import StageCrashed
 
+Item = TypeVar("Item")
 Label = Callable[[Sequence[Record]], list[Document]]
 Batches = Iterator[list[Record]]
 
 _inherited: list[Label] = []
 """In a forked process, what it labels with."""
+
+
+def bounded_batches(sized: Iterable[tuple[Item, int]], most: int, full_size: int) -> Iterator[list[Item]]:
+    """A batch ends at `most` items, or with the item that brings it to `full_size`."""
+    batch, total = [], 0
+    for item, size in sized:
+        batch.append(item)
+        total += size
+        if len(batch) == most or total >= full_size:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
 
 
 def in_threads(label: Label, batches: Batches, lanes: int) -> Iterator[list[Document]]:
@@ -64,7 +78,7 @@ def _begin(label: Label) -> None:
     gc.set_threshold(100_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # The caller's handler could keep it alive.
-    threading.Thread(target=end_with_parent, args=(multiprocessing.parent_process(),), daemon=True).start()
+    in_thread(lambda: end_with_parent(multiprocessing.parent_process()))
     _inherited[:] = [label]
 
 
@@ -101,21 +115,13 @@ def in_halves(label: Label, records: Sequence[Record]) -> list[Document]:
     order = sorted(range(len(records)), key=lambda at: len(records[at].text))
     sizes = list(accumulate(len(records[at].text) for at in order))
     middle = bisect(sizes, sizes[-1] / 2)
-    documents: dict[int, Document] = {}
-    errors: list[Exception] = []
-
-    def run(half: list[int]) -> None:
-        try:
-            documents.update(zip(half, label([records[at] for at in half]), strict=True))
-        except Exception as error:
-            errors.append(error)
-
-    # A daemon, since a worker that must stop abandons its chunk.
-    other = threading.Thread(target=copy_context().run, args=(run, order[middle:]), daemon=True)
-    other.start()
-    run(order[:middle])
-    other.join()
-    if errors:
+    longer = in_thread(lambda: label([records[at] for at in order[middle:]]))
+    try:
+        shorter = label([records[at] for at in order[:middle]])
+    except Exception:
         # The half that crashed a stage says more than the one that then found it gone.
-        raise max(errors, key=lambda error: isinstance(error, StageCrashed))
+        if isinstance(longer.exception(), StageCrashed):
+            longer.result()
+        raise
+    documents = dict(zip(order, shorter + longer.result(), strict=True))
     return [documents[at] for at in range(len(records))]

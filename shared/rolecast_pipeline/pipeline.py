@@ -7,22 +7,14 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any
 
-from rolecast_core.document import (
-    CARRIED,
-    Document,
-    EnglishSide,
-    Failure,
-    Options,
-    Record,
-    Sentence,
-)
+from rolecast_core.document import CARRIED, Document, EnglishSide, Failure, Options, Record, Sentence
 from rolecast_core.errors import BadInput, EmptyText, ModelError, RolecastError, StageUnavailable, TooLarge
 from rolecast_core.spans import locate
 from rolecast_core.stages import TracedText
 from rolecast_core.trace import Explanation, SentenceTrace, repaired_links
 from rolecast_pipeline.calls import NotedStage
 from rolecast_pipeline.cuts import marked_at_cut
-from rolecast_pipeline.lanes import Batches, can_fork, in_halves, in_processes, in_threads
+from rolecast_pipeline.lanes import Batches, bounded_batches, can_fork, in_halves, in_processes, in_threads
 from rolecast_pipeline.routes import PROBES, Edits, route_of
 from rolecast_pipeline.threshold import without_doubtful
 from rolecast_pipeline.tracing import Stages
@@ -112,7 +104,8 @@ class Pipeline:
     ) -> list[Explanation]:
         try:
             with blaming_the_machine("pipeline", records):
-                return self._explain(records, options, edits)
+                texts = zip(records, route_of(options).trace(self._stages, records, edits), strict=True)
+                return [self._explanation(record, options, text) for record, text in texts]
         except (StageUnavailable, ModelError):
             raise
         except Exception as error:
@@ -125,29 +118,22 @@ class Pipeline:
                 error = RolecastError(f"Labelling failed with {type(error).__name__}: {error}")
             return [Explanation(document=failed(records[0], options, error.failure))]
 
-    def _explain(self, records: Sequence[Record], options: Options, edits: Edits) -> list[Explanation]:
-        texts = route_of(options).trace(self._stages, records, edits)
-        return [self._explanation(record, options, text) for record, text in zip(records, texts, strict=True)]
-
     def _explanation(self, record: Record, options: Options, text: TracedText) -> Explanation:
         traces = text.sentences
         if not traces:
             return Explanation(document=failed(record, options, EmptyText("The text is empty.").failure))
         if options.min_confidence:
             traces = tuple(without_doubtful(trace, options.min_confidence) for trace in traces)
+        sentences, flags = tuple(sentence_of(trace, record.text) for trace in traces), text.flags
+        if "truncated" in flags:
+            sentences = marked_at_cut(sentences)
+        if any(each.doubtful_translation for each in sentences):
+            flags += ("doubtful-translation",)
         translated = any(trace.translation and not trace.translation.given for trace in traces)
-        used = [self._stages[name] for name in route_of(options).stages if translated or name != "translator"]
-        sentences = tuple(sentence_of(trace, record.text) for trace in traces)
+        used = [name for name in route_of(options).stages if translated or name != "translator"]
+        models = cited(self._stages[name].models for name in used)
         document = _document(
-            record,
-            options,
-            models=cited(stage.models for stage in used),
-            flags=(
-                *text.flags,
-                *["doubtful-translation"] * any(each.doubtful_translation for each in sentences),
-            ),
-            mentions=text.mentions,
-            sentences=sentences,
+            record, options, models=models, flags=flags, mentions=text.mentions, sentences=sentences
         )
         return Explanation(document=document, sentences=traces)
 
@@ -162,14 +148,7 @@ def cited(models: Iterable[Mapping[str, str]]) -> dict[str, str]:
 
 def batched(records: Iterable[Record]) -> Iterator[list[Record]]:
     """Batches that are bounded in both documents and characters."""
-    batch: list[Record] = []
-    for record in records:
-        batch.append(record)
-        if len(batch) == BATCH_DOCUMENTS or sum(len(each.text) for each in batch) >= _BATCH_CHARACTERS:
-            yield batch
-            batch = []
-    if batch:
-        yield batch
+    return bounded_batches(((each, len(each.text)) for each in records), BATCH_DOCUMENTS, _BATCH_CHARACTERS)
 
 
 def failed(record: Record, options: Options, failure: Failure) -> Document:
@@ -178,8 +157,6 @@ def failed(record: Record, options: Options, failure: Failure) -> Document:
 
 def _document(record: Record, options: Options, **result: Any) -> Document:
     route = route_of(options)
-    if "truncated" in result.get("flags", ()):
-        result["sentences"] = marked_at_cut(result["sentences"])
     return Document(
         id=record.id,
         # A stray surrogate could not be written out in any format.

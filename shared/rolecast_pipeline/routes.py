@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from rolecast_core.document import Lang, Method, Options, Record, TextLang
 from rolecast_core.stages import LabelRequest, Parse, ParseRequest, TextRequest, TracedText
 from rolecast_core.trace import SentenceEdit, SentenceTrace
 from rolecast_pipeline.pairing import pair_sentences
 from rolecast_pipeline.table import STAGES
-from rolecast_pipeline.tracing import Parsed, Stages, label_directly, project, sentences_in
+from rolecast_pipeline.tracing import Parsed, Projecting, Stages, label_directly, project, sentences_in
 
 _BATCH_SENTENCES = 128
 
@@ -76,7 +76,7 @@ def by_labeller(lang: Lang, labeller: str) -> Trace:
     return trace
 
 
-def _by_projection(lang: Lang, method: Literal["projection", "fcfa"], check: bool) -> Route:
+def _by_projection(lang: Lang, method: Projecting, check: bool) -> Route:
     def trace(stages: Stages, records: Sequence[Record], edits: Edits) -> list[TracedText]:
         parses = _parse(stages, records, lang, to_align=True)
         sentences = []

@@ -16,7 +16,6 @@ from rolecast_core.stages import (
     LabelRequest,
     Parse,
     ParseRequest,
-    Projection,
     ProjectRequest,
     Stage,
     TranslationRequest,
@@ -35,6 +34,8 @@ _FAULTS = {
     "omission": "seems to leave something out",
 }
 _NO_EDIT = SentenceEdit()
+
+Projecting = Literal["projection", "fcfa"]
 
 
 class Stages(dict[str, Stage[Any, Any]]):
@@ -63,41 +64,40 @@ class Parsed:
             encoding = Encoding(model=encoding.model, vectors=encoding.vectors)
         return LabelRequest(words=self.words, encoding=encoding, proposals=proposals)
 
+    def to_align(self, english: "Parsed") -> AlignRequest:
+        return AlignRequest(
+            english=english.words,
+            french=self.words,
+            lang=self.lang,
+            english_encoding=english.encoding,
+            french_encoding=self.encoding,
+        )
+
 
 def sentences_in(parse: Parse, lang: Lang) -> list[Parsed]:
     columns = zip_longest(parse.sentences, parse.encodings, parse.claims)
     return [Parsed(lang, words, encoding, claims or ()) for words, encoding, claims in columns]
 
 
-def label_directly(
-    labeller: Stage[LabelRequest, Labelling], sentences: Sequence[Parsed]
-) -> list[SentenceTrace]:
-    labellings = labeller([sentence.to_label() for sentence in sentences])
-    return [
-        _unprojected(sentence, labelling, None)
-        for sentence, labelling in zip(sentences, labellings, strict=True)
-    ]
+def label_directly(labeller: Stage[LabelRequest, Labelling], batch: Sequence[Parsed]) -> list[SentenceTrace]:
+    labellings = labeller([sentence.to_label() for sentence in batch])
+    return [_unprojected(*pair, None) for pair in zip(batch, labellings, strict=True)]
 
 
-def project(
-    stages: Stages, sentences: Sequence[Parsed], method: Literal["projection", "fcfa"], check: bool
-) -> list[SentenceTrace]:
-    translations = _translate(stages, sentences, check)
+def project(stages: Stages, batch: Sequence[Parsed], method: Projecting, check: bool) -> list[SentenceTrace]:
+    translations = _translate(stages, batch, check)
     sound = [at for at, translation in enumerate(translations) if translation.fault is None]
     faulty = [at for at, translation in enumerate(translations) if translation.fault]
-    projected = _project(
-        stages, [sentences[at] for at in sound], [translations[at] for at in sound], method, check
+    projected = (
+        _project(stages, [(batch[at], translations[at]) for at in sound], method, check) if sound else []
     )
     traces = dict(zip(sound, projected, strict=True))
     # Without the check there is no French labeller to fall back on.
-    labellings = (
-        stages.french_srl([sentences[at].to_label() for at in faulty])
-        if faulty and check
-        else [Labelling(frames=())] * len(faulty)
-    )
+    requests = [batch[at].to_label() for at in faulty]
+    labellings = stages.french_srl(requests) if faulty and check else [Labelling(frames=())] * len(faulty)
     for at, labelling in zip(faulty, labellings, strict=True):
-        traces[at] = _unprojected(sentences[at], labelling, translations[at])
-    return [traces[at] for at in range(len(sentences))]
+        traces[at] = _unprojected(batch[at], labelling, translations[at])
+    return [traces[at] for at in range(len(batch))]
 
 
 def _unprojected(sentence: Parsed, labelling: Labelling, translation: Translation | None) -> SentenceTrace:
@@ -142,14 +142,9 @@ def _translate(stages: Stages, sentences: Sequence[Parsed], check: bool) -> list
 
 
 def _project(
-    stages: Stages,
-    sentences: Sequence[Parsed],
-    translations: Sequence[Translation],
-    method: Literal["projection", "fcfa"],
-    check: bool,
+    stages: Stages, pairs: Sequence[tuple[Parsed, Translation]], method: Projecting, check: bool
 ) -> list[SentenceTrace]:
-    if not sentences:
-        return []
+    french, translations = zip(*pairs, strict=True)
     parses = stages.parser(
         [
             ParseRequest(text=each.text, lang="en", one_sentence=True, with_encodings=True, to_align=True)
@@ -159,66 +154,47 @@ def _project(
     english = [sentences_in(parse, "en")[0] if parse.sentences else Parsed("en", ()) for parse in parses]
     labellings = stages.english_srl([each.to_label() for each in english])
     alignments = stages.aligner(
-        [
-            AlignRequest(
-                english=source.words,
-                french=target.words,
-                lang=target.lang,
-                english_encoding=source.encoding,
-                french_encoding=target.encoding,
-            )
-            for source, target in zip(english, sentences, strict=True)
-        ]
+        [target.to_align(source) for target, source in zip(french, english, strict=True)]
     )
     requests = [
         ProjectRequest(
             method=method,
-            french=sentence.words,
-            lang=sentence.lang,
+            french=target.words,
+            lang=target.lang,
             english=source.words,
-            frames=labelling.frames if sentence.edit.frames is None else sentence.edit.frames,
-            links=_edited_links(alignment, sentence, len(source.words)),
-            trust_links=sentence.edit.links is not None,
+            frames=labelling.frames if target.edit.frames is None else target.edit.frames,
+            links=_edited_links(alignment, target, len(source.words)),
+            trust_links=target.edit.links is not None,
             english_given=translation.given,
             predicates_only=check,
         )
-        for sentence, translation, source, labelling, alignment in zip(
-            sentences, translations, english, labellings, alignments, strict=True
+        for (target, translation), source, labelling, alignment in zip(
+            pairs, english, labellings, alignments, strict=True
         )
     ]
     projections = stages.projector(requests)
     if check:
-        projections = _check(stages, sentences, requests, projections)
+        questions = [
+            target.to_label(tuple(trace.frame.evoker for trace in projection.predicates if trace.frame))
+            for target, projection in zip(french, projections, strict=True)
+        ]
+        requests = [
+            request.model_copy(update={"predicates_only": False, "labelling": answer})
+            for request, answer in zip(requests, stages.french_srl(questions), strict=True)
+        ]
+        projections = stages.projector(requests)
     return [
         SentenceTrace(
-            words=request.french,
+            words=target.words,
             translation=translation,
             english_words=request.english,
             links=request.links,
             link_steps=projection.link_steps,
             predicates=projection.predicates,
-            claims=sentence.claims,
+            claims=target.claims,
         )
-        for sentence, request, translation, projection in zip(
-            sentences, requests, translations, projections, strict=True
-        )
+        for (target, translation), request, projection in zip(pairs, requests, projections, strict=True)
     ]
-
-
-def _check(
-    stages: Stages,
-    sentences: Sequence[Parsed],
-    requests: Sequence[ProjectRequest],
-    projections: Sequence[Projection],
-) -> Sequence[Projection]:
-    questions = [
-        sentence.to_label(tuple(trace.frame.evoker for trace in projection.predicates if trace.frame))
-        for sentence, projection in zip(sentences, projections, strict=True)
-    ]
-    answers = zip(requests, stages.french_srl(questions), strict=True)
-    return stages.projector(
-        [each.model_copy(update={"predicates_only": False, "labelling": answer}) for each, answer in answers]
-    )
 
 
 def _edited_links(alignment: Alignment, sentence: Parsed, english_words: int) -> tuple[Link, ...]:

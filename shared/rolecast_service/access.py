@@ -7,11 +7,10 @@ from secrets import compare_digest
 
 from pydantic import SecretStr
 from starlette.datastructures import Headers
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import Scope
 
 from rolecast_core.errors import RolecastError
 from rolecast_service.errors import CrossSite, Unauthorized, UnknownHost
-from rolecast_service.problems import problem_response
 
 _OPEN_PATHS = {"/", "/favicon.ico", "/docs", "/openapi.json", "/healthz", "/readyz", "/metrics"}
 _OPEN_FOLDERS = ("/static/", "/docs/")
@@ -29,16 +28,11 @@ def is_loopback(host: str) -> bool:
 
 @dataclass(frozen=True)
 class Guard:
-    app: ASGIApp
     key: SecretStr | None
     key_setting: str
     host_names: Collection[str]
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refusal = self._refusal(scope) if scope["type"] == "http" else None
-        await (problem_response(refusal) if refusal else self.app)(scope, receive, send)
-
-    def _refusal(self, scope: Scope) -> RolecastError | None:
+    def refusal(self, scope: Scope) -> RolecastError | None:
         headers = Headers(scope=scope)
         if not self.key and not self._is_own_name(headers.get("host", "localhost")):
             return UnknownHost(

@@ -3,15 +3,16 @@
 import re
 import threading
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
+from itertools import cycle
 from typing import Any
 
 from rolecast_core.errors import RolecastError
-from rolecast_core.stages import Stage
+from rolecast_core.stages import Stage, StageWrapper
+from rolecast_service.context import is_background
 from rolecast_service.errors import MachineFault
-from rolecast_service.priority import is_background
 
 BATCH_WORDS = 700
 SMALL_CALL_WORDS = 128
@@ -36,11 +37,11 @@ _Shares = dict[_Call, list[int]]
 """The positions that each call has in one batch."""
 
 
-class BatchingStage:
+class BatchingStage(StageWrapper):
     """Each lane runs one batch at a time. Every other turn goes to the small calls, and no call starves."""
 
     def __init__(self, stage: Stage[Any, Any], lanes: int = 1) -> None:
-        self._stage = stage
+        super().__init__(stage)
         self._small: deque[_Call] = deque()
         self._large: deque[_Call] = deque()
         self._background: deque[_Call] = deque()
@@ -48,35 +49,29 @@ class BatchingStage:
         for _ in range(lanes):
             threading.Thread(target=self._work, name="batching", daemon=True).start()
 
-    @property
-    def models(self) -> Mapping[str, str]:
-        return self._stage.models
-
     def __call__(self, batch: Sequence[Any]) -> list[Any]:
         return self.submit(batch, is_background()).result()
 
     def submit(self, batch: Sequence[Any], in_background: bool) -> Future[list[Any]]:
         call = _Call(batch)
+        queue = self._background if in_background else self._small if call.is_small else self._large
         if not batch:
             call.future.set_result([])
             return call.future
         with self._arrival:
-            (self._background if in_background else self._small if call.is_small else self._large).append(
-                call
-            )
+            queue.append(call)
             self._arrival.notify()
         return call.future
 
     def _work(self) -> None:
-        while True:
-            for calls in (self._small, self._large, self._small, self._background):
+        for calls in cycle((self._small, self._large, self._small, self._background)):
+            with self._arrival:
+                self._arrival.wait_for(lambda: self._small or self._large or self._background)
+                shares = _next_batch(calls)
+            if shares:
+                self._run(shares)
                 with self._arrival:
-                    self._arrival.wait_for(lambda: self._small or self._large or self._background)
-                    shares = _next_batch(calls)
-                if shares:
-                    self._run(shares)
-                    with self._arrival:
-                        calls.extend(call for call in shares if not call.future.done())
+                    calls.extend(call for call in shares if not call.future.done())
 
     def _run(self, shares: _Shares) -> None:
         places = [(call, at) for call, positions in shares.items() for at in positions]

@@ -2,18 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from pydantic_core import from_json
 from starlette.datastructures import Headers
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import Message, Receive, Scope
 
 from rolecast_core.errors import TooLarge
 from rolecast_core.settings import Settings
 from rolecast_service.errors import Busy, UnreadableBody
 from rolecast_service.metrics import QUEUE_DEPTH
-from rolecast_service.problems import Refusal
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 
@@ -30,42 +28,33 @@ def media_type(headers: Headers) -> str:
     return headers.get("content-type", "").partition(";")[0].strip().lower()
 
 
-@dataclass(frozen=True)
-class BodyLimits:
+def within_limits(scope: Scope, receive: Receive, settings: Settings) -> Receive:
     """Checks a body as the route reads it, so that an oversize one is never held."""
+    headers = Headers(scope=scope)
+    is_json = media_type(headers).endswith(("/json", "+json"))
+    received, json_body = 0, bytearray()
 
-    app: ASGIApp
-    settings: Settings
+    async def checked_receive() -> Message:
+        nonlocal received
+        is_upload = hasattr(scope.get("endpoint"), _UPLOAD_MARK)
+        _check_size(int(headers.get("content-length", 0)), is_upload, settings)
+        message = await receive()
+        received += len(body := message.get("body", b""))
+        _check_size(received, is_upload, settings)
+        if is_json and not is_upload and message["type"] == "http.request":
+            json_body.extend(body)
+            if json_body and not message.get("more_body"):
+                _check_json(json_body)
+        return message
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            await self.app(scope, receive, send)
-            return
-        headers = Headers(scope=scope)
-        is_json = media_type(headers).endswith(("/json", "+json"))
-        received, json_body = 0, bytearray()
+    return checked_receive
 
-        async def checked_receive() -> Message:
-            nonlocal received
-            is_upload = hasattr(scope.get("endpoint"), _UPLOAD_MARK)
-            self._check_size(int(headers.get("content-length", 0)), is_upload)
-            message = await receive()
-            received += len(message.get("body", b""))
-            self._check_size(received, is_upload)
-            if is_json and not is_upload and message["type"] == "http.request":
-                json_body.extend(message.get("body", b""))
-                if json_body and not message.get("more_body"):
-                    _check_json(json_body)
-            return message
 
-        await self.app(scope, checked_receive, send)
-
-    def _check_size(self, size: int, is_upload: bool) -> None:
-        name = "max_upload_bytes" if is_upload else "max_request_bytes"
-        if size > (limit := getattr(self.settings, name)):
-            advice = "" if is_upload else " Submit a corpus as a job."
-            detail = f"The body is over the limit of {limit:,} bytes (ROLECAST_{name.upper()}).{advice}"
-            raise Refusal(TooLarge(detail))
+def _check_size(size: int, is_upload: bool, settings: Settings) -> None:
+    name = "MAX_UPLOAD_BYTES" if is_upload else "MAX_REQUEST_BYTES"
+    if size > (limit := getattr(settings, name.lower())):
+        advice = "" if is_upload else " Submit a corpus as a job."
+        raise TooLarge(f"The body is over the limit of {limit:,} bytes (ROLECAST_{name}).{advice}")
 
 
 def _check_json(body: bytearray) -> None:
@@ -74,7 +63,7 @@ def _check_json(body: bytearray) -> None:
         from_json(body.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
     except ValueError as error:
         cause = str(error).replace("recursion limit exceeded", "its nesting is over the limit of 200 levels")
-        raise Refusal(UnreadableBody(f"The body cannot be read as JSON: {cause}.")) from error
+        raise UnreadableBody(f"The body cannot be read as JSON: {cause}.") from error
 
 
 class Admission:

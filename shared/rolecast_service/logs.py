@@ -3,29 +3,11 @@
 import json
 import logging
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from datetime import UTC, datetime
 
-REQUEST_ID_HEADER = "X-Request-ID"
+from rolecast_service.context import request_id
 
-_request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 _STANDARD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime", "color_message"}
-
-
-def request_id() -> str | None:
-    return _request_id.get()
-
-
-@contextmanager
-def request_scope(identifier: str) -> Iterator[None]:
-    """Logs, and calls to other services, carry this id until the block ends."""
-    token = _request_id.set(identifier)
-    try:
-        yield
-    finally:
-        _request_id.reset(token)
 
 
 def log_as_json(service: str) -> None:

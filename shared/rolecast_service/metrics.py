@@ -1,11 +1,11 @@
 """What /metrics reports."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from prometheus_client import Counter, Gauge, Histogram
 
-from rolecast_core.stages import Stage
+from rolecast_core.stages import Stage, StageWrapper
 
 _SECONDS = (0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 180)
 
@@ -18,16 +18,12 @@ _STAGE_FAILURES = Counter("rolecast_stage_failures", "Batches that a stage did n
 _STAGE_SECONDS = Histogram("rolecast_stage_seconds", "Time for one batch.", ["stage"], buckets=_SECONDS)
 
 
-class MeasuredStage:
+class MeasuredStage(StageWrapper):
     def __init__(self, name: str, stage: Stage[Any, Any]) -> None:
-        self._stage = stage
+        super().__init__(stage)
         self._items = _STAGE_ITEMS.labels(name)
         self._failures = _STAGE_FAILURES.labels(name)
         self._seconds = _STAGE_SECONDS.labels(name)
-
-    @property
-    def models(self) -> Mapping[str, str]:
-        return self._stage.models
 
     def __call__(self, batch: Sequence[Any]) -> Sequence[Any]:
         if not batch:

@@ -5,10 +5,10 @@ import logging
 import signal
 import socket
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import Future
 from contextlib import AsyncExitStack
-from typing import Any, TypeVar
+from typing import Any
 
 import uvicorn
 from fastapi import FastAPI
@@ -18,7 +18,6 @@ from rolecast_service.errors import CannotServe
 
 logger = logging.getLogger(__name__)
 
-Result = TypeVar("Result")
 
 _GRACE_SECONDS = 20
 
@@ -34,20 +33,6 @@ def listen(host: str, port: int) -> socket.socket:
     # Asyncio sets it only on sockets of its own making. Without it, each answer waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
-
-
-def in_thread(work: Callable[[], Result]) -> Future[Result]:
-    """Unlike an executor's thread, this one does not hold the process open for a long download."""
-    future: Future[Result] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future
 
 
 def serve(apps: Mapping[socket.socket, FastAPI], loading: Future[Any] | None = None) -> None:

@@ -5,8 +5,7 @@ from typing import Annotated
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, SecretStr, field_validator
 
 from rolecast_core.settings import EnvironmentSettings
-from rolecast_service.logs import REQUEST_ID_HEADER, request_id
-from rolecast_service.priority import BACKGROUND_HEADER, is_background
+from rolecast_service.context import BACKGROUND_HEADER, REQUEST_ID_HEADER, is_background, request_id
 
 
 class ServiceSettings(EnvironmentSettings):

@@ -11,10 +11,10 @@ from fastapi import FastAPI, Request
 from rolecast_core.errors import RolecastError
 from rolecast_core.stages import Contract, Stage
 from rolecast_service.batching import BatchingStage, blaming_the_machine
+from rolecast_service.context import BACKGROUND_HEADER
 from rolecast_service.errors import Loading
 from rolecast_service.limits import Admission, takes_upload
 from rolecast_service.metrics import MeasuredStage
-from rolecast_service.priority import BACKGROUND_HEADER
 from rolecast_service.scaffold import equip
 from rolecast_service.settings import ServiceSettings
 from rolecast_service.wire import Answers, Batch, StageReady, stage_path

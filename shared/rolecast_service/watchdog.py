@@ -3,10 +3,10 @@
 import faulthandler
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from rolecast_core.stages import Stage
+from rolecast_core.stages import Stage, StageWrapper
 from rolecast_service.batching import BATCH_WORDS, words_in
 from rolecast_service.settings import ServiceSettings
 
@@ -17,37 +17,31 @@ _deadlines: list[float] = []
 _lock = threading.Lock()
 
 
-class WatchedStage:
+class WatchedStage(StageWrapper):
     """Only for a stage that runs in a server or a worker, which something restarts."""
 
     def __init__(self, stage: Stage[Any, Any]) -> None:
-        self._stage = stage
+        super().__init__(stage)
         settings = ServiceSettings()
         self._seconds = min(settings.stage_hang_seconds, settings.stage_timeout_seconds)
-
-    @property
-    def models(self) -> Mapping[str, str]:
-        return self._stage.models
 
     def __call__(self, batch: Sequence[Any]) -> Sequence[Any]:
         # Asking loads the models, whose download may take any time.
         _ = self.models
         deadline = time.monotonic() + self._seconds * (1 + sum(map(words_in, batch)) / BATCH_WORDS)
-        with _lock:
-            _deadlines.append(deadline)
-            _arm()
+        _rearm(_deadlines.append, deadline)
         try:
             return self._stage(batch)
         finally:
-            with _lock:
-                _deadlines.remove(deadline)
-                _arm()
+            _rearm(_deadlines.remove, deadline)
 
 
-def _arm() -> None:
+def _rearm(change: Callable[[float], None], deadline: float) -> None:
     """A process has one such timer. It fires even if the GIL is held, and prints frames but no value."""
-    if _deadlines:
-        seconds = max(min(_deadlines) - time.monotonic(), _SOONEST_SECONDS)
-        faulthandler.dump_traceback_later(seconds, file=_STDERR, exit=True)
-    else:
-        faulthandler.cancel_dump_traceback_later()
+    with _lock:
+        change(deadline)
+        if _deadlines:
+            seconds = max(min(_deadlines) - time.monotonic(), _SOONEST_SECONDS)
+            faulthandler.dump_traceback_later(seconds, file=_STDERR, exit=True)
+        else:
+            faulthandler.cancel_dump_traceback_later()

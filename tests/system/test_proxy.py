@@ -1,5 +1,6 @@
 """A proxy that the environment names sees nothing of what goes to this machine."""
 
+import threading
 from contextlib import suppress
 
 import pytest
@@ -22,7 +23,7 @@ SENDERS = {
     "stage": lambda url: RemoteStage(STAGES["translator"], Settings(translator_url=url))(
         [TranslationRequest(text="secret")]
     ),
-    "worker": lambda url: InternalClient(url, print).release(Ticket(job="a", chunk=1), Setback()),
+    "worker": lambda url: InternalClient(url, threading.Event()).release(Ticket(job="a", chunk=1), Setback()),
     "delivery": lambda url: post(connect(Detector(kind="sentences", url=url, domain="covid")), url, b"{}"),
 }
 

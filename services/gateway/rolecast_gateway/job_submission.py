@@ -19,9 +19,9 @@ from rolecast_gateway.text_input import CHECK, MIN_CONFIDENCE
 from rolecast_jobs.errors import StorageFull
 from rolecast_jobs.job import Job, JobRequest
 from rolecast_jobs.store import JobStore
+from rolecast_service.context import request_id
 from rolecast_service.errors import UnsupportedMediaType
 from rolecast_service.limits import media_type
-from rolecast_service.logs import request_id
 
 _MOST_FILES = 200
 _READ_FILE = "read.json"

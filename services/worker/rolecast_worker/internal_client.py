@@ -1,6 +1,6 @@
 """The gateway's internal routes, as a ChunkSource."""
 
-from collections.abc import Callable
+import threading
 
 import httpx
 from pydantic import TypeAdapter, ValidationError
@@ -19,10 +19,11 @@ _FAULTS_OF_THE_BODY = (400, 413, 415, 422)
 
 
 class InternalClient:
-    """`give_up` hears the reason once the gateway has refused many requests in a row."""
+    """Once the gateway has refused many requests in a row, it keeps the `refusal` and sets `stopping`."""
 
-    def __init__(self, url: str, give_up: Callable[[str], object]) -> None:
-        self._give_up = give_up
+    def __init__(self, url: str, stopping: threading.Event) -> None:
+        self.refusal: str | None = None
+        self._stopping = stopping
         self._refusals = 0
         self._url = url.rstrip("/")
         self._service = ServiceSettings()
@@ -56,10 +57,8 @@ class InternalClient:
                 timeout=httpx.Timeout(seconds, connect=_QUICK_SECONDS),
             )
         except (httpx.HTTPError, httpx.InvalidURL) as error:
-            cause = type(error).__name__
-            raise StoreUnavailable(
-                f"The gateway does not answer at ROLECAST_INTERNAL_URL ({cause})."
-            ) from error
+            reason = f"The gateway does not answer at ROLECAST_INTERNAL_URL ({type(error).__name__})."
+            raise StoreUnavailable(reason) from error
         if action == "finish" and response.status_code in _FAULTS_OF_THE_BODY:
             raise ResultsRefused(f"The gateway refused the results. {_cause(response)}")
         is_refusal = response.is_client_error and response.status_code not in (408, 429)
@@ -67,7 +66,8 @@ class InternalClient:
         if not response.is_success:
             reason = f"ROLECAST_INTERNAL_URL answers {response.status_code}. {_cause(response)}"
             if self._refusals >= _MOST_REFUSALS:
-                self._give_up(reason)
+                self.refusal = self.refusal or reason
+                self._stopping.set()
             raise StoreUnavailable(reason)
         return response.content
 

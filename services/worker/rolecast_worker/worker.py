@@ -29,21 +29,16 @@ _WORKER_TTL = 16
 """RQ waits on an empty queue for this less 15 seconds. It then sees whether it should stop."""
 
 
-class CannotWork(RolecastError):
-    code = "cannot-work"
+class CannotWork(RolecastError, code="cannot-work"):
+    """The worker cannot start, or must stop."""
 
 
 def run_worker(pipeline: Pipeline, settings: JobSettings) -> None:
     """Returns after SIGTERM or SIGINT, with the chunk in hand finished or given back."""
     queue = _queue(settings)
     stopping = threading.Event()
-    refusals: list[str] = []
-
-    def give_up(reason: str) -> None:
-        refusals.append(reason)
-        stopping.set()
-
-    labeller = ChunkLabeller(pipeline, InternalClient(settings.internal_url, give_up), stopping)
+    gateway = InternalClient(settings.internal_url, stopping)
+    labeller = ChunkLabeller(pipeline, gateway, stopping)
 
     class ChunkJob(Job):
         def perform(self) -> None:
@@ -60,8 +55,8 @@ def run_worker(pipeline: Pipeline, settings: JobSettings) -> None:
         except RedisError as error:
             logger.warning("Redis (ROLECAST_REDIS_URL) cannot be used: %s", error)
         stopping.wait(settings.retry_seconds)
-    if refusals:
-        raise CannotWork(refusals[0])
+    if gateway.refusal:
+        raise CannotWork(gateway.refusal)
 
 
 def check_worker(settings: JobSettings) -> None:
@@ -99,8 +94,7 @@ class _Worker(SimpleWorker):
 
     def serve(self) -> None:
         ended = threading.Event()
-        pulse = threading.Thread(target=self._pulse, args=(ended,), daemon=True)
-        pulse.start()
+        threading.Thread(target=self._pulse, args=(ended,), daemon=True).start()
         try:
             self.work(logging_level="WARNING")
         finally:

@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from fastapi import FastAPI, Response
 
@@ -15,4 +17,4 @@ def test_results_are_sent_again_only_if_the_fault_is_not_theirs(status, error):
     app = FastAPI()
     app.post("/{path:path}")(lambda: Response(status_code=status))
     with serving(app) as url, pytest.raises(error):
-        InternalClient(url, print).finish(Ticket(job="job", chunk=1), Results.of([]))
+        InternalClient(url, threading.Event()).finish(Ticket(job="job", chunk=1), Results.of([]))

@@ -11,8 +11,8 @@ from rolecast_jobs.labelling import ChunkLabeller
 from rolecast_jobs.leases import Ticket, unpacked
 from rolecast_jobs.settings import JobSettings
 from rolecast_pipeline.pipeline import failed
+from rolecast_service.context import request_id
 from rolecast_service.errors import StageBusy, StageCrashed
-from rolecast_service.logs import request_id
 
 
 class Troubled:
@@ -80,3 +80,14 @@ def test_results_that_the_gateway_refuses_fail_alone_and_the_job_ends(store, pip
             labeller.label(Ticket(job=job.id, chunk=chunk.number))
     assert (job.status().status, job.status().done, job.status().failed) == ("done", 2, 1)
     assert "too large" in job.result(1).error.detail
+
+
+def test_a_panic_in_a_library_leaves_the_chunk_to_its_lease(store):
+    class Panic(BaseException):
+        """As a Rust library raises."""
+
+    job = store.create([Record(text="Il part.")], JobRequest())
+    coordinator = Coordinator(store, JobSettings())
+    coordinator.take_charge(holders_may_live=False)
+    ChunkLabeller(Troubled(None, Panic()), coordinator, threading.Event()).label(Ticket(job=job.id, chunk=1))
+    assert (coordinator.is_idle, job.status().status, len(job.pending(5))) == (False, "queued", 1)

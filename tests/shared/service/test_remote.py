@@ -13,8 +13,8 @@ from rolecast_core.settings import Settings
 from rolecast_core.stages import TranslationRequest
 from rolecast_core.trace import Translation
 from rolecast_pipeline.table import STAGES
+from rolecast_service.context import request_scope
 from rolecast_service.errors import StageBusy, StageCrashed, StageLoading
-from rolecast_service.priority import background
 from rolecast_service.remote import RemoteStage
 from rolecast_service.stage_app import create_stage_app
 from support.processes import PATIENCE, wait_until
@@ -138,7 +138,7 @@ def test_a_full_queue_answers_429_while_health_answers_and_jobs_cannot_fill_it(m
     released = threading.Event()
 
     def as_a_job(url):
-        with background():
+        with request_scope("job", background=True):
             return remote(url)(BATCH)
 
     with served(Faulty(lambda: released.wait(PATIENCE))) as url, ThreadPoolExecutor() as pool:
