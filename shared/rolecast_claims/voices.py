@@ -9,6 +9,7 @@ from rolecast_claims.names import is_handle, listed_alias, mentions_by_word, men
 from rolecast_claims.quotations import Quotation, addressee, quotations, retweeted_at, retweets
 from rolecast_core.document import Claim, Document, Word
 from rolecast_core.languages import LANGUAGES
+from rolecast_core.spans import start_of
 
 
 class Voice(NamedTuple):
@@ -33,8 +34,7 @@ class Voices:
         self.mentions = mentions_of(document, self.sentences)
         self._mentions = {each: mentions_by_word(each, self.mentions) for each in self.sentences}
         words = [word for sentence in document.sentences for word in sentence.words]
-        # The "il" of "-t-il" starts within its word.
-        self._pronouns = {each.start + each.form.rfind("-") + 1 for each in words if each.upos == "PRON"}
+        self._pronouns = {start_of(each, document.text) for each in words if each.upos == "PRON"}
         self.retweeted = retweets(words)
         self._addressee = addressee(words, self.retweeted)
         self._quotations = quotations(words, self.retweeted)

@@ -55,6 +55,12 @@ def is_verbal(frame: SpanFrame, words: Sequence[Word]) -> bool:
     return frame.evoker.light_verb is not None or words[frame.evoker.predicate].upos in ("VERB", "AUX")
 
 
+def start_of(word: Word, text: str) -> int:
+    """The word "-t-il" keeps what joins it to its verb, but the phrase is "il"."""
+    joint = _JOINT.match(text, word.start, word.end) if word.upos == "PRON" else None
+    return joint.end() if joint else word.start
+
+
 def locate(frame: SpanFrame, words: Sequence[Word], text: str) -> Frame:
     """Give a frame its character offsets in the text that the words come from."""
 
@@ -62,20 +68,16 @@ def locate(frame: SpanFrame, words: Sequence[Word], text: str) -> Frame:
         word = words[position]
         return Predicate(start=word.start, end=word.end, word=word.id, text=text[word.start : word.end])
 
-    def start(word: Word) -> int:
-        """The word "-t-il" keeps what joins it to its verb, but the argument is "il"."""
-        joint = _JOINT.match(text, word.start, word.end) if word.upos == "PRON" else None
-        return joint.end() if joint else word.start
-
     def argument(span: RoleSpan) -> Argument:
         first, last, head = words[span.start], words[span.end - 1], words[span.head]
+        start = start_of(first, text)
         return Argument(
             role=span.role,
-            start=start(first),
+            start=start,
             end=last.end,
-            text=text[start(first) : last.end],
+            text=text[start : last.end],
             words=(first.id, last.id),
-            head=Head(start=start(head), end=head.end, word=head.id),
+            head=Head(start=start_of(head, text), end=head.end, word=head.id),
             source=span.source,
             confidence=span.confidence,
         )

@@ -10,6 +10,7 @@ import numpy as np
 
 from rolecast_core.document import Claim, Holder, Mention, Word
 from rolecast_core.languages import LANGUAGES
+from rolecast_core.spans import start_of
 from rolecast_core.stages import Encoding
 from rolecast_core.tree import Tree
 from rolecast_models.discourse_labels import AUTHOR, FIRST_WORD, NOBODY, PASSAGE_WORDS, STANDINGS, marks_of
@@ -218,9 +219,7 @@ class _Document:
                 first -= 1
             while last + 1 in inside and words[last + 1].upos != "PUNCT":
                 last += 1
-        # The word "-t-il" keeps what joins it to its verb.
-        joint = words[first].form.rfind("-") + 1 if words[first].form[0] == "-" else 0
-        return words[first].start + joint, words[last].end
+        return start_of(words[first], self._text), words[last].end
 
     def _tree(self, row: int) -> Tree:
         if (at := self._sentence_of[row]) not in self._trees:

@@ -9,11 +9,11 @@ from rolecast_parser.discourse import ParsedSentence, _Document, _Scores
 from support.built import words
 
 
-def holder(description, name, kind):
-    """Of the last word, whose pointer leans to a name rather than to the author."""
+def holder(description, name, kind=None):
+    """Of the last word, whose pointer leans to another word rather than to the author."""
     parsed = words(description)
     forms, size = [word.form for word in parsed], len(parsed)
-    tags = [NAME_TAGS.index(f"B-{kind}") * (form == name) for form in forms]
+    tags = [NAME_TAGS.index(f"B-{kind}") if kind and form == name else 0 for form in forms]
     pointers = np.full((2, size, FIRST_WORD + size), 1e-6)
     pointers[0, :, AUTHOR], pointers[0, :, FIRST_WORD + forms.index(name)] = 0.3, 0.7
     pointers[1, :, NOBODY] = 1
@@ -23,7 +23,7 @@ def holder(description, name, kind):
     )
     sentence = ParsedSentence(parsed, VisibleWords.of(parsed, "fr"), None)
     _, [claims] = _Document(" ".join(forms), [sentence]).read([scores])
-    return claims[-1].holder and claims[-1].holder.entity
+    return claims[-1].holder
 
 
 @pytest.mark.parametrize(
@@ -37,4 +37,13 @@ def holder(description, name, kind):
     ],
 )
 def test_a_topic_or_a_station_holds_no_claim(description, name, kind, speaks):
-    assert holder(description, name, kind) == (name if speaks else None)
+    found = holder(description, name, kind)
+
+    assert (found and found.entity) == (name if speaks else None)
+
+
+@pytest.mark.parametrize("pronoun", ["elle", "-elle", "-t-elle", "‑t‑elle", "-t'elle"])
+def test_a_pronoun_holds_a_claim_without_what_joins_it_to_its_verb(pronoun):
+    found = holder(f"ajoute/VERB/0/root {pronoun}/PRON/1/nsubj partez/VERB/1/ccomp", pronoun)
+
+    assert f"ajoute {pronoun}"[found.start : found.end] == "elle"

@@ -68,6 +68,18 @@ def test_a_holder_with_no_name_is_the_words_used_and_does_not_own_nous():
     )
 
 
+@pytest.mark.parametrize(("pronoun", "joint"), [("celui-ci", 0), ("-t-il", 3), ("‑t‑il", 3)])
+def test_a_pronoun_with_a_hyphen_names_no_speaker(pronoun, joint):
+    document = analysed(
+        f"ajoute/VERB/0/root {pronoun}/PRON/1/nsubj partez/VERB/1/ccomp",
+        {"partez": ("leave.11", {})},
+        {"partez": {"holder": Holder(start=7 + joint, end=7 + len(pronoun))}},
+        feats={"partez": "VerbForm=Fin"},
+    )
+    [found] = propositions(document)
+    assert (found.holder, found.speaker) == (pronoun[joint:], None)
+
+
 def test_speech_with_no_quotation_marks_is_its_holders():
     document = analysed(
         "Je/PRON/2/nsubj pars/VERB/3/ccomp dit/VERB/0/root Paul/PROPN/3/nsubj",
