@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from rolecast.evaluation.bootstrap import Estimate, Scores
     from rolecast.evaluation.calibration import Calibration
     from rolecast.evaluation.report import FrenchReport
-    from rolecast_gateway.review.scores import SampleReport
+    from rolecast_gateway.review.samples import SampleReport
 
 MEASURES = ("Precision", "Recall", "F1")
 

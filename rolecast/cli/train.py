@@ -153,15 +153,13 @@ def _calibrate(output: Path, recipe: "Recipe", settings: Settings) -> None:
 
 
 def _save_corrections(data_dir: Path, path: Path) -> None:
-    from rolecast_gateway.review.export import corrected_sentences, every_correction
-    from rolecast_gateway.review.held_out import held_out
+    from rolecast_gateway.review.export import corrected_sentences
     from rolecast_jobs.store import JobStore
 
     path.unlink(missing_ok=True)
     if not data_dir.expanduser().exists():
         return
-    store = JobStore(data_dir)
-    sentences = corrected_sentences(every_correction(store), held_out(store))
+    sentences = corrected_sentences(JobStore(data_dir))
     lines = [each.model_dump_json() for each in sentences if each.teaches_french]
     if lines:
         typer.echo(f"Corrected sentences read from {data_dir}: {len(lines):,}.", err=True)

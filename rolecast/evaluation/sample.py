@@ -7,8 +7,7 @@ from rolecast.evaluation.bootstrap import scores
 from rolecast.evaluation.counts import Counts
 from rolecast.evaluation.roles import Comparison, compare, pair_frames
 from rolecast_core.offsets import OffsetDocument
-from rolecast_gateway.review.samples import Sample, Samples
-from rolecast_gateway.review.scores import Agreement, SampleReport, Score
+from rolecast_gateway.review.samples import Agreement, Sample, SampleReport, Samples, Score
 
 
 def evaluate_sample(samples: Samples, sample: Sample) -> SampleReport:

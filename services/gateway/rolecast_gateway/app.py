@@ -7,38 +7,18 @@ from importlib.metadata import version
 
 from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI
+from fastapi.concurrency import contextmanager_in_threadpool
 from fastapi_offline import FastAPIOffline
 
 from rolecast_core.settings import Settings
-from rolecast_gateway import (
-    allennlp_routes,
-    claim_routes,
-    delivery_routes,
-    explain_routes,
-    internal_routes,
-    job_routes,
-    label_routes,
-    page,
-    readiness,
-)
+from rolecast_gateway.gateway import Gateway
 from rolecast_gateway.openapi import complete
-from rolecast_gateway.review.scores import Scorer
+from rolecast_gateway.review.samples import Scorer
+from rolecast_gateway.routes import browsing, claims, corrections, jobs, labelling, page, samples, uploads
+from rolecast_gateway.routes.internal import router as internal_router
 from rolecast_pipeline.pipeline import Pipeline
-from rolecast_service.limits import Admission
 from rolecast_service.scaffold import equip
 from rolecast_service.settings import ServiceSettings
-
-ROUTERS = (
-    label_routes.router,
-    explain_routes.router,
-    allennlp_routes.router,
-    job_routes.router,
-    claim_routes.router,
-    page.router,
-    delivery_routes.router,
-    readiness.router,
-)
-"""Their lifespans start in this order."""
 
 _DESCRIPTION = (
     "Who did what to whom in French text, in English PropBank roles, and why. "
@@ -54,7 +34,9 @@ def create_app(pipeline: Pipeline, settings: Settings, score_sample: Scorer) -> 
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         # A full queue holds a thread for each request, and must leave the other routes theirs.
         current_default_thread_limiter().total_tokens += service.max_pending_requests
-        yield
+        app.state.gateway = gateway = Gateway(pipeline, settings, score_sample)
+        async with contextmanager_in_threadpool(gateway.running()):
+            yield
 
     app = FastAPIOffline(
         title="Rolecast",
@@ -66,12 +48,8 @@ def create_app(pipeline: Pipeline, settings: Settings, score_sample: Scorer) -> 
         generate_unique_id_function=lambda route: route.name,
         lifespan=lifespan,
     )
-    app.state.pipeline = pipeline
-    app.state.settings = settings
-    app.state.score_sample = score_sample
-    app.state.admission = Admission("gateway", service.max_pending_requests)
-    for router in ROUTERS:
-        app.include_router(router)
+    for routes in (labelling, uploads, jobs, claims, corrections, browsing, samples, page):
+        app.include_router(routes.router)
     draft = app.openapi
     app.openapi = cache(lambda: complete(draft(), bool(service.api_key)))  # type: ignore[method-assign]
     return equip(app, public=settings)
@@ -81,5 +59,5 @@ def create_internal_app(public: FastAPI) -> FastAPI:
     """For workers. It shares the public app's state, so that app's lifespan must be running."""
     app = FastAPI(title="Rolecast's internal port", openapi_url=None)
     app.state = public.state
-    app.include_router(internal_routes.router)
+    app.include_router(internal_router)
     return equip(app)

@@ -2,30 +2,31 @@
 
 import json
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from email.message import Message as MimeHeaders
 from typing import Any, get_args
 
 from fastapi import Request, Response
 from fastapi.routing import APIRoute
 from pydantic import ConfigDict, Field, ValidationError
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import MutableHeaders, QueryParams
 from starlette.types import Message
 
 from rolecast_core.document import Document, Frozen, Method, Options, Probability, Record, TextLang
-from rolecast_pipeline.pipeline import Pipeline
 from rolecast_service.errors import UnreadableBody, UnsupportedMediaType, error_from
 from rolecast_service.limits import media_type
 
-_EXAMPLE = "Nous soutenons votre projet."
+EXAMPLE = "Nous soutenons votre projet."
 _QUERY_OPTIONS: dict[str, dict[str, Any]] = {
     "lang": {"type": "string", "enum": list(get_args(TextLang))},
     "method": {"type": "string", "enum": list(get_args(Method))},
     "check": {"type": "boolean"},
     "min_confidence": {"type": "number", "minimum": 0, "maximum": 1},
 }
+_IN_QUERY = "Used when the body does not give it."
 _VISIBLE_CHARACTER = r"[^\s\x00-\x1f\x7f-\xa0\xad\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff]"
 
-TEXT_SCHEMA: dict[str, Any] = {"minLength": 1, "pattern": _VISIBLE_CHARACTER, "examples": [_EXAMPLE]}
+TEXT_SCHEMA: dict[str, Any] = {"minLength": 1, "pattern": _VISIBLE_CHARACTER, "examples": [EXAMPLE]}
 """It only documents the rule: the pipeline refuses an empty text, with a code of its own."""
 
 CHECK = "Whether the French labeller checks projection. Without it, every label is projected."
@@ -33,7 +34,7 @@ MIN_CONFIDENCE = "Frames and arguments that are less sure than this are dropped.
 
 
 class TextInput(Frozen):
-    model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [{"text": _EXAMPLE}]})
+    model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [{"text": EXAMPLE}]})
 
     text: str = Field(description="One document, of any number of sentences.", json_schema_extra=TEXT_SCHEMA)
     english: str | None = Field(None, description="Your own translation. With it, the translator is skipped.")
@@ -58,12 +59,6 @@ def raise_failure(document: Document) -> None:
         raise error_from(document.error.code, document.error.detail)
 
 
-def label_one(pipeline: Pipeline, record: Record, options: Options) -> Document:
-    [document] = pipeline.label([record], options)
-    raise_failure(document)
-    return document
-
-
 class TextRoute(APIRoute):
     """For a route whose body is a TextInput: it also takes the bare text, and options in the query."""
 
@@ -71,12 +66,7 @@ class TextRoute(APIRoute):
         route["openapi_extra"] = (route.get("openapi_extra") or {}) | {
             "requestBody": {"content": {"text/plain": {"schema": {"type": "string", **TEXT_SCHEMA}}}},
             "parameters": [
-                {
-                    "name": name,
-                    "in": "query",
-                    "description": "Used when the body does not give it.",
-                    "schema": schema,
-                }
+                {"name": name, "in": "query", "description": _IN_QUERY, "schema": schema}
                 for name, schema in _QUERY_OPTIONS.items()
             ],
         }
@@ -88,7 +78,7 @@ class TextRoute(APIRoute):
         async def handle(request: Request) -> Response:
             fields = await _fields(request)
             if isinstance(fields, dict):
-                fields = _with_query(fields, _query_options(request))
+                fields = _with_query(fields, request.query_params)
             return await handle_json(_with_json(request, fields))
 
         return handle
@@ -106,33 +96,25 @@ async def _fields(request: Request) -> Any:
     )
 
 
-def _with_query(fields: dict[str, Any], query: dict[str, Any]) -> dict[str, Any]:
+def _with_query(fields: dict[str, Any], query: QueryParams) -> dict[str, Any]:
     """The body wins, but a wrong option in the query is kept, to be refused by name."""
+    options = {name: _typed(name, query.getlist(name)) for name in _QUERY_OPTIONS if name in query}
     try:
-        TextInput.model_validate(query | {"text": ""})
+        TextInput.model_validate(options | {"text": ""})
     except ValidationError:
-        return fields | query
-    return query | fields
+        return fields | options
+    return options | fields
 
 
-def _query_options(request: Request) -> dict[str, Any]:
-    given = {name: request.query_params.getlist(name) for name in _QUERY_OPTIONS}
-    return {
-        name: _typed(name, values[0]) if len(values) == 1 else values
-        for name, values in given.items()
-        if values
-    }
-
-
-def _typed(name: str, value: str) -> Any:
-    """A query holds only strings. One that is not of its option's type stays, to be refused by name."""
-    kind = _QUERY_OPTIONS[name]["type"]
-    if kind == "boolean":
-        return {"true": True, "false": False}.get(value.lower(), value)
-    try:
-        return float(value) if kind == "number" else value
-    except ValueError:
-        return value
+def _typed(name: str, values: list[str]) -> Any:
+    """A query holds only strings. What is not one value of its option's type stays, to be refused by name."""
+    match _QUERY_OPTIONS[name]["type"], values:
+        case "boolean", [value]:
+            return {"true": True, "false": False}.get(value.lower(), value)
+        case "number", [value]:
+            with suppress(ValueError):
+                return float(value)
+    return values[0] if len(values) == 1 else values
 
 
 def _decoded(body: bytes, content_type: str) -> str:

@@ -3,15 +3,15 @@ import pytest
 from rolecast.evaluation.sample import evaluate_sample
 from rolecast_core.settings import Settings
 from rolecast_gateway.review.drawing import DrawnFrame
-from rolecast_gateway.review.samples import Samples
+from rolecast_gateway.review.samples import Labels, Samples
 from rolecast_jobs.store import JobStore
 from support.built import clause, finished_job
 from support.processes import run_rolecast
 
 
-def labels(second_role):
+def labels(name, second_role):
     spans = [{"role": "ARG0", "start": 0, "end": 1}, {"role": second_role, "start": 2, "end": 3}]
-    return [{1: DrawnFrame(roleset="support.01", arguments=spans)}]
+    return Labels(name=name, sentences=[{1: DrawnFrame(roleset="support.01", arguments=spans)}])
 
 
 @pytest.fixture
@@ -21,10 +21,10 @@ def samples():
     samples = Samples(finished_job(store, [clause(f"Marie soutient projet{at}") for at in range(8)]))
     samples.draw(5, 1, store)
     for item in range(4):
-        samples.label(1, item, "A" if item < 2 else "a", labels("ARG1"), finished=True)
-    samples.label(1, 0, "B", labels("ARG1"), finished=True)
-    samples.label(1, 1, "B", labels("ARGM-LOC"), finished=True)
-    samples.label(1, 2, "B", [{}], finished=False)
+        samples.label(1, item, labels("A" if item < 2 else "a", "ARG1"))
+    samples.label(1, 0, labels("B", "ARG1"))
+    samples.label(1, 1, labels("B", "ARGM-LOC"))
+    samples.label(1, 2, Labels(name="B", sentences=[{}], finished=False))
     return samples
 
 

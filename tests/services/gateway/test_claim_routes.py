@@ -10,7 +10,7 @@ from support.analysed import campaign, job_of
 
 @pytest.fixture
 def job(gateway):
-    return job_of(gateway.app.state.jobs, campaign())
+    return job_of(gateway.app.state.gateway.store, campaign())
 
 
 @pytest.fixture

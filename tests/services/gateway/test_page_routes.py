@@ -138,7 +138,9 @@ def test_a_correction_of_conllu_input_keeps_its_words_and_comes_out_as_conllu(ga
 
 
 def test_conllu_marks_a_sentence_whose_frame_was_removed_and_reads_the_mark_back(gateway, tmp_path):
-    job = finished_job(gateway.app.state.jobs, [clause("Marie soutient Paul"), clause("Léa aide Paul")])
+    job = finished_job(
+        gateway.app.state.gateway.store, [clause("Marie soutient Paul"), clause("Léa aide Paul")]
+    )
     post(gateway, "corrections", {"job": job.id, "position": 1}, {0: {"frames": {1: None}}})
     (file := tmp_path / "results.conllu").write_bytes(gateway.get(f"/v1/jobs/{job.id}/results").content)
     converted = run_rolecast("convert", file, "--format", "jsonl").stdout.splitlines()
@@ -146,7 +148,10 @@ def test_conllu_marks_a_sentence_whose_frame_was_removed_and_reads_the_mark_back
 
 
 def test_a_save_based_on_an_old_version_is_refused(gateway):
-    subject = {"job": finished_job(gateway.app.state.jobs, [clause("Nous soutenons Paul")]).id, "position": 0}
+    subject = {
+        "job": finished_job(gateway.app.state.gateway.store, [clause("Nous soutenons Paul")]).id,
+        "position": 0,
+    }
     seen = {"subject": subject, "version": post(gateway, "review", subject)["version"]}
     first, again, other = (
         gateway.post("/v1/corrections", json=seen | {"edits": {0: {"frames": {1: frame}}}})
@@ -176,7 +181,7 @@ def test_labels_that_a_minimum_confidence_hid_are_exported_as_without_it(gateway
 
 
 def test_an_answer_from_other_models_is_shown_as_stored_and_can_be_corrected(gateway):
-    job = finished_job(gateway.app.state.jobs, [clause("Marie soutient Paul", "adore.01")])
+    job = finished_job(gateway.app.state.gateway.store, [clause("Marie soutient Paul", "adore.01")])
     subject = {"job": job.id, "position": 0}
     review = post(gateway, "review", subject)
     assert "models have changed" in review["notice"]
@@ -185,7 +190,7 @@ def test_an_answer_from_other_models_is_shown_as_stored_and_can_be_corrected(gat
 
 
 def test_a_sample_shows_no_answer_and_nobody_elses_labels(gateway):
-    job = finished_job(gateway.app.state.jobs, [clause("Marie soutient Paul")])
+    job = finished_job(gateway.app.state.gateway.store, [clause("Marie soutient Paul")])
     gateway.post(f"/v1/jobs/{job.id}/samples", json={}).raise_for_status()
     item = f"/v1/jobs/{job.id}/samples/1/items/0"
     gateway.put(item, json={"name": "A", "sentences": [{1: {"roleset": "help.01"}}]}).raise_for_status()
@@ -198,7 +203,7 @@ def test_a_sample_shows_no_answer_and_nobody_elses_labels(gateway):
 def test_the_page_needs_no_key_and_all_that_holds_text_does(open_gateway):
     with open_gateway(ROLECAST_API_KEY="a-key-for-the-test") as gateway:
         assert "default-src 'none'" in gateway.get("/").raise_for_status().headers["content-security-policy"]
-        assert gateway.get("/static/%2e%2e/file_routes.py").status_code in (401, 404)
+        assert gateway.get("/static/%2e%2e/%2e%2e/app.py").status_code in (401, 404)
         for path in (
             "/v1/corrections",
             "/v1/corrections/typed",

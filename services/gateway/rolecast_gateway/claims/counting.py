@@ -7,10 +7,8 @@ from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from rolecast_claims.corpus import Corpus, open_corpus
-from rolecast_core.document import Document
 from rolecast_gateway.claims.decisions import Decisions
-from rolecast_gateway.review.corrections import Corrections, corrected, subject_of
-from rolecast_gateway.review.index import BROWSED
+from rolecast_gateway.review.index import BROWSED, news_since
 from rolecast_jobs.errors import JobNotFound, StoreUnavailable
 from rolecast_jobs.job import Job
 from rolecast_jobs.sqlite_files import storage_errors
@@ -60,18 +58,13 @@ def claims_of(job: Job, *, whole: bool = False) -> Iterator[Corpus]:
 
 @contextmanager
 def _opened(job: Job) -> Iterator[Corpus]:
-    import duckdb
+    from duckdb import FatalException, IOException, TransactionException
 
     state = _STATES.setdefault(job, _State())
     try:
         with state.lock, storage_errors(), open_corpus(job.folder / _FILE, job.request.attribution) as corpus:
             yield corpus
-    except (
-        duckdb.IOException,
-        duckdb.FatalException,
-        duckdb.TransactionException,
-        StoreUnavailable,
-    ) as error:
+    except (IOException, FatalException, TransactionException, StoreUnavailable) as error:
         state.settled = None
         if not job.folder.exists():
             raise JobNotFound from None
@@ -80,29 +73,15 @@ def _opened(job: Job) -> Iterator[Corpus]:
 
 def _advance(job: Job, corpus: Corpus, limit: int = _STEP) -> tuple[int, int]:
     """Takes in the new corrections and some new results. Returns the last number of each."""
-    database, corrections = corpus.database, Corrections(job.folder)
+    database, copies = corpus.database, "SELECT position FROM texts WHERE subject = ?"
     database.execute("CREATE TABLE IF NOT EXISTS progress AS SELECT 0::BIGINT sequence, 0::BIGINT AS version")
     [(sequence, version)] = database.execute("FROM progress").fetchall()
-    before = sequence, version
-    answers: dict[int, Document] = {}
-    while change := corrections.change_after(version):
-        version, subject = change
-        copies = database.execute("SELECT position FROM texts WHERE subject = ?", [subject]).fetchall()
-        answers |= {position: answer for (position,) in copies if (answer := job.result(position))}
-    for finished in job.finished_since(sequence, limit):
-        sequence, answers[finished.position] = finished.sequence, finished.document
-    if before != (sequence, version):
+    news = news_since(job, sequence, version, limit, lambda each: database.execute(copies, [each]).fetchall())
+    if news.reached != (sequence, version):
         database.begin()
-        corpus.remove(list(answers))
-        corpus.add(
-            zip(
-                answers,
-                map(subject_of, answers.values()),
-                corrected(job.folder, answers.items()),
-                strict=True,
-            )
-        )
-        database.execute("UPDATE progress SET sequence = ?, version = ?", [sequence, version])
+        corpus.remove([position for position, *_ in news.documents])
+        corpus.add(news.documents)
+        database.execute("UPDATE progress SET sequence = ?, version = ?", news.reached)
         database.commit()
-    _STATES[job].sequence = sequence
-    return sequence, version
+    _STATES[job].sequence, _ = news.reached
+    return news.reached

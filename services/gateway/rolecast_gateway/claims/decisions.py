@@ -1,6 +1,5 @@
 """What people decided about a job's actors and claims. Nothing is overwritten: the last word counts."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 from pydantic import Field
@@ -36,34 +35,25 @@ class Decisions:
         self._save("merge", name_key(merge.name) or merge.name, merge)
 
     def amend(self, subject: str, amendment: Amendment) -> None:
-        self._save(
-            "amendment", f"{subject} {amendment.start} {amendment.part} {amendment.found!r}", amendment
-        )
+        key = f"{subject} {amendment.start} {amendment.part} {amendment.found!r}"
+        self._save("amendment", key, amendment)
 
     def version(self) -> int:
-        with _SCHEMA.transaction(self._file) as database:
-            return int(database.execute("SELECT count(*) FROM decisions").fetchone()[0])
+        return int(_SCHEMA.rows(self._file, "SELECT count(*) FROM decisions")[0][0])
 
     def merges(self) -> dict[str, str]:
-        return {
-            each.name: each.actor
-            for each in map(Merge.model_validate_json, self._last("merge"))
-            if each.actor
-        }
+        merges = map(Merge.model_validate_json, self._last("merge"))
+        return {each.name: each.actor for each in merges if each.actor}
 
     def amendments(self) -> list[Amendment]:
-        return [
-            each
-            for each in map(Amendment.model_validate_json, self._last("amendment"))
-            if each.name != each.found
-        ]
+        amendments = map(Amendment.model_validate_json, self._last("amendment"))
+        return [each for each in amendments if each.name != each.found]
 
     def _save(self, kind: str, key: str, decision: Frozen) -> None:
         with _SCHEMA.transaction(self._file, write=True) as database:
             row = (kind, key, decision.model_dump_json())
             database.execute("INSERT INTO decisions (kind, key, decision) VALUES (?, ?, ?)", row)
 
-    def _last(self, kind: str) -> Iterable[str]:
+    def _last(self, kind: str) -> list[str]:
         query = "SELECT decision, max(number) FROM decisions WHERE kind = ? GROUP BY key ORDER BY 2"
-        with _SCHEMA.transaction(self._file) as database:
-            return [decision for decision, _ in database.execute(query, (kind,))]
+        return [decision for decision, _ in _SCHEMA.rows(self._file, query, kind)]

@@ -65,9 +65,8 @@ def _report(corpus: Corpus, filters: ClaimFilters, name: str) -> Iterator[str]:
         rows = list(group)
         unused = (*_TEXT_FIELDS, "found")
         claims = [{field: value for field, value in row.items() if field not in unused} for row in rows]
-        yield "," * bool(number) + _json(
-            {field: rows[0][field] for field in _TEXT_FIELDS} | {"claims": claims}
-        )
+        text = {field: rows[0][field] for field in _TEXT_FIELDS}
+        yield "," * bool(number) + _json(text | {"claims": claims})
     yield "]}</script>\n</html>\n"
 
 

@@ -1,38 +1,72 @@
 """Delivers a job's propositions in batches, signed as Standard Webhooks prescribes."""
 
 from datetime import UTC, datetime
+from functools import partial
 
 import httpx
 from standardwebhooks import Webhook
 
 from rolecast_claims.propositions import propositions
-from rolecast_core.document import Document
-from rolecast_core.job import JobStatus
-from rolecast_gateway.delivery.cursor import read_after
+from rolecast_claims.record import Proposition
+from rolecast_core.document import Document, Frozen
+from rolecast_core.job import JobState, JobStatus
 from rolecast_gateway.delivery.destinations import Subscriber
-from rolecast_gateway.delivery.ledger import Answer, Ledger, Progress
-from rolecast_gateway.delivery.messages import Batch, DeliveredProposition, Message, Notice, Replacement
+from rolecast_gateway.delivery.ledger import Answer, Ledger, Progress, read_after
 from rolecast_gateway.delivery.posting import post
-from rolecast_gateway.review.corrections import Corrections
 from rolecast_jobs.job import Job
+
+
+class DeliveredProposition(Proposition):
+    key: str
+    """Unlike `id`, which is the document's, it names this proposition alone, among those of every job."""
+
+
+class Message(Frozen):
+    """One that is sent again keeps its id."""
+
+    type: str
+    id: str
+    job: str
+
+
+class Batch(Message):
+    type: str = "propositions"
+    propositions: tuple[DeliveredProposition, ...]
+
+
+class Replacement(Message):
+    """A person corrected a document that had been delivered, or undid a correction."""
+
+    type: str = "document.corrected"
+    replaces: str
+    """Drop every proposition whose key begins with this, and keep these."""
+    propositions: tuple[DeliveredProposition, ...]
+
+
+class Notice(Message):
+    """The job has ended, and every batch has been accepted."""
+
+    type: str = "job.ended"
+    status: JobState
+    total: int
+    done: int
+    failed: int
+    delivered: int
+    """The propositions in all its batches."""
 
 
 class BatchSender:
     """Like a SentenceSender, it raises Undelivered for whatever was not accepted."""
 
     def __init__(self, subscriber: Subscriber, http: httpx.Client) -> None:
-        self._subscriber = subscriber
-        self._http = http
+        self._subscriber, self._http = subscriber, http
         self._signer = Webhook(subscriber.secret.get_secret_value())
 
     def send_next(self, job: Job, ledger: Ledger, progress: Progress) -> None:
         """Sends a little of what lies past the cursor, and records it."""
         # An operator may lower the size while a batch that is too large for the destination is out.
         size = min(progress.in_flight or self._subscriber.batch_size, self._subscriber.batch_size)
-        applied = Corrections(job.folder).applied
-        unsent, end = read_after(
-            job, progress.cursor, size, lambda at, each: _keyed(job, at, applied(each, progress.version))
-        )
+        unsent, end = read_after(job, progress, size, partial(_keyed, job))
         delivered = progress.delivered + len(unsent)
         if unsent:
             ledger.record(progress.model_copy(update={"in_flight": len(unsent)}))
@@ -43,26 +77,15 @@ class BatchSender:
     def correct(
         self, job: Job, position: int, before: Document, after: Document, progress: Progress
     ) -> list[Answer]:
-        replacement = Replacement(
-            id=f"{job.id}_{position}_v{progress.version + 1}",
-            job=job.id,
-            replaces=f"{job.id}_{position}_",
-            propositions=tuple(_keyed(job, position, after)),
+        key, keyed = f"{job.id}_{position}_", tuple(_keyed(job, position, after))
+        self._send(
+            Replacement(id=f"{key}v{progress.version + 1}", job=job.id, replaces=key, propositions=keyed)
         )
-        self._send(replacement)
         return []
 
     def announce(self, status: JobStatus, ending: str, progress: Progress) -> None:
-        notice = Notice(
-            id=f"{status.id}_{ending}",
-            job=status.id,
-            status=status.status,
-            total=status.total,
-            done=status.done,
-            failed=status.failed,
-            delivered=progress.delivered,
-        )
-        self._send(notice)
+        outcome = status.model_dump(include={"status", "total", "done", "failed"})
+        self._send(Notice(id=f"{status.id}_{ending}", job=status.id, delivered=progress.delivered, **outcome))
 
     def _send(self, message: Message) -> None:
         body, now = message.model_dump_json().encode(), datetime.now(UTC)
@@ -75,9 +98,8 @@ class BatchSender:
 
 
 def _keyed(job: Job, position: int, document: Document) -> list[DeliveredProposition]:
+    prefix = f"{job.id}_{position}_"
     return [
-        DeliveredProposition(
-            key=f"{job.id}_{position}_{each.sentence_index}_{each.frame_index}", **dict(each)
-        )
+        DeliveredProposition(key=f"{prefix}{each.sentence_index}_{each.frame_index}", **dict(each))
         for each in propositions(document, job.request.attribution)
     ]

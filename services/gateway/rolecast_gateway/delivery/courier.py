@@ -2,21 +2,18 @@
 
 import logging
 import threading
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from datetime import UTC, datetime, timedelta
 
-import httpx
-
 from rolecast_core.backoff import backoff
+from rolecast_core.delivery import DeliveryState, DeliveryStatus
 from rolecast_core.job import JobStatus
+from rolecast_gateway.background import in_background
 from rolecast_gateway.delivery.batches import BatchSender
 from rolecast_gateway.delivery.destinations import DeliverySettings, Detector
 from rolecast_gateway.delivery.ledger import Ledger, Progress, Setback
 from rolecast_gateway.delivery.posting import Undelivered, connect
 from rolecast_gateway.delivery.sentences import SentenceSender
-from rolecast_gateway.delivery.status import ending_of
 from rolecast_gateway.review.corrections import Corrections
 from rolecast_gateway.review.index import Index
 from rolecast_jobs.errors import JobNotFound, NewerFormat, StoreUnavailable
@@ -29,57 +26,67 @@ _IDLE_SECONDS = 0.25
 _AFTER_OWN_FAULT_SECONDS = 5
 _LONGEST_RETRY_AFTER_SECONDS = 24 * 3600
 _PARTING_SECONDS = 2
+_UNNAMED = "The server's settings no longer name this destination. Delivery goes on once they do."
 
 
-@contextmanager
-def delivering(store: JobStore, settings: DeliverySettings) -> Iterator[None]:
-    stop = threading.Event()
-    threads = [
-        threading.Thread(target=_run, args=(store, name, settings, stop), name=f"deliver-{name}", daemon=True)
-        for name in settings.destinations
-    ]
-    for thread in threads:
-        thread.start()
+def delivering(store: JobStore, settings: DeliverySettings) -> AbstractContextManager[None]:
+    """A message that is still out at the end is simply sent again after the restart."""
+    couriers = {f"deliver-{name}": Courier(store, name, settings).run for name in settings.destinations}
+    return in_background(couriers, _PARTING_SECONDS)
+
+
+def delivery_status(job: Job, status: JobStatus, name: str, settings: DeliverySettings) -> DeliveryStatus:
     try:
-        yield
-    finally:
-        stop.set()
-        # A message that is still out is simply sent again after the restart.
-        deadline = time.monotonic() + _PARTING_SECONDS
-        for thread in threads:
-            thread.join(max(deadline - time.monotonic(), 0))
-
-
-def _run(store: JobStore, name: str, settings: DeliverySettings, stop: threading.Event) -> None:
-    with connect(settings.destinations[name]) as http:
-        courier = Courier(name, settings, http)
-        while not stop.is_set():
-            try:
-                jobs = [job for job in reversed(store.jobs()) if name in job.request.deliver]
-                # Each job has one turn a round, so that a small one does not wait behind a large one.
-                if not sum(courier.visit(job) for job in jobs if not stop.is_set()):
-                    stop.wait(_IDLE_SECONDS)
-            except Exception:
-                logger.exception("Delivery failed", extra={"destination": name})
-                stop.wait(_AFTER_OWN_FAULT_SECONDS)
+        progress = Ledger(job.folder, name).progress()
+        version = Corrections(job.folder).last_number()
+    except NewerFormat as error:
+        return DeliveryStatus(destination=name, state="retrying", last_error=str(error))
+    setback = progress.setback
+    reason = setback.reason if setback else None
+    state: DeliveryState = "retrying" if setback else "sending"
+    if progress.ending and progress.ending == _ending_of(status, job.last_sequence(), version):
+        state = "done"
+    elif name not in settings.destinations:
+        state, reason = "retrying", _UNNAMED
+    return DeliveryStatus(
+        destination=name,
+        state=state,
+        delivered=progress.delivered,
+        unanswered=progress.unanswered,
+        failed_attempts=setback.attempts if setback else 0,
+        last_error=reason,
+        next_attempt=setback.next_attempt if setback else None,
+    )
 
 
 class Courier:
-    def __init__(self, name: str, settings: DeliverySettings, http: httpx.Client) -> None:
+    def __init__(self, store: JobStore, name: str, settings: DeliverySettings) -> None:
+        self._store, self._name, self._settings = store, name, settings
         destination = settings.destinations[name]
-        self._name = name
-        self._settings = settings
+        self._http = connect(destination)
         self._sender = (
-            SentenceSender(destination, http)
+            SentenceSender(destination, self._http)
             if isinstance(destination, Detector)
-            else BatchSender(destination, http)
+            else BatchSender(destination, self._http)
         )
         self._next_visit: dict[str, datetime] = {}
         self._asked_to_wait_until = _in(0)
         self._delivered: dict[str, tuple[JobStatus, int]] = {}
         """The jobs that need nothing more until they change, so that their ledgers stay shut."""
 
-    def visit(self, job: Job) -> bool:
+    def run(self, stop: threading.Event) -> None:
+        with self._http:
+            while not stop.is_set():
+                try:
+                    jobs = [job for job in reversed(self._store.jobs()) if self._name in job.request.deliver]
+                    # Each job has one turn a round, so that a small one does not wait behind a large one.
+                    if not sum(self._visit(job) for job in jobs if not stop.is_set()):
+                        stop.wait(_IDLE_SECONDS)
+                except Exception:
+                    logger.exception("Delivery failed", extra={"destination": self._name})
+                    stop.wait(_AFTER_OWN_FAULT_SECONDS)
+
+    def _visit(self, job: Job) -> bool:
         """Gives the job its turn, if that is due. Whether anything was sent."""
         now = _in(0)
         if now < max(self._asked_to_wait_until, self._next_visit.get(job.id, now)):
@@ -113,7 +120,7 @@ class Courier:
         if progress.cursor.sequence < last_sequence:
             self._sender.send_next(job, ledger, progress)
             return True
-        if ending := ending_of(status, last_sequence, version):
+        if ending := _ending_of(status, last_sequence, version):
             if ending != progress.ending:
                 self._sender.announce(status, ending, progress)
                 ledger.record(progress.advanced(ending=ending))
@@ -132,7 +139,7 @@ class Courier:
         if position is None or (result := job.result(position)) is None:
             ledger.record(progress.advanced(version=version, copies_from=0))
             return
-        before, after = (corrections.applied(result, each) for each in (progress.version, version))
+        before, after = (corrections.overlay(each)(result) for each in (progress.version, version))
         answers = self._sender.correct(job, position, before, after, progress)
         ledger.record(progress.advanced(copies_from=position + 1), *answers)
 
@@ -150,6 +157,12 @@ class Courier:
             # The disk is full, say.
             self._next_visit[job.id] = _in(_AFTER_OWN_FAULT_SECONDS)
         logger.warning(str(failure), extra={"job": job.id, "destination": self._name})
+
+
+def _ending_of(status: JobStatus, last_sequence: int, version: int) -> str | None:
+    """Names one end of a job, with the corrections up to a version. None while it runs."""
+    corrections = f"-v{version}" if version else ""
+    return f"{status.status}-{last_sequence}{corrections}" if status.has_ended else None
 
 
 def _in(seconds: float) -> datetime:

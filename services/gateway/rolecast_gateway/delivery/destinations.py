@@ -5,26 +5,27 @@ import re
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
-from pydantic import (
-    ConfigDict,
-    Discriminator,
-    Field,
-    HttpUrl,
-    PositiveFloat,
-    PositiveInt,
-    SecretStr,
-    StringConstraints,
-    Tag,
-    field_validator,
-)
+from pydantic import ConfigDict, Discriminator, Field, HttpUrl, PositiveFloat, SecretStr, Tag, field_validator
 from pydantic_settings import SettingsConfigDict
 
 from rolecast_core.document import Frozen, Options
+from rolecast_core.errors import BadInput, RolecastError
 from rolecast_core.settings import EnvironmentSettings
-from rolecast_gateway.delivery.errors import NoEnglish, UnknownDestination
 from rolecast_pipeline.routes import route_of
 
 _SHORTEST_SECRET_BYTES = 16
+
+
+class UnknownDestination(BadInput, code="unknown-destination"):
+    """The operator's settings have no destination of this name."""
+
+
+class NoEnglish(BadInput, code="no-english"):
+    """The destination reads English, and the method makes none."""
+
+
+class NoAnswers(RolecastError, code="no-answers", status=404):
+    """The job does not send its sentences to a detector of this name."""
 
 
 class Endpoint(Frozen):
@@ -47,7 +48,7 @@ class Subscriber(Endpoint):
 
     kind: Literal["propositions"] = "propositions"
     secret: SecretStr
-    batch_size: PositiveInt = 100
+    batch_size: int = Field(100, gt=0)
 
     @field_validator("secret")
     @classmethod
@@ -89,7 +90,7 @@ Destination = Annotated[
         custom_error_message='it must be an object whose kind is "propositions" or "sentences"',
     ),
 ]
-DestinationName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
+DestinationName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 
 
 class DeliverySettings(EnvironmentSettings):

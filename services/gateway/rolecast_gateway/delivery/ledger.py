@@ -1,13 +1,15 @@
-"""How far each delivery of a job has come, and the detectors' answers: a SQLite file in its folder."""
+"""How far each delivery of a job has come, what lies past that point, and the detectors' answers."""
 
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import JsonValue
 
-from rolecast_core.document import Failure, Frozen
-from rolecast_gateway.delivery.cursor import Cursor
+from rolecast_core.document import Document, Failure, Frozen
+from rolecast_gateway.review.corrections import Corrections
+from rolecast_jobs.job import Job
 from rolecast_jobs.sqlite_files import Schema
 
 _VERSION_1 = (
@@ -18,6 +20,16 @@ _VERSION_1 = (
     )""",
 )
 LEDGER_SCHEMA = Schema("This job's delivery", (_VERSION_1,))
+_DOCUMENTS_READ = 200
+
+Item = TypeVar("Item")
+
+
+class Cursor(Frozen):
+    """Past every result up to `sequence`, and past `offset` items of the next one."""
+
+    sequence: int = 0
+    offset: int = 0
 
 
 class Setback(Frozen):
@@ -52,19 +64,21 @@ class Answer(Frozen):
 
 
 class Ledger:
-    """One destination's part of the file. Reading never writes, so a job's status is safe on a full disk."""
+    """One destination's part of a job's file. Reading never writes, so a status is safe on a full disk."""
 
     def __init__(self, job_folder: Path, destination: str) -> None:
         self._path = job_folder / "deliveries.sqlite"
         self._destination = destination
 
     def progress(self) -> Progress:
-        found = self._select("SELECT progress FROM progress WHERE destination = ?")
-        return Progress.model_validate_json(found[0]) if found else Progress()
+        query = "SELECT progress FROM progress WHERE destination = ?"
+        rows = LEDGER_SCHEMA.rows(self._path, query, self._destination)
+        return Progress.model_validate_json(rows[0][0]) if rows else Progress()
 
     def answers(self, position: int) -> list[Answer]:
-        found = self._select("SELECT answer FROM answers WHERE destination = ? AND position = ?", position)
-        return [Answer.model_validate_json(answer) for answer in found]
+        query = "SELECT answer FROM answers WHERE destination = ? AND position = ?"
+        rows = LEDGER_SCHEMA.rows(self._path, query, self._destination, position)
+        return [Answer.model_validate_json(answer) for (answer,) in rows]
 
     def record(self, progress: Progress, *answers: Answer) -> None:
         """All are kept, or none."""
@@ -75,6 +89,22 @@ class Ledger:
                 key = (self._destination, answer.position, answer.sentence)
                 database.execute("REPLACE INTO answers VALUES (?, ?, ?, ?)", (*key, answer.model_dump_json()))
 
-    def _select(self, query: str, *parameters: int) -> list[str]:
-        with LEDGER_SCHEMA.transaction(self._path) as database:
-            return [value for (value,) in database.execute(query, (self._destination, *parameters))]
+
+def read_after(
+    job: Job, progress: Progress, limit: int, items_of: Callable[[int, Document], Sequence[Item]]
+) -> tuple[list[tuple[Item, Cursor]], Cursor]:
+    """Up to `limit` items, each with the cursor past it, and a cursor also past the documents that had none.
+
+    A restart finds them again in the same order. `items_of` takes a position and its corrected document.
+    """
+    cursor, corrected = progress.cursor, Corrections(job.folder).overlay(progress.version)
+    unsent: list[tuple[Item, Cursor]] = []
+    while results := job.finished_since(cursor.sequence, min(limit, _DOCUMENTS_READ)):
+        for sequence, position, answer in results:
+            items = items_of(position, corrected(answer))
+            for index in range(cursor.offset, len(items)):
+                if len(unsent) == limit:
+                    return unsent, unsent[-1][1]
+                unsent.append((items[index], Cursor(sequence=sequence - 1, offset=index + 1)))
+            cursor = Cursor(sequence=sequence)
+    return unsent, cursor

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import httpx
@@ -11,9 +12,8 @@ from pydantic_core import from_json
 from rolecast_core.delivery import AnsweredDocument, AnsweredSentence
 from rolecast_core.document import Document, Failure, Sentence
 from rolecast_core.job import JobStatus
-from rolecast_gateway.delivery.cursor import read_after
 from rolecast_gateway.delivery.destinations import Detector
-from rolecast_gateway.delivery.ledger import Answer, Ledger, Progress
+from rolecast_gateway.delivery.ledger import Answer, Ledger, Progress, read_after
 from rolecast_gateway.delivery.posting import MAX_ANSWER_BYTES, Objection, post
 from rolecast_gateway.review.corrections import Corrections
 from rolecast_jobs.job import Job
@@ -33,17 +33,10 @@ class Question(NamedTuple):
 
 class SentenceSender:
     def __init__(self, detector: Detector, http: httpx.Client) -> None:
-        self._detector = detector
-        self._http = http
+        self._detector, self._http = detector, http
 
     def send_next(self, job: Job, ledger: Ledger, progress: Progress) -> None:
-        applied = Corrections(job.folder).applied
-        unsent, end = read_after(
-            job,
-            progress.cursor,
-            _SENTENCES_A_TURN,
-            lambda at, each: _questions(at, applied(each, progress.version)),
-        )
+        unsent, end = read_after(job, progress, _SENTENCES_A_TURN, _questions)
         for question, after in unsent:
             answer = self._answer(question, progress)
             count = "unanswered" if answer.error else "delivered"
@@ -61,23 +54,21 @@ class SentenceSender:
         """A detector has no route for a notice."""
 
     def _answer(self, question: Question, progress: Progress) -> Answer:
-        position, sentence, english = question
-        if english is None:
-            return Answer(position=position, sentence=sentence, error=_NO_ENGLISH)
+        answer = partial(Answer, position=question.position, sentence=question.sentence)
+        if question.english is None:
+            return answer(error=_NO_ENGLISH)
         # A sentence that always crashes the detector must not hold up the rest, but an outage must skip
         # nothing. So a sentence is blamed only when it fails just after a plain one was answered.
-        is_suspect = progress.setback and progress.setback.attempts >= _ATTEMPTS_BEFORE_PROBE
         try:
-            return Answer(position=position, sentence=sentence, answer=self._ask(english))
+            return answer(answer=self._ask(question.english))
         except Objection:
-            if not is_suspect:
+            if not progress.setback or progress.setback.attempts < _ATTEMPTS_BEFORE_PROBE:
                 raise
         self._ask(PROBE)
         try:
-            return Answer(position=position, sentence=sentence, answer=self._ask(english))
+            return answer(answer=self._ask(question.english))
         except Objection as objection:
-            refusal = Failure(code="refused", detail=f"{objection} It answers other sentences.")
-            return Answer(position=position, sentence=sentence, error=refusal)
+            return answer(error=Failure(code="refused", detail=f"{objection} It answers other sentences."))
 
     def _ask(self, english: str) -> JsonValue:
         question = json.dumps({"text": english, "domain": self._detector.domain}).encode()
@@ -94,9 +85,9 @@ class SentenceSender:
 def answered_documents(job: Job, destination: str) -> Iterator[AnsweredDocument]:
     """In input order. The join is by position, since two documents may have the same id."""
     ledger = Ledger(job.folder, destination)
-    corrections, version = Corrections(job.folder), ledger.progress().version
+    corrected = Corrections(job.folder).overlay(ledger.progress().version)
     for position, result in job.results():
-        document = corrections.applied(result, version)
+        document = corrected(result)
         answers = {answer.sentence: answer for answer in ledger.answers(position)}
         sentences = tuple(
             AnsweredSentence(

@@ -1,6 +1,7 @@
 """Writes a person's changes into a trace as steps, so that it still replays to the frames shown."""
 
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from rolecast_core.document import Link, Sentence
 from rolecast_core.rolesets import NUMBERED_ROLES, allows
@@ -99,23 +100,14 @@ def with_link_steps(edited: SentenceTrace, aligned: SentenceTrace) -> SentenceTr
     before = {(link.english, link.french): link for link in repaired_links(aligned.links, aligned.link_steps)}
     after = {(link.english, link.french): link for link in edited.links}
 
-    def reason(link: Link, verb: str) -> str:
+    def step(link: Link, action: Literal["removed", "added"], verb: str) -> LinkStep:
         english, french = edited.english_words[link.english], edited.words[link.french]
-        return f"A correction {verb} “{english.form}” and “{french.form}”."
+        reason = f"A correction {verb} “{english.form}” and “{french.form}”."
+        return LinkStep(rule=CORRECTED, reason=reason, link=link, action=action)
 
-    steps = (
-        *aligned.link_steps,
-        *(
-            LinkStep(rule=CORRECTED, reason=reason(link, "parts"), link=link, action="removed")
-            for pair, link in before.items()
-            if pair not in after
-        ),
-        *(
-            LinkStep(rule=CORRECTED, reason=reason(link, "joins"), link=link, action="added")
-            for pair, link in after.items()
-            if pair not in before
-        ),
-    )
+    removed = (step(link, "removed", "parts") for pair, link in before.items() if pair not in after)
+    added = (step(link, "added", "joins") for pair, link in after.items() if pair not in before)
+    steps = (*aligned.link_steps, *removed, *added)
     return edited.model_copy(update={"links": aligned.links, "link_steps": steps})
 
 
@@ -155,9 +147,8 @@ def _steps(before: SpanFrame | None, after: SpanFrame | None, sentence: Sentence
         what = f"the predicate of {after.evoker.roleset}" if after.evoker.roleset else "a predicate"
         yield step(f"A correction makes “{word}” {what}.", evoker=after.evoker)
     elif after.evoker.source == "corrected":
-        yield step(
-            "The frame is no longer the model's answer, so it is marked corrected.", evoker=after.evoker
-        )
+        reason = "The frame is no longer the model's answer, so it is marked corrected."
+        yield step(reason, evoker=after.evoker)
     for place, span in had.items():
         if place not in has:
             yield step(f"A correction takes {span.role} from {quote(span)}.", removed=span)

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -12,7 +12,7 @@ from pydantic import Field
 from rolecast_core.document import Document, Frozen, Sentence
 from rolecast_core.spans import SpanFrame
 from rolecast_gateway.review.drawing import ByPosition, DrawnFrame, Position
-from rolecast_gateway.review.errors import NothingThere, StaleVersion
+from rolecast_gateway.review.errors import NothingThere, check_version
 from rolecast_jobs.sqlite_files import Schema
 
 CORRECTIONS_FILE = "corrections.sqlite"
@@ -76,10 +76,6 @@ class Version(NamedTuple):
     def edits(self) -> dict[int, Edit]:
         return self.correction.edits if self.correction else {}
 
-    def check(self, base: int | None) -> None:
-        if base not in (None, self.number):
-            raise StaleVersion(base, self.number)
-
 
 def subject_of(answer: Document) -> str:
     """The same for the copies of a text in a job. A translation or words that came with it count too."""
@@ -135,7 +131,7 @@ class Corrections:
         with _SCHEMA.transaction(self._file, write=True) as database:
             latest = _version(database, subject)
             if correction.edits != latest.edits:
-                latest.check(base)
+                check_version(base, latest.number)
                 database.execute(
                     "INSERT INTO versions (subject, saved, below, correction) "
                     "VALUES (?, strftime('%Y-%m-%d %H:%M:%f'), ?, ?)",
@@ -147,7 +143,7 @@ class Corrections:
             latest = _version(database, subject)
             if base is not None and latest.undone == base:
                 return
-            latest.check(base)
+            check_version(base, latest.number)
             if latest.correction is None:
                 raise NothingThere("This text has no saved correction to undo.")
             _, saved, below, _, correction = _version(database, subject, latest.below)
@@ -158,12 +154,10 @@ class Corrections:
         with _SCHEMA.transaction(self._file) as database:
             return _version(database, subject, until)
 
-    def subjects(self) -> list[str]:
+    def subjects(self, until: int = _NEWEST) -> list[str]:
         """Those that have a correction. The one changed last comes first."""
-        query = (
-            "SELECT subject, max(number) FROM versions GROUP BY 1 HAVING correction NOT NULL ORDER BY 2 DESC"
-        )
-        return [subject for subject, _ in self._rows(query)]
+        newest = "SELECT subject, max(number) FROM versions WHERE number <= ? GROUP BY 1"
+        return [row[0] for row in self._rows(f"{newest} HAVING correction NOT NULL ORDER BY 2 DESC", until)]
 
     def change_after(self, number: int) -> tuple[int, str] | None:
         """The next version of any text, with its subject."""
@@ -173,16 +167,21 @@ class Corrections:
     def last_number(self) -> int:
         return max((number or 0 for (number,) in self._rows("SELECT max(number) FROM versions")), default=0)
 
-    def applied(self, answer: Document, until: int = _NEWEST) -> Document:
-        correction = self.latest(subject_of(answer), until).correction if self._file.exists() else None
-        return correction.over(answer) if correction else answer
+    def overlay(self, until: int = _NEWEST) -> Callable[[Document], Document]:
+        """What lays the corrections over an answer. It looks up only the texts that have one now."""
+        subjects = set(self.subjects(until))
+
+        def corrected(answer: Document) -> Document:
+            if not subjects or (subject := subject_of(answer)) not in subjects:
+                return answer
+            correction = self.latest(subject, until).correction
+            return correction.over(answer) if correction else answer
+
+        return corrected
 
     def _rows(self, query: str, *values: int) -> list[Any]:
         # Every job is asked several times a second, and most have no correction.
-        if not self._file.exists():
-            return []
-        with _SCHEMA.transaction(self._file) as database:
-            return database.execute(query, values).fetchall()
+        return _SCHEMA.rows(self._file, query, *values) if self._file.exists() else []
 
 
 def _version(database: sqlite3.Connection, subject: str, until: int = _NEWEST) -> Version:
@@ -193,13 +192,3 @@ def _version(database: sqlite3.Connection, subject: str, until: int = _NEWEST) -
     ):
         return Version(number, saved, below, undone, stored and Correction.model_validate_json(stored))
     return Version()
-
-
-def corrected(job_folder: Path, results: Iterable[tuple[int, Document]]) -> Iterator[Document]:
-    """A job's results, given with their positions, with people's corrections laid over them."""
-    corrections = Corrections(job_folder)
-    subjects = set(corrections.subjects())
-    return (
-        corrections.applied(each) if subjects and subject_of(each) in subjects else each
-        for _, each in results
-    )

@@ -66,16 +66,13 @@ def _frame(predicate: int, drawing: DrawnFrame, words: Sequence[Word], scheme: S
     for one, other in pairwise(arguments):
         if other.start < one.end:
             raise InvalidEdit(f"{one.role} and {other.role} overlap on “{words[other.start].form}”.")
+    evoker = Evoker(predicate=predicate, light_verb=drawing.light_verb, roleset=roleset, source="corrected")
     tree = Tree(words)
-    return SpanFrame(
-        evoker=Evoker(
-            predicate=predicate, light_verb=drawing.light_verb, roleset=roleset, source="corrected"
-        ),
-        arguments=tuple(
-            RoleSpan(**dict(each), head=tree.highest(range(each.start, each.end)), source="corrected")
-            for each in arguments
-        ),
+    spans = (
+        RoleSpan(**dict(each), head=tree.highest(range(each.start, each.end)), source="corrected")
+        for each in arguments
     )
+    return SpanFrame(evoker=evoker, arguments=tuple(spans))
 
 
 def _check_role(role: str, roleset: str, scheme: Scheme) -> None:

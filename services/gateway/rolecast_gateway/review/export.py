@@ -1,30 +1,27 @@
 """Corrections as a role corpus."""
 
-from collections.abc import Iterable, Set
 from itertools import count
 
-from rolecast_core.document import Sentence
-from rolecast_core.offsets import OffsetDocument, as_offsets
+from rolecast_core.offsets import OffsetDocument, offset_frame
 from rolecast_core.spans import locate
 from rolecast_gateway.review.amending import span_frames, with_hidden
 from rolecast_gateway.review.corrections import Correction, Corrections
-from rolecast_gateway.review.held_out import fingerprint
+from rolecast_gateway.review.held_out import fingerprint, held_out
+from rolecast_jobs.job import Job
 from rolecast_jobs.store import JobStore
 
 
-def every_correction(store: JobStore) -> list[Corrections]:
-    return [Corrections(folder) for folder in (store.review_folder, *(job.folder for job in store.jobs()))]
-
-
-def corrected_sentences(stores: Iterable[Corrections], held_out: Set[str]) -> list[OffsetDocument]:
-    """Every distinct correction, the oldest first. Nobody checked a text's other sentences."""
-    versions = (store.latest(subject) for store in stores for subject in store.subjects())
+def corrected_sentences(store: JobStore, job: Job | None = None) -> list[OffsetDocument]:
+    """Every distinct correction, or a job's, the oldest first. Nobody checked a text's other sentences."""
+    folders = [job.folder] if job else [store.review_folder, *(each.folder for each in store.jobs())]
+    versions = (each.latest(subject) for each in map(Corrections, folders) for subject in each.subjects())
+    sampled = held_out(store)
     lines = [
         _line(correction, at)
         for *_, correction in sorted(versions, key=lambda version: (version.saved, version.number))
         if correction
         for at, sentence in sorted(correction.sentences.items())
-        if fingerprint(sentence) not in held_out
+        if fingerprint(sentence) not in sampled
     ]
     newest = {(line.lang, line.text): line for line in lines}
     named: dict[str, OffsetDocument] = {}
@@ -45,14 +42,11 @@ def _line(correction: Correction, at: int) -> OffsetDocument:
         for word in sentence.words
     )
     frames = with_hidden(span_frames(sentence), correction.hidden.get(at, ()))
-    alone = Sentence(
-        start=0, end=len(text), words=words, frames=tuple(locate(each, words, text) for each in frames)
-    )
     return OffsetDocument(
         id=model.id if len(model.sentences) == 1 else f"{model.id}-{at + 1}",
         text=text,
         english=sentence.english,
-        frames=as_offsets(model.model_copy(update={"text": text, "sentences": (alone,)})),
+        frames=tuple(offset_frame(locate(each, words, text)) for each in frames),
         lang=model.lang,
         partial=bool(model.min_confidence) and at not in correction.hidden,
     )

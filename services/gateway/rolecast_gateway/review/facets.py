@@ -58,11 +58,8 @@ def _of_frames(document: Document, attribution: Attribution) -> Iterator[tuple[K
             yield "roleset", frame.roleset, confidence
         for divergence in frame.divergences:
             yield "divergence", divergence, confidence
-        nouns = {
-            each.start
-            for each in frame.arguments
-            if sentence.words[each.head.word - 1].upos in ("NOUN", "PROPN")
-        }
+        tags = {(each.start, sentence.words[each.head.word - 1].upos) for each in frame.arguments}
+        nouns = {start for start, tag in tags if tag in ("NOUN", "PROPN")}
         roles: dict[Kind, str | None] = {
             "actor": proposition.actor_role,
             "target": proposition.target_role,

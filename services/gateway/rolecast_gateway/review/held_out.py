@@ -27,5 +27,4 @@ def hold_out(store: JobStore, sentences: Iterable[Sentence]) -> None:
 
 
 def held_out(store: JobStore) -> set[str]:
-    with _SCHEMA.transaction(store.review_folder / _FILE) as database:
-        return {each for (each,) in database.execute("SELECT fingerprint FROM held_out")}
+    return {each for (each,) in _SCHEMA.rows(store.review_folder / _FILE, "SELECT fingerprint FROM held_out")}

@@ -1,12 +1,13 @@
 """An index that follows a job's results and corrections, so that a page costs the same at any size."""
 
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from typing import NamedTuple
 from weakref import WeakSet
 
-from rolecast_core.document import Frozen
-from rolecast_gateway.review.corrections import Corrections, corrected, subject_of
+from rolecast_core.document import Document, Frozen
+from rolecast_gateway.review.corrections import Corrections, subject_of
 from rolecast_gateway.review.facets import EVERY_DOCUMENT, Kind, caseless, facets_of
 from rolecast_jobs.errors import StoreUnavailable
 from rolecast_jobs.job import Finished, Job
@@ -51,50 +52,62 @@ class Tally(Frozen):
     documents: int
 
 
+class News(NamedTuple):
+    reached: tuple[int, int]
+    """The numbers of the last result and of the last correction."""
+    finished: list[Finished]
+    documents: list[tuple[int, str, Document]]
+    """Those that are new or corrected, each after its position and its subject."""
+
+
+def news_since(
+    job: Job, sequence: int, version: int, limit: int, copies_of: Callable[[str], Iterable[tuple[int]]]
+) -> News:
+    """Every later correction, and `limit` later results. `copies_of` gives a subject's known positions."""
+    corrections, answers = Corrections(job.folder), {}
+    while change := corrections.change_after(version):
+        version, subject = change
+        answers |= {at: answer for (at,) in copies_of(subject) if (answer := job.result(at))}
+    finished = job.finished_since(sequence, limit)
+    answers |= {each.position: each.document for each in finished}
+    corrected = corrections.overlay()
+    documents = [(at, subject_of(answer), corrected(answer)) for at, answer in answers.items()]
+    return News((finished[-1].sequence if finished else sequence, version), finished, documents)
+
+
 class Index:
     """It holds nothing that the results and the corrections do not."""
 
     def __init__(self, job: Job) -> None:
         self._job = job
         self._file = job.folder / "index.sqlite"
-        self._corrections = Corrections(job.folder)
 
     def advance(self) -> bool:
         """Takes in the new corrections and some new results. Returns whether more are waiting."""
         if not self.backlog():
             return False
         with _SCHEMA.transaction(self._file, write=True) as database:
-            [(sequence, version)] = database.execute("SELECT * FROM progress")
-            while change := self._corrections.change_after(version):
-                version, subject = change
-                query = "SELECT sequence, position FROM copies WHERE subject = ?"
-                for was, position in database.execute(query, (subject,)).fetchall():
-                    if answer := self._job.result(position):
-                        self._enter(database, [Finished(was, position, answer)])
-            finished = self._job.finished_since(sequence, _STEP)
-            self._enter(database, finished)
-            reached = (finished[-1].sequence if finished else sequence, version)
-            database.execute("UPDATE progress SET sequence = ?, version = ?", reached)
-        return len(finished) == _STEP
-
-    def catch_up_if_close(self) -> None:
-        """A reader waits for a few results, if the disk takes them, and leaves many to the follower."""
-        BROWSED.add(self._job)
-        if self.backlog() <= _STEP:
-            with suppress(StoreUnavailable):
-                self.advance()
+            [reached] = database.execute("SELECT * FROM progress")
+            copies = "SELECT position FROM copies WHERE subject = ?"
+            news = news_since(self._job, *reached, _STEP, lambda each: database.execute(copies, (each,)))
+            rows = [(position, subject_of(answer), sequence) for sequence, position, answer in news.finished]
+            database.executemany("REPLACE INTO copies VALUES (?, ?, ?)", rows)
+            for position, _, document in news.documents:
+                database.execute("DELETE FROM facets WHERE position = ?", (position,))
+                facets = [(position, *each) for each in facets_of(document, self._job.request.attribution)]
+                database.executemany("INSERT INTO facets VALUES (?, ?, ?, ?, ?, ?)", facets)
+            database.execute("UPDATE progress SET sequence = ?, version = ?", news.reached)
+        return len(news.finished) == _STEP
 
     def backlog(self) -> int:
-        with _SCHEMA.transaction(self._file) as database:
-            [(reached,)] = database.execute("SELECT sequence + version FROM progress")
-        return self._job.last_sequence() + self._corrections.last_number() - int(reached)
+        [(reached,)] = _SCHEMA.rows(self._file, "SELECT sequence + version FROM progress")
+        return self._job.last_sequence() + Corrections(self._job.folder).last_number() - int(reached)
 
     def next_copy(self, subject: str, start: int, last_sequence: int) -> int | None:
         """The first position from `start` that has this text, among the results up to a sequence number."""
         query = "SELECT position FROM copies WHERE subject = ? AND position >= ? AND sequence <= ? ORDER BY 1"
-        with _SCHEMA.transaction(self._file) as database:
-            row = database.execute(f"{query} LIMIT 1", (subject, start, last_sequence)).fetchone()
-        return row[0] if row else None
+        rows = _SCHEMA.rows(self._file, f"{query} LIMIT 1", subject, start, last_sequence)
+        return rows[0][0] if rows else None
 
     def find(self, wanted: Mapping[Kind, str], offset: int, limit: int) -> tuple[dict[int, float], int]:
         """A page of the positions that have every wanted value, with confidences, and how many do."""
@@ -121,13 +134,15 @@ class Index:
             rows = database.execute(f"{query} ORDER BY 3 DESC, key LIMIT ?", [*values, kind, limit])
             return tuple(Tally(value=value, count=count, documents=among) for value, count, among in rows)
 
-    def _enter(self, database: sqlite3.Connection, results: list[Finished]) -> None:
-        documents = corrected(self._job.folder, (each[1:] for each in results))
-        for (sequence, position, answer), document in zip(results, documents, strict=True):
-            database.execute("REPLACE INTO copies VALUES (?, ?, ?)", (position, subject_of(answer), sequence))
-            database.execute("DELETE FROM facets WHERE position = ?", (position,))
-            rows = [(position, *each) for each in facets_of(document, self._job.request.attribution)]
-            database.executemany("INSERT INTO facets VALUES (?, ?, ?, ?, ?, ?)", rows)
+
+def browsed_index(job: Job) -> Index:
+    """A reader waits for a few results, if the disk takes them, and leaves many to the follower."""
+    BROWSED.add(job)
+    index = Index(job)
+    if index.backlog() <= _STEP:
+        with suppress(StoreUnavailable):
+            index.advance()
+    return index
 
 
 def _matching(database: sqlite3.Connection, wanted: Mapping[Kind, str]) -> tuple[str, list[str]]:

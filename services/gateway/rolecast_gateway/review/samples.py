@@ -2,16 +2,17 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable
+from itertools import repeat
+from typing import Annotated, NamedTuple
 
-from pydantic import TypeAdapter
+from pydantic import Field, StringConstraints, TypeAdapter
 
 from rolecast_core.document import Document, Frozen, TextLang
-from rolecast_core.offsets import OffsetDocument, as_offsets
+from rolecast_core.offsets import OffsetDocument, offset_frame
 from rolecast_core.spans import SpanFrame, locate
-from rolecast_gateway.review.drawing import Drawings, DrawnFrame, redrawn
-from rolecast_gateway.review.errors import InvalidEdit, JobUnfinished, NothingThere, StaleVersion
+from rolecast_gateway.review.drawing import ByPosition, DrawnFrame, redrawn
+from rolecast_gateway.review.errors import InvalidEdit, JobUnfinished, NothingThere, check_version
 from rolecast_gateway.review.facets import caseless
 from rolecast_gateway.review.held_out import hold_out
 from rolecast_jobs.job import Job
@@ -31,6 +32,10 @@ _VERSION_1 = (
 _SCHEMA = Schema("A sample", (_VERSION_1,))
 _POSITIONS = TypeAdapter(list[int])
 _FRAMES = TypeAdapter(list[tuple[SpanFrame, ...]])
+
+Name = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60, pattern=r"^[^\x00-\x1f]+$")
+]
 
 
 class Sample(Frozen):
@@ -65,10 +70,41 @@ class BlindItem(Frozen):
     """Of this person's labels. A change names it."""
 
 
-class _Labels(NamedTuple):
-    version: int = 0
-    frames: str = "[]"
-    finished: bool = False
+class Labels(Frozen):
+    name: Name
+    sentences: tuple[ByPosition[DrawnFrame], ...] = Field(
+        description="For each sentence, its frames by predicate."
+    )
+    finished: bool = Field(True, strict=True, description="An unfinished text is kept, and not scored.")
+    version: int | None = Field(None, strict=True, description="That of the item which these labels change.")
+
+
+class Score(Frozen):
+    documents: int
+    precision: float
+    recall: float
+    f1: float
+    interval: tuple[float, float] | None
+    """95%, for the F1. One document gives none."""
+
+
+class Agreement(Frozen):
+    people: tuple[str, str]
+    score: Score
+    """The second person's arguments against the first's, on the documents that both labelled."""
+
+
+class SampleReport(Frozen):
+    model: Score | None
+    """Against everyone's labels together. None until somebody has labelled."""
+    model_by_person: dict[str, Score]
+    agreement: list[Agreement]
+
+
+class _Stored(NamedTuple):
+    version: int
+    frames: list[tuple[SpanFrame, ...]]
+    finished: bool
 
 
 class Samples:
@@ -91,100 +127,68 @@ class Samples:
         hold_out(store, (sentence for _, document in drawn.values() for sentence in document.sentences))
         positions = _POSITIONS.dump_json([position for position, _ in drawn.values()]).decode()
         with _SCHEMA.transaction(self._file, write=True) as database:
-            database.execute(
-                "INSERT OR IGNORE INTO samples (seed, asked, positions) VALUES (?, ?, ?)",
-                (seed, size, positions),
-            )
-            [(number,)] = database.execute(
-                "SELECT sample FROM samples WHERE seed = ? AND asked = ?", (seed, size)
-            )
-        return next(sample for sample in self.all() if sample.number == number)
+            database.execute("INSERT OR IGNORE INTO samples VALUES (NULL, ?, ?, ?)", (seed, size, positions))
+            query = "SELECT sample FROM samples WHERE seed = ? AND asked = ?"
+            [(number,)] = database.execute(query, (seed, size))
+        return self.numbered(number)
 
     def all(self, name: str | None = None) -> list[Sample]:
         """With a name, `labelled` has that person alone."""
-        with _SCHEMA.transaction(self._file) as database:
-            samples = database.execute("SELECT sample, seed, positions FROM samples ORDER BY 1").fetchall()
-            rows = database.execute(
-                "SELECT sample, name, item FROM labels WHERE finished ORDER BY rowid"
-            ).fetchall()
-        labelled: dict[int, dict[str, tuple[str, set[int]]]] = {number: {} for number, *_ in samples}
-        for sample, spelling, item in rows:
-            if name is None or caseless(spelling) == caseless(name):
-                labelled[sample].setdefault(caseless(spelling), (spelling, set()))[1].add(item)
+        query = "SELECT sample, seed, json_array_length(positions) FROM samples ORDER BY 1"
         return [
-            Sample(
-                number=number,
-                seed=seed,
-                size=len(_POSITIONS.validate_json(positions)),
-                labelled={spelling: tuple(sorted(items)) for spelling, items in labelled[number].values()},
-            )
-            for number, seed, positions in samples
+            Sample(number=number, seed=seed, size=size, labelled=self._finished(number, name))
+            for number, seed, size in _SCHEMA.rows(self._file, query)
         ]
+
+    def numbered(self, number: int) -> Sample:
+        for sample in self.all():
+            if sample.number == number:
+                return sample
+        raise NothingThere(f"This job has no sample {number}.")
 
     def blind_item(self, sample: int, item: int, name: str) -> BlindItem:
         document = self.answer(sample, item)
-        own, labels = self._frames(sample, item, name)
-        sentences = (
+        with _SCHEMA.transaction(self._file) as database:
+            version, frames, finished = _stored(database, sample, item, name)
+        sentences = tuple(
             BlindSentence(
-                words=tuple(BlindWord.model_validate(word.model_dump()) for word in sentence.words),
-                frames={
-                    frame.evoker.predicate: DrawnFrame.model_validate(
-                        frame.evoker.model_dump() | frame.model_dump(include={"arguments"})
-                    )
-                    for frame in (own[at] if own else ())
-                },
+                words=tuple(BlindWord(**dict(word)) for word in sentence.words),
+                frames={frame.evoker.predicate: _drawing(frame) for frame in own},
             )
-            for at, sentence in enumerate(document.sentences)
+            for sentence, own in zip(document.sentences, frames or repeat(()), strict=False)
         )
         return BlindItem(
-            text=document.text,
-            lang=document.lang,
-            sentences=tuple(sentences),
-            finished=labels.finished,
-            version=labels.version,
+            text=document.text, lang=document.lang, sentences=sentences, finished=finished, version=version
         )
 
-    def label(
-        self,
-        sample: int,
-        item: int,
-        name: str,
-        drawings: Sequence[Drawings],
-        finished: bool,
-        base: int | None = None,
-    ) -> None:
-        """Unfinished labels are kept, and not scored. `base` is the version that the person saw."""
+    def label(self, sample: int, item: int, labels: Labels) -> None:
         document = self.answer(sample, item)
-        sentences = document.sentences
-        if len(drawings) != len(sentences):
+        if (given := len(labels.sentences)) != len(document.sentences):
             raise InvalidEdit(
-                f"The text has {len(sentences)} sentences, and frames came for {len(drawings)}."
+                f"The text has {len(document.sentences)} sentences, and frames came for {given}."
             )
         frames = [
-            redrawn((), drawn, each.words, document.lang)
-            for drawn, each in zip(drawings, sentences, strict=True)
+            redrawn((), drawings, sentence.words, document.lang)
+            for drawings, sentence in zip(labels.sentences, document.sentences, strict=True)
         ]
         with _SCHEMA.transaction(self._file, write=True) as database:
-            latest, stored = _labels(database, sample, item, name), _FRAMES.dump_json(frames).decode()
-            if (latest.frames, latest.finished) == (stored, finished):
+            latest = _stored(database, sample, item, labels.name)
+            if (latest.frames, latest.finished) == (frames, labels.finished):
                 return
-            if base not in (None, latest.version):
-                raise StaleVersion(base, latest.version)
+            check_version(labels.version, latest.version)
             names = database.execute("SELECT name FROM labels WHERE sample = ? ORDER BY rowid", (sample,))
-            spellings = [each for (each,) in names if caseless(each) == caseless(name)] or [name]
+            spellings = [each for (each,) in names if caseless(each) == caseless(labels.name)]
+            first, *later = dict.fromkeys(spellings or [labels.name])
             # The new row is written first, so that its number is past that of any row that it replaces.
-            row = (sample, spellings[0], item, stored, finished)
+            row = (sample, first, item, _FRAMES.dump_json(frames).decode(), labels.finished)
             database.execute("REPLACE INTO labels VALUES (?, ?, ?, ?, ?)", row)
-            others = [(sample, each, item, spellings[0]) for each in set(spellings)]
-            database.executemany(
-                "DELETE FROM labels WHERE sample = ? AND name = ? AND item = ? AND name != ?", others
-            )
+            others = "DELETE FROM labels WHERE sample = ? AND item = ? AND name != ? AND name = ?"
+            database.executemany(others, [(sample, item, first, each) for each in later])
 
     def answer(self, sample: int, item: int) -> Document:
         """The model's, without corrections."""
-        with _SCHEMA.transaction(self._file) as database:
-            row = database.execute("SELECT positions FROM samples WHERE sample = ?", (sample,)).fetchone()
-        positions = _POSITIONS.validate_json(row[0]) if row else []
+        rows = _SCHEMA.rows(self._file, "SELECT positions FROM samples WHERE sample = ?", sample)
+        positions = _POSITIONS.validate_json(rows[0][0]) if rows else []
         document = self._job.result(positions[item]) if 0 <= item < len(positions) else None
         if document is None:
             raise NothingThere(f"This job has no sample {sample} with an item {item}.")
@@ -192,31 +196,43 @@ class Samples:
 
     def reference(self, sample: int, item: int, name: str) -> OffsetDocument:
         """What a person made of an item that they finished."""
-        document, (own, _) = self.answer(sample, item), self._frames(sample, item, name)
-        sentences = tuple(
-            each.model_copy(
-                update={"frames": tuple(locate(frame, each.words, document.text) for frame in frames)}
-            )
-            for each, frames in zip(document.sentences, own, strict=True)
-        )
-        labelled = document.model_copy(update={"sentences": sentences})
-        return OffsetDocument(id=document.id, text=document.text, frames=as_offsets(labelled))
-
-    def _frames(self, sample: int, item: int, name: str) -> tuple[list[tuple[SpanFrame, ...]], _Labels]:
+        document = self.answer(sample, item)
         with _SCHEMA.transaction(self._file) as database:
-            labels = _labels(database, sample, item, name)
-        return _FRAMES.validate_json(labels.frames), labels
+            frames = _stored(database, sample, item, name).frames
+        located = (
+            locate(frame, sentence.words, document.text)
+            for sentence, own in zip(document.sentences, frames, strict=True)
+            for frame in own
+        )
+        return OffsetDocument(id=document.id, text=document.text, frames=tuple(map(offset_frame, located)))
+
+    def _finished(self, sample: int, name: str | None) -> dict[str, tuple[int, ...]]:
+        """Each person goes by the first spelling of their name."""
+        query = "SELECT name, item FROM labels WHERE sample = ? AND finished ORDER BY rowid"
+        people: dict[str, tuple[str, set[int]]] = {}
+        for spelling, item in _SCHEMA.rows(self._file, query, sample):
+            if name is None or caseless(spelling) == caseless(name):
+                people.setdefault(caseless(spelling), (spelling, set()))[1].add(item)
+        return {spelling: tuple(sorted(items)) for spelling, items in people.values()}
 
 
-def _labels(database: sqlite3.Connection, sample: int, item: int, name: str) -> _Labels:
+def _stored(database: sqlite3.Connection, sample: int, item: int, name: str) -> _Stored:
     """An earlier release may hold a text under two spellings of a name. The last one finished counts."""
     query = "SELECT name, rowid, frames, finished FROM labels WHERE sample = ? AND item = ? ORDER BY 4, 2"
-    rows = database.execute(query, (sample, item))
-    return [_Labels(), *(_Labels(*row) for spelling, *row in rows if caseless(spelling) == caseless(name))][
-        -1
-    ]
+    for spelling, version, frames, finished in reversed(database.execute(query, (sample, item)).fetchall()):
+        if caseless(spelling) == caseless(name):
+            return _Stored(version, _FRAMES.validate_json(frames), finished)
+    return _Stored(0, [], False)
+
+
+def _drawing(frame: SpanFrame) -> DrawnFrame:
+    return DrawnFrame.model_validate(frame.evoker.model_dump() | frame.model_dump(include={"arguments"}))
 
 
 def _shuffled(total: int, seed: int) -> list[int]:
     """Ordered by a hash, which unlike a random generator is the same in every version of Python."""
     return sorted(range(total), key=lambda position: hashlib.sha256(f"{seed}:{position}".encode()).digest())
+
+
+Scorer = Callable[[Samples, Sample], SampleReport]
+"""The front door, where all scoring lives, hands the gateway one."""

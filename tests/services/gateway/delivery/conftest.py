@@ -4,9 +4,8 @@ import pytest
 
 from rolecast_claims.attribution import Attribution
 from rolecast_core.document import Failure, Options, Record
-from rolecast_gateway.delivery.courier import delivering
+from rolecast_gateway.delivery.courier import delivering, delivery_status
 from rolecast_gateway.delivery.destinations import DeliverySettings
-from rolecast_gateway.delivery.status import delivery_status
 from rolecast_jobs.job import JobRequest
 from rolecast_jobs.store import JobStore
 from rolecast_pipeline.pipeline import failed

@@ -1,9 +1,10 @@
 from dataclasses import dataclass
+from pathlib import Path
 
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rolecast_gateway.delivery.cursor import Cursor, read_after
+from rolecast_gateway.delivery.ledger import Cursor, Progress, read_after
 
 
 @dataclass
@@ -11,6 +12,7 @@ class Results:
     """Lists stand for documents, and sequence numbers have gaps, as after a retry."""
 
     documents: list
+    folder = Path(__file__).parent  # It holds no corrections.
 
     def finished_since(self, after, limit):
         numbered = [(3 * at + 2, at, document) for at, document in enumerate(self.documents)]
@@ -21,11 +23,14 @@ class Results:
 def test_reading_on_from_any_item_gives_every_item_once_in_order(sizes, limit, data):
     documents = [[(at, index) for index in range(size)] for at, size in enumerate(sizes)]
     cursor, read = Cursor(), []
-    while (reading := read_after(Results(documents), cursor, limit, lambda _, items: items)).unsent:
-        assert len(reading.unsent) <= limit
-        taken = data.draw(st.integers(1, len(reading.unsent) + 1))
-        read += [each.item for each in reading.unsent[:taken]]
-        cursor = reading.end if taken > len(reading.unsent) else reading.unsent[taken - 1].after
+    while True:
+        unsent, end = read_after(Results(documents), Progress(cursor=cursor), limit, lambda _, items: items)
+        if not unsent:
+            break
+        assert len(unsent) <= limit
+        taken = data.draw(st.integers(1, len(unsent) + 1))
+        read += [item for item, _ in unsent[:taken]]
+        cursor = end if taken > len(unsent) else unsent[taken - 1][1]
 
     assert read == [item for document in documents for item in document]
-    assert Results(documents).finished_since(reading.end.sequence, 1) == []
+    assert Results(documents).finished_since(end.sequence, 1) == []

@@ -2,7 +2,7 @@ import pytest
 
 from rolecast_claims.attribution import Attribution
 from rolecast_core.document import Record
-from rolecast_gateway.page.follower import following
+from rolecast_gateway.follower import following
 from rolecast_gateway.review.found import found
 from rolecast_gateway.review.index import Index
 from rolecast_jobs.job import JobRequest
@@ -90,7 +90,7 @@ def test_a_retried_document_leaves_the_failures(store):
 
 
 def test_the_follower_indexes_results_as_they_come(store, monkeypatch):
-    monkeypatch.setattr("rolecast_gateway.page.follower._IDLE_SECONDS", 0.2)
+    monkeypatch.setattr("rolecast_gateway.follower._IDLE_SECONDS", 0.2)
     documents = [clause(f"Marie soutient projet{at}") for at in range(300)]
     job = store.create((Record(text=each.text) for each in documents), JobRequest())
     with following(store):

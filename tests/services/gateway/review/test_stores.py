@@ -5,12 +5,11 @@ import pytest
 
 from rolecast.corpora.labelled_texts import read_offset_documents
 from rolecast_core.document import Record
-from rolecast_gateway.review.corrections import Correction, Corrections, corrected, subject_of
+from rolecast_gateway.review.corrections import Correction, Corrections, subject_of
 from rolecast_gateway.review.drawing import DrawnFrame
 from rolecast_gateway.review.errors import JobUnfinished, NothingThere, StaleVersion
-from rolecast_gateway.review.export import corrected_sentences, every_correction
-from rolecast_gateway.review.held_out import held_out
-from rolecast_gateway.review.samples import Samples
+from rolecast_gateway.review.export import corrected_sentences
+from rolecast_gateway.review.samples import Labels, Samples
 from rolecast_jobs.errors import NewerFormat
 from rolecast_jobs.job import JobRequest
 from support.built import clause, correct, correction, finished_job
@@ -22,6 +21,11 @@ def rolesets(documents):
     return [document.sentences[0].frames[0].roleset for document in documents]
 
 
+def corrected(job):
+    overlay = Corrections(job.folder).overlay()
+    return [overlay(answer) for _, answer in job.results()]
+
+
 def drawn_texts(samples, sample):
     return [samples.answer(sample.number, item).text for item in range(sample.size)]
 
@@ -31,10 +35,10 @@ def test_corrections_are_layers_over_an_answer_that_never_changes(store):
     for roleset in ("help.01", "back.01"):
         correct(job, 1, roleset)
     for expected in ("back.01", "help.01"):
-        assert rolesets(corrected(job.folder, job.results())) == ["support.01", expected]
+        assert rolesets(corrected(job)) == ["support.01", expected]
         assert rolesets([job.result(1)]) == ["support.01"]
         Corrections(job.folder).undo(subject_of(job.result(1)))
-    assert rolesets(corrected(job.folder, job.results())) == ["support.01"] * 2
+    assert rolesets(corrected(job)) == ["support.01"] * 2
     with pytest.raises(NothingThere):
         Corrections(job.folder).undo(subject_of(job.result(1)))
 
@@ -66,7 +70,7 @@ def test_a_change_based_on_an_old_version_is_refused_even_if_all_was_undone_sinc
 def test_a_correction_reaches_every_copy_and_each_keeps_its_id(store):
     job = finished_job(store, [clause(text) for text in (TEXTS[0], TEXTS[1], TEXTS[0])])
     correct(job, 2, "back.01")
-    documents = list(corrected(job.folder, job.results()))
+    documents = corrected(job)
     assert rolesets(documents) == ["back.01", "support.01", "back.01"]
     assert [each.id for each in documents] == ["0", "1", "2"]
 
@@ -92,7 +96,7 @@ def test_copies_that_format_1_corrected_apart_keep_each_ones_sentences(tmp_path)
             stored = Correction(model=model, edits={at: made.edits[0]}, sentences={at: made.sentences[0]})
             row = (at + 1, str(at), "2026-01-01", stored.model_dump_json())
             database.execute("INSERT INTO corrections VALUES (?, ?, ?, ?)", row)
-    [document] = corrected(tmp_path, [(0, model)])
+    document = Corrections(tmp_path).overlay()(model)
     assert [each.frames[0].roleset for each in document.sentences] == ["help.01", "back.01"]
 
 
@@ -104,7 +108,7 @@ def test_the_export_has_every_correction_under_its_own_id_and_training_reads_the
         correct(job, 0, roleset)
     for lang in ("en", "hi-en"):
         Corrections(store.review_folder).save(lang, correction(TEXTS[1], "aid.01", id="0", lang=lang))
-    lines = corrected_sentences(every_correction(store), set())
+    lines = corrected_sentences(store)
     assert [(each.lang, each.frames[0].roleset, each.superseded) for each in lines] == [
         ("fr", "help.01", True),
         ("fr", "back.01", False),
@@ -116,9 +120,9 @@ def test_the_export_has_every_correction_under_its_own_id_and_training_reads_the
     assert read_offset_documents(file) == [lines[1]]
 
 
-def test_a_correction_whose_hidden_roles_are_unknown_is_exported_and_not_learnt(tmp_path):
-    Corrections(tmp_path).save("a", correction(TEXTS[0], "help.01", min_confidence=0.9))
-    [line] = corrected_sentences([Corrections(tmp_path)], set())
+def test_a_correction_whose_hidden_roles_are_unknown_is_exported_and_not_learnt(store):
+    Corrections(store.review_folder).save("a", correction(TEXTS[0], "help.01", min_confidence=0.9))
+    [line] = corrected_sentences(store)
     assert line.partial
     assert not line.teaches_french
 
@@ -128,7 +132,7 @@ def test_a_name_is_one_labeller_however_it_is_typed(store, other):
     samples = Samples(finished_job(store, [clause(text) for text in TEXTS[:2]]))
     samples.draw(2, 1, store)
     for item, name in enumerate(["Élise", other]):
-        samples.label(1, item, name, [{}], finished=True)
+        samples.label(1, item, Labels(name=name, sentences=[{}]))
     assert samples.all()[0].labelled == samples.all(other)[0].labelled == {"Élise": (0, 1)}
     assert samples.blind_item(1, 0, other).finished
 
@@ -137,9 +141,10 @@ def test_a_samples_labels_are_stored_once_and_not_over_newer_ones(store):
     samples = Samples(finished_job(store, [clause(TEXTS[0])]))
     samples.draw(1, 1, store)
     for base, roleset in ((0, "help.01"), (0, "help.01"), (1, "back.01")):
-        samples.label(1, 0, "A", [{1: DrawnFrame(roleset=roleset)}], False, base)
+        drawn = [{1: DrawnFrame(roleset=roleset)}]
+        samples.label(1, 0, Labels(name="A", sentences=drawn, finished=False, version=base))
     with pytest.raises(StaleVersion):
-        samples.label(1, 0, "A", [{}], True, 1)
+        samples.label(1, 0, Labels(name="A", sentences=[{}], version=1))
     assert samples.blind_item(1, 0, "A").sentences[0].frames[1].roleset == "back.01"
 
 
@@ -166,13 +171,13 @@ def test_a_running_job_gives_no_sample(store):
         Samples(store.create([Record(text="Il part.")], JobRequest())).draw(1, 1, store)
 
 
-def test_a_sampled_text_is_never_exported_from_anywhere_even_after_its_job_is_gone(store, tmp_path):
-    typed = Corrections(tmp_path)
+def test_a_sampled_text_is_never_exported_from_anywhere_even_after_its_job_is_gone(store):
+    typed = Corrections(store.review_folder)
     for text in (TEXTS[0].upper() + "!", TEXTS[1]):
         typed.save(text, correction(text, "help.01"))
-    assert len(list(corrected_sentences([typed], held_out(store)))) == 2
+    assert len(corrected_sentences(store)) == 2
     job = finished_job(store, [clause(TEXTS[0])])
     Samples(job).draw(1, 1, store)
     store.delete(job.id)
-    [document] = corrected_sentences([typed], held_out(store))
+    [document] = corrected_sentences(store)
     assert document.text == TEXTS[1]

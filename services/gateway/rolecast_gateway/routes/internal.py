@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends
 
-from rolecast_gateway.job_dependencies import CoordinatorDep
+from rolecast_gateway.gateway import GatewayDep
 from rolecast_jobs.errors import OtherRelease
 from rolecast_jobs.leases import RELEASE, Lease, Results, Setback, Ticket
 from rolecast_service.limits import takes_upload
@@ -22,27 +22,27 @@ TicketDep = Annotated[Ticket, Depends(_ticket)]
 
 
 @router.post("/claim")
-def claim(ticket: TicketDep, coordinator: CoordinatorDep) -> Lease | None:
-    return coordinator.claim(ticket)
+def claim(ticket: TicketDep, gateway: GatewayDep) -> Lease | None:
+    return gateway.coordinator.claim(ticket)
 
 
 @router.post("/begin")
-def begin(ticket: TicketDep, coordinator: CoordinatorDep) -> bool:
-    return coordinator.begin(ticket)
+def begin(ticket: TicketDep, gateway: GatewayDep) -> bool:
+    return gateway.coordinator.begin(ticket)
 
 
 @router.post("/renew")
-async def renew(ticket: TicketDep, coordinator: CoordinatorDep, awaited: str | None = None) -> None:
+async def renew(ticket: TicketDep, gateway: GatewayDep, awaited: str | None = None) -> None:
     # Not in a thread: a lease must not lapse because the threads are all taken.
-    coordinator.renew(ticket, awaited or None)
+    gateway.coordinator.renew(ticket, awaited or None)
 
 
 @router.post("/finish")
 @takes_upload
-def finish(ticket: TicketDep, results: Results, coordinator: CoordinatorDep) -> None:
-    coordinator.finish(ticket, results)
+def finish(ticket: TicketDep, results: Results, gateway: GatewayDep) -> None:
+    gateway.coordinator.finish(ticket, results)
 
 
 @router.post("/release")
-def release(ticket: TicketDep, setback: Setback, coordinator: CoordinatorDep) -> None:
-    coordinator.release(ticket, setback)
+def release(ticket: TicketDep, setback: Setback, gateway: GatewayDep) -> None:
+    gateway.coordinator.release(ticket, setback)

@@ -1,11 +1,10 @@
 """Who says what about whom in a job: the table, the sentences behind it, and people's decisions."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack
 from tempfile import TemporaryFile
-from typing import Annotated
+from typing import IO, Annotated, Any
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Depends, Query
 from fastapi.responses import StreamingResponse
 from pydantic import Field
 
@@ -16,10 +15,10 @@ from rolecast_core.errors import TooLarge
 from rolecast_gateway.claims.counting import claims_of, uncounted
 from rolecast_gateway.claims.decisions import Decisions, Merge
 from rolecast_gateway.claims.export import export
-from rolecast_gateway.job_dependencies import JobDep
-from rolecast_gateway.job_routes import STATUS_HEADER
+from rolecast_gateway.gateway import JobDep
 from rolecast_gateway.review.corrections import Corrections, subject_of
 from rolecast_gateway.review.errors import NothingThere
+from rolecast_gateway.routes.jobs import download_headers
 from rolecast_jobs.errors import JobNotFound, NewerFormat, StorageFull, StoreUnavailable
 from rolecast_jobs.sqlite_files import storage_errors
 from rolecast_service.problems import problems
@@ -31,14 +30,10 @@ _MEDIA_TYPES: dict[ClaimsFormat, str] = {
     "html": "text/html",
     "aliases": "text/csv",
 }
+_CONTENT: dict[str, Any] = {media_type: {} for media_type in _MEDIA_TYPES.values()}
+_ERRORS = (JobNotFound, NothingThere, UnknownColumn, TooLarge, NewerFormat, StoreUnavailable, StorageFull)
 
-router = APIRouter(
-    prefix="/v1/jobs/{job_id}/claims",
-    tags=["Claims"],
-    responses=problems(
-        JobNotFound, NothingThere, UnknownColumn, TooLarge, NewerFormat, StoreUnavailable, StorageFull
-    ),
-)
+router = APIRouter(prefix="/v1/jobs/{job_id}/claims", tags=["Claims"], responses=problems(*_ERRORS))
 
 
 class ClaimsExport(ClaimFilters):
@@ -50,32 +45,24 @@ class ClaimsPage(ClaimFilters):
     limit: int = Field(25, ge=1, le=1000)
 
 
-@router.get(
-    "",
-    response_class=StreamingResponse,
-    responses={200: {"content": {media_type: {} for media_type in _MEDIA_TYPES.values()}}},
-)
-def job_claims(job: JobDep, wanted: Annotated[ClaimsExport, Query()]) -> StreamingResponse:
+def _spool() -> Iterator[IO[bytes]]:
+    """A download goes through a file, so that a slow one keeps nobody else waiting."""
+    with storage_errors(), TemporaryFile() as file:
+        yield file
+
+
+@router.get("", response_class=StreamingResponse, responses={200: {"content": _CONTENT}})
+def job_claims(
+    job: JobDep, wanted: Annotated[ClaimsExport, Query()], file: Annotated[IO[bytes], Depends(_spool)]
+) -> StreamingResponse:
     """The claims of every finished document, counted, with people's corrections and merges."""
-    name = "aliases.csv" if wanted.format == "aliases" else f"claims.{wanted.format}"
-    headers = {
-        STATUS_HEADER: job.status().status,
-        "Content-Disposition": f'attachment; filename="{job.id}-{name}"',
-    }
-    filters = ClaimFilters.model_validate(wanted.model_dump())
-    # Through a file, so that a slow download keeps nobody else waiting.
-    with ExitStack() as stack, storage_errors():
-        file = stack.enter_context(TemporaryFile())
-        with claims_of(job, whole=True) as corpus:
-            file.writelines(export(corpus, filters, wanted.format, job.request.name or job.id))
+    ending = "-aliases.csv" if wanted.format == "aliases" else f"-claims.{wanted.format}"
+    headers, filters = download_headers(job, ending), ClaimFilters.model_validate(wanted.model_dump())
+    with claims_of(job, whole=True) as corpus:
+        file.writelines(export(corpus, filters, wanted.format, job.request.name or job.id))
         file.seek(0)
-        stack.pop_all()
-
-    def pieces() -> Iterator[bytes]:
-        with file:
-            yield from iter(lambda: file.read(1 << 18), b"")
-
-    return StreamingResponse(pieces(), media_type=_MEDIA_TYPES[wanted.format], headers=headers)
+    pieces = iter(lambda: file.read(1 << 18), b"")
+    return StreamingResponse(pieces, media_type=_MEDIA_TYPES[wanted.format], headers=headers)
 
 
 @router.get("/overview")
@@ -115,7 +102,7 @@ def amend_claim(job: JobDep, amendment: Amendment) -> None:
     answer = job.result(amendment.position)
     if answer is None:
         raise NothingThere(f"The job has no result at position {amendment.position}.")
-    claims = rows_of(Corrections(job.folder).applied(answer), job.request.attribution)["statements"]
+    claims = rows_of(Corrections(job.folder).overlay()(answer), job.request.attribution)["statements"]
     if (amendment.start, amendment.found) not in {(each["start"], each[amendment.part]) for each in claims}:
         raise NothingThere(
             f"No claim there has the {amendment.part} {amendment.found!r}. "

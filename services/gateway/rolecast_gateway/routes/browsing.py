@@ -1,32 +1,20 @@
 """Browsing a job's results, and the counts behind its charts."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import Annotated, Literal, get_args
 
-from fastapi import APIRouter, FastAPI, Query
+from fastapi import APIRouter, Query
 from pydantic import Field
 
 from rolecast_core.document import Divergence, Frozen
-from rolecast_gateway.job_dependencies import JobDep
-from rolecast_gateway.page.follower import following
-from rolecast_gateway.review.corrections import corrected
+from rolecast_gateway.gateway import JobDep
+from rolecast_gateway.review.corrections import Corrections
 from rolecast_gateway.review.facets import Kind
 from rolecast_gateway.review.found import Found, found
-from rolecast_gateway.review.index import Index, Tally
+from rolecast_gateway.review.index import Tally, browsed_index
 from rolecast_jobs.errors import JobNotFound
 from rolecast_service.problems import problems
 
-
-@asynccontextmanager
-async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    with following(app.state.jobs):
-        yield
-
-
-router = APIRouter(
-    prefix="/v1/jobs/{job_id}", tags=["Browsing"], lifespan=_lifespan, responses=problems(JobNotFound)
-)
+router = APIRouter(prefix="/v1/jobs/{job_id}", tags=["Browsing"], responses=problems(JobNotFound))
 
 _Value = Annotated[str | None, Field(max_length=500)]
 
@@ -68,12 +56,14 @@ class Results(Frozen):
 @router.get("/documents")
 def browse(job: JobDep, search: Annotated[Search, Query()]) -> Results:
     """A page of results, least confident first, with corrections laid over them."""
-    index = Index(job)
-    index.catch_up_if_close()
+    index = browsed_index(job)
     page, total = index.find(search.wanted, search.offset, search.limit)
-    answers = {position: answer for position in page if (answer := job.result(position))}
-    documents = zip(answers, corrected(job.folder, answers.items()), strict=True)
-    results = (found(position, page[position], document, search.wanted) for position, document in documents)
+    corrected = Corrections(job.folder).overlay()
+    results = (
+        found(position, confidence, corrected(answer), search.wanted)
+        for position, confidence in page.items()
+        if (answer := job.result(position))
+    )
     return Results(results=tuple(results), total=total, indexing=index.backlog() > 0)
 
 
@@ -83,6 +73,5 @@ def count(job: JobDep, counting: Annotated[Counting, Query()]) -> dict[Kind, tup
 
     Each kind is counted in the documents that pass the filters of the other kinds.
     """
-    index = Index(job)
-    index.catch_up_if_close()
+    index = browsed_index(job)
     return {kind: index.commonest(kind, counting.limit, counting.wanted) for kind in get_args(Kind)}

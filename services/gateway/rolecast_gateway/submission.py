@@ -1,12 +1,9 @@
 """Turns an upload into a stored job."""
 
 import hashlib
-from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from typing import Any
 
-from fastapi import Request, Response, UploadFile
-from fastapi.routing import APIRoute
+from fastapi import UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
 from rolecast_claims.attribution import Attribution
@@ -16,14 +13,10 @@ from rolecast_formats.alias_file import read_aliases
 from rolecast_formats.read_options import DateOrder, InputFormat, ReadOptions
 from rolecast_formats.reading import Corpus
 from rolecast_gateway.text_input import CHECK, MIN_CONFIDENCE
-from rolecast_jobs.errors import StorageFull
 from rolecast_jobs.job import Job, JobRequest
 from rolecast_jobs.store import JobStore
 from rolecast_service.context import request_id
-from rolecast_service.errors import UnsupportedMediaType
-from rolecast_service.limits import media_type
 
-_MOST_FILES = 200
 _READ_FILE = "read.json"
 
 
@@ -47,49 +40,23 @@ class Submission(BaseModel):
     )
     lang: TextLang = DEFAULT_LANG
     method: Method = "projection"
-    check: bool = Field(default=True, description=CHECK)
-    min_confidence: Probability = Field(default=0.0, description=MIN_CONFIDENCE)
+    check: bool = Field(True, description=CHECK)
+    min_confidence: Probability = Field(0.0, description=MIN_CONFIDENCE)
     text_field: str | None = Field(
-        default=None, description="The column of the text. A usual one is found without it."
+        None, description="The column of the text. A usual one is found without it."
     )
-    id_field: str | None = Field(
-        default=None, description="The column of the id. A usual one is found without it."
-    )
-    date_field: str | None = Field(
-        default=None, description="The column of the date, if its name is unusual."
-    )
-    date_order: DateOrder | None = Field(default=None, description="For 03/04/2024, if no other date tells.")
-    encoding: str | None = Field(default=None, description="The file's encoding, unless it is UTF-8.")
-    input_format: InputFormat | None = Field(default=None, description="For a file whose name does not tell.")
-    author_field: str | None = Field(default=None, description="The column that names the author.")
-    aliases: UploadFile | None = Field(
-        default=None, description="A table of entities and their other spellings."
-    )
-    deliver: list[str] = Field(default=[], description="The names of destinations that get the results.")
+    id_field: str | None = Field(None, description="The column of the id. A usual one is found without it.")
+    date_field: str | None = Field(None, description="The column of the date, if its name is unusual.")
+    date_order: DateOrder | None = Field(None, description="For 03/04/2024, if no other date tells.")
+    encoding: str | None = Field(None, description="The file's encoding, unless it is UTF-8.")
+    input_format: InputFormat | None = Field(None, description="For a file whose name does not tell.")
+    author_field: str | None = Field(None, description="The column that names the author.")
+    aliases: UploadFile | None = Field(None, description="A table of entities and their other spellings.")
+    deliver: list[str] = Field([], description="The names of destinations that get the results.")
 
     @property
     def options(self) -> Options:
-        return Options(
-            lang=self.lang, method=self.method, check=self.check, min_confidence=self.min_confidence
-        )
-
-
-class UploadRoute(APIRoute):
-    """Reads the form before FastAPI does, which would allow a gigabyte of fields and hide a full disk."""
-
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handle = super().get_route_handler()
-
-        async def handle_upload(request: Request) -> Response:
-            if media_type(request.headers) != "multipart/form-data":
-                raise UnsupportedMediaType("Send the corpus as multipart/form-data, in a part named `file`.")
-            try:
-                await request.form(max_files=_MOST_FILES, max_fields=64, max_part_size=16_384)
-            except OSError as error:
-                raise StorageFull("uploads while they are read (TMPDIR)") from error
-            return await handle(request)
-
-        return handle_upload
+        return Options.model_validate(self, from_attributes=True)
 
 
 def create_job(store: JobStore, form: Submission, key: str | None, settings: Settings) -> Job:
