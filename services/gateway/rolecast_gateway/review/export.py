@@ -25,7 +25,7 @@ def corrected_sentences(store: JobStore, job: Job | None = None) -> list[OffsetD
     ]
     newest = {(line.lang, line.text): line for line in lines}
     named: dict[str, OffsetDocument] = {}
-    for line in {line.model_copy(update={"id": ""}): line for line in lines}.values():
+    for line in {line.model_dump_json(exclude={"id"}): line for line in lines}.values():
         names = (f"{line.id} ({repeat})" if repeat > 1 else line.id for repeat in count(1))
         name = next(each for each in names if each not in named)
         named[name] = line.model_copy(

@@ -117,7 +117,15 @@ def test_the_export_has_every_correction_under_its_own_id_and_training_reads_the
     ]
     assert len({each.id for each in lines}) == 4
     (file := tmp_path / "export.jsonl").write_text("\n".join(each.model_dump_json() for each in lines))
-    assert read_offset_documents(file) == [lines[1]]
+    assert [each.model_dump() for each in read_offset_documents(file)] == [lines[1].model_dump()]
+
+
+def test_the_same_labels_are_exported_once_however_sure_the_model_was(store):
+    for confidence in (0.5, 0.9):
+        sentences = dict(enumerate(clause(TEXTS[0], "help.01", confidence).sentences))
+        made = correction(TEXTS[0], "help.01").model_copy(update={"sentences": sentences})
+        Corrections(store.review_folder).save(str(confidence), made)
+    assert [each.superseded for each in corrected_sentences(store)] == [False]
 
 
 def test_a_correction_whose_hidden_roles_are_unknown_is_exported_and_not_learnt(store):
