@@ -64,7 +64,8 @@ def news_since(
     job: Job, sequence: int, version: int, limit: int, copies_of: Callable[[str], Iterable[tuple[int]]]
 ) -> News:
     """Every later correction, and `limit` later results. `copies_of` gives a subject's known positions."""
-    corrections, answers = Corrections(job.folder), {}
+    corrections = Corrections(job.folder)
+    answers: dict[int, Document] = {}
     while change := corrections.change_after(version):
         version, subject = change
         answers |= {at: answer for (at,) in copies_of(subject) if (answer := job.result(at))}
@@ -87,9 +88,11 @@ class Index:
         if not self.backlog():
             return False
         with _SCHEMA.transaction(self._file, write=True) as database:
-            [reached] = database.execute("SELECT * FROM progress")
+            [(sequence, version)] = database.execute("SELECT * FROM progress")
             copies = "SELECT position FROM copies WHERE subject = ?"
-            news = news_since(self._job, *reached, _STEP, lambda each: database.execute(copies, (each,)))
+            news = news_since(
+                self._job, sequence, version, _STEP, lambda key: database.execute(copies, [key])
+            )
             rows = [(position, subject_of(answer), sequence) for sequence, position, answer in news.finished]
             database.executemany("REPLACE INTO copies VALUES (?, ?, ?)", rows)
             for position, _, document in news.documents:
