@@ -114,9 +114,9 @@ def test_a_correction_reaches_the_results_the_charts_and_the_trainer(gateway, tm
     [document] = read_offset_documents(export)
     [sentence] = passage_of(document).sentences
     assert (document.id, document.text) == ("2-2", "Nous soutenons votre projet.")
-    assert [(each.roleset, each.arguments) for each in sentence.frames] == [
-        ("back.01", (("ARG0", 0, 1), ("ARG1", 3, 4)))
-    ]
+    [frame] = sentence.frames
+    assert frame.evoker.roleset == "back.01"
+    assert [(each.role, each.start, each.end) for each in frame.arguments] == [("ARG0", 0, 1), ("ARG1", 3, 4)]
 
     gateway.post(f"/v1/jobs/{job}/samples", json={"size": 2}).raise_for_status()
     assert gateway.get("/v1/corrections").text == ""
