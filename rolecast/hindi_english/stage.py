@@ -36,9 +36,9 @@ def load(settings: Settings) -> Stage[TextRequest, TracedText]:
         version = manifest.format_version
     if version > 1:
         return HindiEnglish(path, folder.load_lexicon(path), settings)
-    from rolecast_hindi.version1.stage import HindiEnglishLabeller
+    from rolecast_hindi.version1.stage import Version1Stage
 
-    return HindiEnglishLabeller(settings)
+    return Version1Stage(path, settings)
 
 
 def bare_sentences(text: str, lexicon: Lexicon) -> list[list[BareWord]]:

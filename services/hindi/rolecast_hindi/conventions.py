@@ -40,6 +40,5 @@ def conventional(frames: Sequence[SpanFrame], tree: Tree, lexicon: Lexicon) -> I
 
 def _may_negate(word: str, lexicon: Lexicon) -> bool:
     readings = lexicon.readings(word.removeprefix("#"))
-    english = (entry for form in readings.english for entry in lexicon.english.get(form, ()))
-    entries = (*english, *(match.entry for match in readings.hindi))
+    entries = (*lexicon.english_entries(readings), *(match.entry for match in readings.hindi))
     return any(entry.sense == NEGATION or entry.lemma in _WITHOUT for entry in entries)

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
@@ -19,6 +18,7 @@ CLOSE = 0.5
 """The distance within which a spelling is an ordinary variant."""
 COMMON = 3
 """The last frequency band of everyday English words."""
+ELONGATION = re.compile(r"(\D)\1{2,}")
 
 _LONGEST_WORD = 40
 _FARTHEST = 1.0
@@ -28,7 +28,6 @@ _AUXILIARIES = frozenset({"sakna", "rahna", "jana", "dena", "lena", "chukna"})
 _LISTED_VARIANT = 0.02
 _PLAIN = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
 _RUN = re.compile(r"((\D)\2*|\d)")
-_ELONGATION = re.compile(r"(\D)\1{2,}")
 _FINAL_I = re.compile("(?<=[क-ह])ई$")
 _INNER_VOWEL = re.compile("(?<=.)[aeiou]")
 
@@ -67,8 +66,7 @@ class WordLists(Frozen):
     english_words: dict[str, EnglishWord]
 
 
-@dataclass(frozen=True)
-class Readings:
+class Readings(NamedTuple):
     spelling: str
     """In small Latin letters, with no letter more than twice."""
     hindi: tuple[Match, ...]
@@ -101,8 +99,11 @@ class Lexicon:
     def readings(self, typed: str) -> Readings:
         return self._remembered(typed) if len(typed) <= _LONGEST_WORD else self._readings(typed)
 
+    def english_entries(self, readings: Readings) -> list[Entry]:
+        return [entry for form in readings.english for entry in self.english.get(form, ())]
+
     def _readings(self, typed: str) -> Readings:
-        plain = _ELONGATION.sub(r"\1\1\1", typed.translate(_PLAIN).lower())
+        plain = ELONGATION.sub(r"\1\1\1", typed.translate(_PLAIN).lower())
         plain = "".join(letter for letter in plain if unicodedata.category(letter) != "Cf") or plain
         if len(plain) > _LONGEST_WORD:
             return Readings(plain, (), ())
@@ -125,11 +126,11 @@ class Lexicon:
             hindi = self._verb_groups(plain) or hindi
         if english and self.lists.english_words[english[0]].band <= COMMON:
             hindi = tuple(match for match in hindi if match.distance <= CLOSE)
-        return Readings(_ELONGATION.sub(r"\1\1", plain), hindi, english)
+        return Readings(ELONGATION.sub(r"\1\1", plain), hindi, english)
 
     def _hindi_matches(self, typed: str) -> tuple[Match, ...]:
         distances: dict[str, float] = {}
-        for spelling in _shortenings(typed) if _ELONGATION.search(typed) else [typed]:
+        for spelling in _shortenings(typed) if ELONGATION.search(typed) else [typed]:
             for known, form in self._by_skeleton.get(skeleton(spelling), ()):
                 far = 0 if spelling == known else _RESPELT + distance(spelling, known)
                 distances[form] = min(far + _LISTED_VARIANT * (known != form), distances.get(form, 9))
@@ -154,7 +155,7 @@ class Lexicon:
         known = [each for each in _shortenings(typed) if each in words or each in self._in_full]
         if not known:
             return (self._with_vowels[typed],) if len(typed) > 2 and typed in self._with_vowels else ()
-        if known[0] != typed or _ELONGATION.search(typed):
+        if known[0] != typed or ELONGATION.search(typed):
             known.sort(key=lambda each: 0 if each in self._in_full else words[each].band)
         spelling = known[0]
         forms = self._in_full.get(spelling, [])

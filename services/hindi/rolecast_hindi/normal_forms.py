@@ -1,32 +1,28 @@
 """Chooses among a word's readings, once its language and its tag are known."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rolecast_core.tokens import Token
 from rolecast_hindi.devanagari import is_devanagari
-from rolecast_hindi.lexicon import CLOSE, Entry, Lexicon, Match, Readings
+from rolecast_hindi.lexicon import CLOSE, ELONGATION, Entry, Lexicon, Match, Readings
 
 COPULAS = frozenset({"hona", "be"})
 NEGATION = "negation"
 
-_KINDRED = (
-    frozenset({"VERB", "AUX"}),
-    frozenset({"PRON", "DET"}),
-    frozenset({"ADP", "SCONJ"}),
-    frozenset({"NOUN", "PROPN", "ADJ", "ADV"}),
-    frozenset({"PART", "ADV"}),
-)
-_DRAWN_OUT = re.compile(r"(\D)\1{2,}")
+_KINDRED = ({"VERB", "AUX"}, {"PRON", "DET"}, {"ADP", "SCONJ"})
+_KINDRED_IN_HINDI = (*_KINDRED, {"NOUN", "PROPN", "ADJ", "ADV"}, {"PART", "ADV"})
 
 
-@dataclass(frozen=True)
-class NormalForm:
+class NormalForm(NamedTuple):
     norm: str
     lemma: str
     senses: tuple[str, ...] = ()
     inflection: str = ""
+
+    @property
+    def feats(self) -> str:
+        return "Polarity=Neg" if NEGATION in self.senses else "_"
 
 
 def for_encoder(tokens: Sequence[Token], lexicon: Lexicon) -> list[str]:
@@ -40,7 +36,7 @@ def for_encoder(tokens: Sequence[Token], lexicon: Lexicon) -> list[str]:
             readings = lexicon.readings(token.form)
             return (*readings.english, readings.spelling)[0]
         is_kept = at and are_telling and (token.form.istitle() or len(token.form) < 5)
-        form = _DRAWN_OUT.sub(r"\1\1", token.form if is_kept else token.form.lower())
+        form = ELONGATION.sub(r"\1\1", token.form if is_kept else token.form.lower())
         return f"# {form[1:]}" if token.kind == "hashtag" else form.replace("’", "'")
 
     return [spelt(at, token) for at, token in enumerate(tokens)]
@@ -60,10 +56,10 @@ def normal_forms(words: Sequence[tuple[Token, str, str]], lexicon: Lexicon) -> l
         matches = lexicon.readings(token.form).hindi if token else ()
         return upos == "AUX" and not any(match.entry.lemma == "hona" for match in matches)
 
-    return [normal_form(*word, wants_stem(at), lexicon) for at, word in enumerate(words)]
+    return [_normal_form(*word, wants_stem(at), lexicon) for at, word in enumerate(words)]
 
 
-def normal_form(token: Token, lang: str, upos: str, wants_stem: bool, lexicon: Lexicon) -> NormalForm:
+def _normal_form(token: Token, lang: str, upos: str, wants_stem: bool, lexicon: Lexicon) -> NormalForm:
     """`wants_stem` tells the stem of "bana diya" (made) from the participle of "bana hai" (is made)."""
     if token.kind in ("link", "emoji"):
         return NormalForm("", token.form)
@@ -78,20 +74,19 @@ def normal_form(token: Token, lang: str, upos: str, wants_stem: bool, lexicon: L
         nearest = [match.entry for match in matches if match.distance <= matches[0].distance + 0.15]
         nearest.sort(key=lambda entry: upos == "VERB" and (entry.inflection == "stem") != wants_stem)
         return _of([entry for entry in nearest if entry.form == nearest[0].form])
-    if lang in ("hi", "en"):
-        spelling = (
-            readings.spelling if is_devanagari(token.form) else _DRAWN_OUT.sub(r"\1", token.form.lower())
-        )
+    is_word = lang in ("hi", "en")
+    typed = ELONGATION.sub(r"\1", token.form.lower()) if is_word else token.form
+    spelling = readings.spelling if is_devanagari(token.form) else typed
+    if is_word:
         return NormalForm(spelling, spelling)
-    name = readings.spelling if is_devanagari(token.form) else token.form
     entries = [*lexicon.hindi.get(readings.spelling, ()), *lexicon.english.get(readings.spelling, ())]
     senses = (entry.sense for entry in entries if entry.upos in ("PROPN", "NOUN") and entry.sense)
-    return NormalForm(name, name, tuple(dict.fromkeys(senses)))
+    return NormalForm(spelling, spelling, tuple(dict.fromkeys(senses)))
 
 
 def _fitting(matches: tuple[Match, ...], upos: str) -> list[Match]:
     """A distant spelling is only believed when its tag fits."""
-    kindred = {tag for tags in _KINDRED if upos in tags for tag in tags}
+    kindred = {tag for tags in _KINDRED_IN_HINDI if upos in tags for tag in tags}
     verbal = {"VERB", "AUX"} if upos in ("VERB", "AUX") else {upos}
     return (
         [match for match in matches if match.entry.upos in verbal and match.distance <= 0.8]
@@ -101,8 +96,8 @@ def _fitting(matches: tuple[Match, ...], upos: str) -> list[Match]:
 
 
 def _english(readings: Readings, upos: str, lexicon: Lexicon) -> NormalForm:
-    entries = [entry for form in readings.english for entry in lexicon.english.get(form, ())]
-    kindred = next((tags for tags in _KINDRED[:3] if upos in tags), {upos})
+    entries = lexicon.english_entries(readings)
+    kindred = next((tags for tags in _KINDRED if upos in tags), {upos})
     fitting = [entry for entry in entries if entry.upos == upos] or [
         entry for entry in entries if entry.upos in kindred or entry.sense == NEGATION
     ]

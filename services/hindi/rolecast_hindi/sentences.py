@@ -58,6 +58,11 @@ def given_tokens(words: Sequence[GivenWord]) -> list[Token]:
     return [whole_token(word.form, word.start) for word in words]
 
 
+def kept_columns(given: GivenWord) -> dict[str, object]:
+    """Those that no tag or tree depends on."""
+    return given.model_dump(include={"form", "start", "end", "lemma", "feats"}, exclude_none=True)
+
+
 def split_sentences(text: str, tokens: Sequence[Token]) -> list[Sequence[Token]]:
     cuts = [0, *_boundaries(text, tokens), len(tokens)]
     return [run for start, end in pairwise(cuts) for run in short_runs(tokens[start:end])]

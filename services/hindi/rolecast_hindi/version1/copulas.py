@@ -3,61 +3,51 @@
 Hindi PropBank makes the copula a predicate, so roles are read off the second kind of tree.
 """
 
-from collections.abc import Container, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+
+from rolecast_core.word_sets import word_set
+from rolecast_hindi.normal_forms import COPULAS
+from rolecast_hindi.version1.sentence import TaggedWord
 
 ATTRIBUTE = "attr"
 """What a copula says of its subject."""
 
-_OF_THE_PHRASE = frozenset(
-    {"acl", "amod", "appos", "case", "clf", "compound", "det", "fixed", "flat", "goeswith", "nmod", "nummod"}
-)
+_OF_THE_PHRASE = word_set("acl amod appos case clf compound det fixed flat goeswith nmod nummod")
 
 
-class Arc(NamedTuple):
-    upos: str
-    head: int
-    """Counted from 1, with 0 for the root."""
-    deprel: str
-
-
-def raise_copulas(tree: Sequence[Arc], degree_words: Container[int]) -> list[Arc]:
-    """`degree_words` are the positions of adverbs, such as "bahut", that stay with their adjective."""
-    arcs = list(tree)
-    clauses = {arc.head - 1 for arc in tree if arc.deprel in ("cop", "nsubj")}
-    for copula in range(len(arcs)):
-        if arcs[copula].deprel != "cop" or not arcs[copula].head:
+def raise_copulas(tree: Sequence[TaggedWord]) -> list[TaggedWord]:
+    """An adverb of degree, such as "bahut", stays with its adjective."""
+    words = list(tree)
+    clauses = {word.head for word in tree if word.deprel in ("cop", "nsubj")}
+    for copula in words:
+        if copula.deprel != "cop" or not copula.head:
             continue
-        attribute = arcs[copula].head - 1
-        is_oblique = False
-        for child, arc in enumerate(arcs):
-            if arc.head != attribute + 1 or child == copula:
-                continue
-            relation = arc.deprel.partition(":")[0]
+        attribute, is_oblique = words[copula.head - 1], False
+        for child in [word for word in words if word.head == attribute.id and word.id != copula.id]:
+            relation = child.deprel.partition(":")[0]
             is_oblique |= relation == "case"
-            is_conjunct = relation == "conj" and arc.upos != "VERB" and child not in clauses
-            stays = relation in _OF_THE_PHRASE or is_conjunct or child in degree_words
-            if not stays or (child < copula) != (attribute < copula):
-                deprel = {"cop": "aux", "nmod": "obl"}.get(relation, arc.deprel)
-                arcs[child] = Arc(arc.upos, copula + 1, deprel)
-        upos = arcs[attribute].upos
-        arcs[copula] = arcs[attribute]._replace(upos="VERB")
-        arcs[attribute] = Arc(
-            upos, copula + 1, "obl" if is_oblique else "advmod" if upos == "ADV" else ATTRIBUTE
-        )
-    return arcs
+            is_conjunct = relation == "conj" and child.upos != "VERB" and child.id not in clauses
+            stays = relation in _OF_THE_PHRASE or is_conjunct or "degree" in child.senses
+            if not stays or (child.id < copula.id) != (attribute.id < copula.id):
+                deprel = {"cop": "aux", "nmod": "obl"}.get(relation, child.deprel)
+                words[child.id - 1] = child.attached(copula.id, deprel)
+        deprel = "obl" if is_oblique else "advmod" if attribute.upos == "ADV" else ATTRIBUTE
+        words[copula.id - 1] = copula.attached(attribute.head, attribute.deprel, "VERB")
+        words[attribute.id - 1] = attribute.attached(copula.id, deprel)
+    return words
 
 
-def lower_copulas(tree: Sequence[Arc], copulas: Container[int]) -> list[Arc]:
-    arcs = list(tree)
-    for attribute in range(len(arcs)):
-        if arcs[attribute].deprel != ATTRIBUTE:
+def lower_copulas(tree: Sequence[TaggedWord]) -> list[TaggedWord]:
+    words = list(tree)
+    for attribute in words:
+        if attribute.deprel != ATTRIBUTE:
             continue
-        copula = arcs[attribute].head - 1
-        if copula not in copulas or arcs[copula].deprel == ATTRIBUTE:
-            arcs[attribute] = arcs[attribute]._replace(deprel="xcomp")
+        copula = words[attribute.head - 1]
+        if copula.lemma not in COPULAS or copula.deprel == ATTRIBUTE:
+            words[attribute.id - 1] = attribute.attached(attribute.head, "xcomp")
             continue
-        clause = arcs[copula]._replace(upos=arcs[attribute].upos)
-        arcs = [arc._replace(head=attribute + 1) if arc.head == copula + 1 else arc for arc in arcs]
-        arcs[attribute], arcs[copula] = clause, Arc("AUX", attribute + 1, "cop")
-    return arcs
+        for child in [word for word in words if word.head == copula.id]:
+            words[child.id - 1] = child.attached(attribute.id, child.deprel)
+        words[attribute.id - 1] = attribute.attached(copula.head, copula.deprel)
+        words[copula.id - 1] = copula.attached(attribute.id, "cop", "AUX")
+    return words

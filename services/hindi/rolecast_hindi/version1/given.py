@@ -1,13 +1,25 @@
-"""Keeps whatever columns a CoNLL-U input came with, and fills only the empty ones."""
+"""Makes one tree of a CoNLL-U sentence, which keeps the columns that it came with."""
 
 from collections.abc import Sequence
 
-from rolecast_core.document import GivenWord, Word
+from rolecast_core.document import GivenWord
 from rolecast_core.errors import BadInput
-from rolecast_hindi.version1.copulas import Arc
+from rolecast_hindi.version1.sentence import TaggedWord
 
 
-def merged_tree(given: Sequence[GivenWord], parsed: Sequence[Arc]) -> list[Arc]:
+def as_one(runs: Sequence[Sequence[TaggedWord]]) -> list[TaggedWord]:
+    """Each later run hangs from the root of the first."""
+    root = next(word.id for word in runs[0] if not word.head)
+    words = list(runs[0])
+    for run in runs[1:]:
+        offset = len(words)
+        for word in run:
+            head, deprel = (word.head + offset, word.deprel) if word.head else (root, "parataxis")
+            words.append(word.model_copy(update={"id": word.id + offset, "head": head, "deprel": deprel}))
+    return words
+
+
+def merged_tree(given: Sequence[GivenWord], parsed: Sequence[TaggedWord]) -> list[TaggedWord]:
     """A word with no HEAD takes the parser's, unless that would break the tree."""
     heads = {id_: word.head for id_, word in enumerate(given, 1) if word.head is not None}
     if not all(0 <= head <= len(given) for head in heads.values()):
@@ -21,24 +33,14 @@ def merged_tree(given: Sequence[GivenWord], parsed: Sequence[Arc]) -> list[Arc]:
         raise BadInput(f"The HEAD column is not a tree: word {id_} is in a cycle.")
 
     tops = {top(id_) for id_ in range(1, len(given) + 1)}
-    parsed_root = next(id_ for id_, arc in enumerate(parsed, 1) if not arc.head)
+    parsed_root = next(word.id for word in parsed if not word.head)
     root = next((id_ for id_, head in heads.items() if not head), top(parsed_root))
     heads[root] = 0
     for id_ in sorted(tops - heads.keys()):
         head = parsed[id_ - 1].head
         heads[id_] = head if head and top(head) != id_ else root
-
-    def relation(id_: int, arc: Arc) -> str:
-        return "root" if not heads[id_] else arc.deprel if arc.head else "parataxis"
-
-    return [
-        Arc(word.upos or arc.upos, heads[id_], word.deprel or relation(id_, arc))
-        for id_, (word, arc) in enumerate(zip(given, parsed, strict=True), 1)
-    ]
-
-
-def with_given_columns(word: Word, given: GivenWord) -> Word:
-    columns = {"form": given.form, "start": given.start, "end": given.end}
-    return word.model_copy(
-        update=columns | {"lemma": given.lemma or word.lemma, "feats": given.feats or word.feats}
-    )
+    words = []
+    for columns, word in zip(given, parsed, strict=True):
+        deprel = "root" if not heads[word.id] else word.deprel if word.head else "parataxis"
+        words.append(word.attached(heads[word.id], columns.deprel or deprel, columns.upos))
+    return words

@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from rolecast_core.document import Frozen
+from rolecast_hindi.version1.projective import best_projective_tree
 
 _CUE_WIDTH = 96
 _HIDDEN = 176
 _ARC_WIDTH = 112
 _RELATION_WIDTH = 80
 _FARTHEST = 12
+_OF_NOUNS = frozenset({"amod", "det", "nmod", "nummod"})
 
 
 class Vocabulary(Frozen):
@@ -22,15 +23,6 @@ class Vocabulary(Frozen):
     languages: tuple[str, ...]
     upos: tuple[str, ...]
     relations: tuple[str, ...]
-
-
-class Scores(NamedTuple):
-    languages: Tensor
-    upos: Tensor
-    arcs: Tensor
-    """[sentence, dependent, head], where head 0 is the root."""
-    dependents: Tensor
-    governors: Tensor
 
 
 class SyntaxNetwork(nn.Module):
@@ -51,8 +43,8 @@ class SyntaxNetwork(nn.Module):
             nn.Linear(3 * _RELATION_WIDTH, 128), nn.ReLU(), nn.Linear(128, len(vocabulary.relations))
         )
 
-    def forward(self, sentences: Sequence[Sequence[Sequence[int]]]) -> Scores:
-        """All sentences have one length, and a word is its cues."""
+    def forward(self, sentences: Sequence[Sequence[Sequence[int]]]) -> tuple[Tensor, ...]:
+        """From the cues of sentences of one length: languages, tags, heads, relations, tag confidences."""
         words = [word for sentence in sentences for word in sentence]
         ids = torch.from_numpy(np.array([cue for word in words for cue in word], dtype=np.int64))
         starts = torch.tensor([0, *accumulate(map(len, words[:-1]))])
@@ -62,15 +54,15 @@ class SyntaxNetwork(nn.Module):
         dependents, governors = nn.functional.leaky_relu(self.ends(states), 0.1).chunk(2, dim=-1)
         governors = torch.cat([self.root.expand(len(sentences), 1, -1), governors], dim=1)
         arcs = self._arcs(dependents[..., :_ARC_WIDTH], governors[..., :_ARC_WIDTH])
-        return Scores(
-            self.languages(states),
-            self.upos(states),
-            arcs,
-            dependents[..., _ARC_WIDTH:],
-            governors[..., _ARC_WIDTH:],
-        )
+        heads = torch.tensor([best_projective_tree(each) for each in arcs.log_softmax(-1).numpy()])
+        confidences, tags = self.upos(states).softmax(-1).max(-1)
+        chosen = governors[torch.arange(len(heads))[:, None], heads, _ARC_WIDTH:]
+        is_verb = nn.functional.pad(tags == self.vocabulary.upos.index("VERB"), (1, 0))
+        relations = self._relations(dependents[..., _ARC_WIDTH:], chosen, is_verb.gather(1, heads))
+        return self.languages(states).argmax(-1), tags, heads, relations, confidences
 
     def _arcs(self, dependents: Tensor, governors: Tensor) -> Tensor:
+        """[sentence, dependent, head], where head 0 is the root."""
         wanted, reach = self.query(dependents).split([_ARC_WIDTH, 2 * _FARTHEST + 1], dim=-1)
         places = torch.arange(governors.shape[1])
         steps = places - places[1:, None]
@@ -78,8 +70,9 @@ class SyntaxNetwork(nn.Module):
         scores: Tensor = wanted @ governors.transpose(1, 2) * 0.25 + reach.gather(2, buckets)
         return scores.masked_fill(steps == 0, -1e4)
 
-    def relations(self, scores: Scores, heads: Tensor) -> Tensor:
-        governors = scores.governors[torch.arange(len(heads))[:, None], heads]
-        pairs = torch.cat([scores.dependents, governors, scores.dependents * governors], dim=-1)
-        relations: Tensor = self.relation(pairs)
-        return relations
+    def _relations(self, dependents: Tensor, governors: Tensor, is_under_verb: Tensor) -> Tensor:
+        names = self.vocabulary.relations
+        scores: Tensor = self.relation(torch.cat([dependents, governors, dependents * governors], dim=-1))
+        scores[..., names.index("root")] = -torch.inf
+        scores[is_under_verb[..., None] & torch.tensor([each in _OF_NOUNS for each in names])] = -torch.inf
+        return scores.argmax(-1)
