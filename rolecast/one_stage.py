@@ -15,9 +15,9 @@ from rolecast_srl.labeller import Labeller
 
 
 class OneStage:
-    def __init__(self, model: Model, lang: Lang) -> None:
-        self.models = model.models
-        self._stages = Stages({"parser": Parser(model), "labeller": Labeller(model, lang)})
+    def __init__(self, parser: Parser, labeller: Labeller, lang: Lang) -> None:
+        self.models = parser.models
+        self._stages = Stages({"parser": parser, "labeller": labeller})
         self._trace = by_labeller(lang, "labeller")
 
     def __call__(self, batch: Sequence[TextRequest]) -> Sequence[TracedText]:
@@ -30,4 +30,5 @@ def fast(settings: Settings) -> OneStage:
         raise ModelError(
             f"{folder.path} is not distilled. Make a fast model of it with `rolecast train --distil`."
         )
-    return OneStage(Model(folder, settings), "fr")
+    model = Model(folder, settings)
+    return OneStage(Parser(model), Labeller(model, "fr"), "fr")

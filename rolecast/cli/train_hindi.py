@@ -25,8 +25,8 @@ def train_hindi_english(
         raise BadInput(
             "--lang hi-en needs --data, with a folder that holds dataset.conll and train-annot.json."
         )
-    from rolecast.hindi_english.data_files import DataFiles
-    from rolecast.hindi_english.recipe import train_folder
+    from rolecast.corpora.hindi_english.data_files import DataFiles
+    from rolecast.training.hindi_english.recipe import train_folder
     from rolecast.training.loop import Run
     from rolecast.training.recipe import Recipe
     from rolecast_hindi.folder import MANIFEST
@@ -38,5 +38,5 @@ def train_hindi_english(
         recipe = recipe.model_copy(update={"encoder": encoder, "revision": None})
     say = partial(typer.echo, err=True)
     with shown_steps() as on_step:
-        train_folder(DataFiles.among(data), Run(recipe, output, on_step), say)
+        train_folder(DataFiles(data), Run(recipe, output, on_step), say)
     say(f"Done. Use it with ROLECAST_HINDI_MODEL_DIR={output}")

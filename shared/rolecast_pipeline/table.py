@@ -55,7 +55,7 @@ _ROWS = (
     ),
     StageRow(
         "hindi-english", stages.TextRequest, stages.TracedText, {"text"}, {"words", "frames"},
-        "rolecast.hindi_english.stage:load", lang="hi-en", method="direct",
+        "rolecast.hindi_stage:load", lang="hi-en", method="direct",
     ),
 )  # fmt: skip
 

@@ -10,15 +10,12 @@ from safetensors import SafetensorError
 from rolecast_core.document import Frozen
 from rolecast_core.errors import ModelError
 from rolecast_hindi.lexicon import Lexicon, WordLists
-from rolecast_hindi.linear import LinearModel
 
 FORMAT_VERSION = 2
 SHIPPED = Path(__file__).parent / "weights"
 MANIFEST = "hindi-english.json"
 WORDS = {1: "lexicon.json.gz", 2: "words.json.gz"}
 """By the folder's version."""
-PUBLISHED, TREE_CONTEXT = "published.safetensors", "tree-context.safetensors"
-"""The classifiers for given Paninian trees."""
 
 
 class Manifest(Frozen):
@@ -41,11 +38,6 @@ def reading(folder: Path) -> Iterator[Manifest]:
     except (OSError, EOFError, KeyError, ValueError, RuntimeError, SafetensorError) as error:
         cause = str(error).splitlines()[0]
         raise ModelError(f"{folder} is not a Hindi-English model folder: {cause}") from error
-
-
-def load_classifier(folder: Path, name: str) -> LinearModel:
-    with reading(folder):
-        return LinearModel.load(folder / name)
 
 
 def load_lexicon(folder: Path) -> Lexicon:

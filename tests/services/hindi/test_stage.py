@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rolecast.hindi_english.stage import load
+from rolecast.hindi_stage import load
 from rolecast_core.document import Options, Record
 from rolecast_core.errors import ModelError
 from rolecast_core.settings import Settings

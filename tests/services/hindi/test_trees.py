@@ -6,9 +6,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rolecast_core.document import GivenWord
-from rolecast_hindi.version1.copulas import Arc, lower_copulas, raise_copulas
+from rolecast_core.tokens import whole_token
+from rolecast_hindi.version1.copulas import lower_copulas, raise_copulas
 from rolecast_hindi.version1.given import merged_tree
 from rolecast_hindi.version1.projective import best_projective_tree
+from rolecast_hindi.version1.sentence import TaggedWord
+
+
+def word(id_, head, deprel="dep", upos="X", **more):
+    token = whole_token("a", 0)
+    columns = {"id": id_, "head": head, "deprel": deprel, "upos": upos} | token._asdict()
+    return TaggedWord(token=token, lang="hi", confidence=1, **columns, **more)
 
 
 def is_tree(heads):
@@ -40,7 +48,7 @@ def test_any_given_heads_are_kept_and_completed_to_a_tree(true, parsed, known):
         GivenWord(form="a", start=0, end=1, head=head if at in known else None)
         for at, head in enumerate(true)
     ]
-    heads = [arc.head for arc in merged_tree(words, [Arc("X", head, "dep") for head in parsed])]
+    heads = [arc.head for arc in merged_tree(words, [word(*arc) for arc in enumerate(parsed, 1)])]
     assert is_tree(heads)
     assert all(heads[at] == true[at] for at in known)
 
@@ -49,17 +57,17 @@ def test_any_given_heads_are_kept_and_completed_to_a_tree(true, parsed, known):
 def copular_clause():
     """movie aaj bahut boring hai"""
     return [
-        Arc("NOUN", 4, "nsubj"),
-        Arc("ADV", 4, "advmod"),
-        Arc("ADV", 4, "advmod"),
-        Arc("ADJ", 0, "root"),
-        Arc("AUX", 4, "cop"),
+        word(1, 4, "nsubj", "NOUN"),
+        word(2, 4, "advmod", "ADV"),
+        word(3, 4, "advmod", "ADV", senses=("degree",)),
+        word(4, 0, "root", "ADJ"),
+        word(5, 4, "cop", "AUX", lemma="hona"),
     ]
 
 
 def test_a_raised_copula_takes_the_clause_and_leaves_the_attribute_its_degree_word(copular_clause):
-    assert [arc.head for arc in raise_copulas(copular_clause, {2})] == [5, 5, 4, 5, 0]
+    assert [arc.head for arc in raise_copulas(copular_clause)] == [5, 5, 4, 5, 0]
 
 
 def test_lowering_a_copula_undoes_raising_it(copular_clause):
-    assert lower_copulas(raise_copulas(copular_clause, {2}), {4}) == copular_clause
+    assert lower_copulas(raise_copulas(copular_clause)) == copular_clause

@@ -5,13 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from rolecast.corpora.gold import GoldSentence, GoldWord
+from rolecast.corpora.hindi_english.data_files import json_lines
+from rolecast.corpora.hindi_english.tweets import ROLES
 from rolecast.corpora.labelled_texts import with_frames
-from rolecast.hindi_english.stage import bare_sentences
-from rolecast.hindi_english.text_files import numbered_lines, read_text
-from rolecast.hindi_english.tweets import ROLES
+from rolecast.hindi_stage import bare_sentences
 from rolecast_core.document import Frozen
 from rolecast_core.errors import BadInput
 from rolecast_core.offsets import OffsetDocument, OffsetFrame
@@ -27,27 +25,17 @@ class _Labels(Frozen):
     frames: tuple[OffsetFrame, ...]
 
 
-def read_raw_tweets(path: Path) -> dict[int, str]:
-    return {number: text for number, text in enumerate(read_text(path).split("\n"), 1) if text.strip()}
-
-
 def read_labels(path: Path, tweets: Mapping[int, str]) -> list[OffsetDocument]:
     documents = []
-    for number, line in numbered_lines(path):
-        try:
-            labels = _Labels.model_validate_json(line)
-        except ValidationError as error:
-            raise BadInput(f"{path}, line {number} is not a JSON object with `line` and `frames`.") from error
+    for place, labels in json_lines(path, _Labels, "labels"):
         text = tweets.get(labels.line, "")
         arguments = [each for frame in labels.frames for each in frame.arguments]
         spans = [*(frame.predicate for frame in labels.frames), *(each.span for each in arguments)]
         if not text or not all(0 <= start < end <= len(text) for start, end in spans):
-            raise BadInput(f"{path}, line {number} does not fit line {labels.line} of the tweets.")
+            raise BadInput(f"{place} does not fit line {labels.line} of the tweets.")
         if unknown := {each.role for each in arguments}.difference(ROLES):
-            raise BadInput(f"{path}, line {number}: {min(unknown)} is not a role.")
+            raise BadInput(f"{place}: {min(unknown)} is not a role.")
         documents.append(OffsetDocument(id=str(labels.line), text=text, frames=labels.frames, lang="hi-en"))
-    if not documents:
-        raise BadInput(f"{path} holds no labels.")
     return documents
 
 
@@ -79,7 +67,7 @@ def sentences_of(document: OffsetDocument, lexicon: Lexicon) -> Iterator[GoldSen
         for form, start, end, norm, _ in bare:
             readings = lexicon.readings(form)
             hindi = [entry for far, entry in readings.hindi if far <= CLOSE]
-            english = [entry for each in readings.english for entry in lexicon.english.get(each, ())]
+            english = lexicon.english_entries(readings)
             is_verb = start in verbs and COPULAS.isdisjoint(entry.lemma for entry in (*hindi, *english))
             is_plain = norm.isalpha() and norm.islower() and all(entry.upos != "PROPN" for entry in hindi)
             lang = "hi" * bool(hindi) + "en" * bool(readings.english) if is_plain else ""

@@ -2,14 +2,13 @@
 
 import re
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from pydantic import TypeAdapter, ValidationError, model_validator
 
-from rolecast.hindi_english.text_files import numbered_lines, read_text
+from rolecast.corpora.hindi_english.data_files import DataFiles, numbered_lines, read_text
 from rolecast_core.document import Frozen
 from rolecast_core.errors import BadInput
 
@@ -21,6 +20,18 @@ ROLES = (
     *("ARGM-NEG", "ARGM-PRX"),
 )
 _TWEET_ID = re.compile(r"(?i)tweet\sid:\s*(\d*)")
+
+
+class UdWord(NamedTuple):
+    position: int
+    typed: str
+    norm: str
+    """In Devanagari if it is Hindi."""
+    lang: str
+    upos: str
+    head: int
+    deprel: str
+    chunk: str
 
 
 class UdTweet(Frozen):
@@ -38,10 +49,15 @@ class UdTweet(Frozen):
 
     @model_validator(mode="after")
     def _has_whole_columns(self) -> Self:
-        columns = (self.tweet, self.norm, self.lid, self.pos, self.parent, self.drel, self.chunk)
-        if len(set(map(len, columns))) > 1:
+        if len({len(column) for name, column in self if name != "deleted"}) > 1:
             raise ValueError("its columns differ in length")
         return self
+
+    @property
+    def words(self) -> list[UdWord]:
+        norms = [typed if norm == "_" else norm for typed, norm in zip(self.tweet, self.norm, strict=True)]
+        rows = zip(self.tweet, norms, self.lid, self.pos, self.parent, self.drel, self.chunk, strict=True)
+        return [UdWord(position, *row) for position, row in enumerate(rows)]
 
     @property
     def is_tree(self) -> bool:
@@ -51,32 +67,32 @@ class UdTweet(Frozen):
             reached += [id_ for id_, parent in enumerate(self.parent, 1) if parent == head]
         return len(reached) > len(self.parent)
 
-    def word(self, at: int) -> str:
-        return self.tweet[at] if self.norm[at] == "_" else self.norm[at]
 
-
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Node:
     """A word of a Paninian tree, or an empty node for a dropped one."""
 
+    position: int
     tag: str
-    parent: int | None
     relation: str
     lang: str
     role: str | None
     is_empty: bool
-    ud: int | None = None
-    """Its position in the UD tweet, where the two files join."""
+    ud: UdWord | None = None
+    """Where the two files join."""
+    parent: "Node | None" = field(default=None, repr=False)
+    children: list["Node"] = field(default_factory=list, repr=False)
 
 
-@dataclass(frozen=True)
-class Tweet:
+class Tweet(NamedTuple):
     id: str
-    nodes: tuple[Node, ...]
-    ud: UdTweet | None = None
+    nodes: list[Node]
+    ud: UdTweet | None
 
-    def children(self, parent: int) -> list[int]:
-        return [at for at, node in enumerate(self.nodes) if node.parent == parent]
+    @property
+    def verbs(self) -> list[tuple[Node, UdWord]]:
+        """The main verbs that have a word."""
+        return [(node, node.ud) for node in self.nodes if node.tag == "VM" and node.ud]
 
 
 def fold_of(tweet_id: str) -> int:
@@ -84,33 +100,34 @@ def fold_of(tweet_id: str) -> int:
     return zlib.crc32(tweet_id.encode()) % FOLDS
 
 
-def read_ud_tweets(paths: Sequence[Path]) -> dict[str, UdTweet]:
-    tweets: dict[str, UdTweet] = {}
-    for path in paths:
-        try:
-            tweets |= TypeAdapter(dict[str, UdTweet]).validate_json(read_text(path))
-        except ValidationError as error:
-            fault = error.errors()[0]
-            cause = ": ".join(map(str, (*fault["loc"], fault["msg"])))
-            raise BadInput(f"{path} is not a JSON file of the code-mixed UD treebank: {cause}") from error
-    return tweets
-
-
-def read_tweets(path: Path, ud_tweets: Mapping[str, UdTweet]) -> list[Tweet]:
+def read_tweets(files: DataFiles) -> tuple[list[Tweet], dict[str, UdTweet]]:
+    """Pal and Sharma's, and by id all those of the treebank."""
+    path = files.one("*.conll", "Pal and Sharma's tweets")
+    files.one("train-annot.json", "the same tweets' words and UD trees")
+    ud_tweets = {id_: ud for each in files.named("*-annot.json") for id_, ud in _ud_tweets(each).items()}
     try:
-        tweets = [_joined(id_, tuple(map(_node, rows)), ud_tweets.get(id_)) for id_, rows in _blocks(path)]
+        tweets = [_joined(id_, _tree(rows), ud_tweets.get(id_)) for id_, rows in _blocks(path)]
     except ValueError as error:
         raise BadInput(f"{path} is not in the form of dataset.conll: {error}") from error
     if len({fold_of(tweet.id) for tweet in tweets}) < FOLDS:
         raise BadInput(f"{path} has {len(tweets)} tweets, which is too few to fill {FOLDS} folds.")
-    return tweets
+    return tweets, ud_tweets
+
+
+def _ud_tweets(path: Path) -> dict[str, UdTweet]:
+    try:
+        return TypeAdapter(dict[str, UdTweet]).validate_json(read_text(path))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        cause = ": ".join(map(str, (*fault["loc"], fault["msg"])))
+        raise BadInput(f"{path} is not a JSON file of the code-mixed UD treebank: {cause}") from error
 
 
 def _blocks(path: Path) -> list[tuple[str, list[list[str]]]]:
     """A tree with no heading of its own goes under the id before it."""
     blocks: list[tuple[str, list[list[str]]]] = []
     tweet_id = ""
-    for number, line in numbered_lines(path):
+    for number, line in numbered_lines(path).items():
         # A spreadsheet may quote the cells, and pads the rows with empty ones.
         row = [cell.strip().strip('"') for cell in line.split("\t")]
         row = row if any(row[10:]) else row[:10]
@@ -127,16 +144,19 @@ def _blocks(path: Path) -> list[tuple[str, list[list[str]]]]:
             if row[6] not in ("", "_") and not row[6].isdecimal():
                 raise ValueError(f"line {number} has the head “{row[6]}”, which is not a word's id.")
             blocks[-1][1].append(row)
-    for _, rows in blocks:
-        for row in rows:
-            row[6] = row[6] if row[6].isdigit() and int(row[6]) <= len(rows) else "0"
     return blocks
 
 
-def _node(row: list[str]) -> Node:
-    _, token, _, _, tag, _, head, relation, lang, role = row
-    parent = int(head) - 1 if int(head) else None
-    return Node(tag.removeprefix("V_"), parent, relation, lang, _role(role), token == "NULL")
+def _tree(rows: list[list[str]]) -> list[Node]:
+    nodes = [
+        Node(position, tag.removeprefix("V_"), relation, lang, _role(role), token == "NULL")
+        for position, (_, token, _, _, tag, _, _, relation, lang, role) in enumerate(rows)
+    ]
+    for node, head in zip(nodes, (row[6] for row in rows), strict=True):
+        if head.isdecimal() and 0 < int(head) <= len(nodes):
+            node.parent = nodes[int(head) - 1]
+            node.parent.children.append(node)
+    return nodes
 
 
 def _role(typed: str) -> str | None:
@@ -147,10 +167,11 @@ def _role(typed: str) -> str | None:
     return longer[0] if len(longer) == 1 else max(shorter, key=len, default=None)
 
 
-def _joined(tweet_id: str, nodes: tuple[Node, ...], ud: UdTweet | None) -> Tweet:
+def _joined(tweet_id: str, nodes: list[Node], ud: UdTweet | None) -> Tweet:
     """The UD tweet has the same words, without the empty nodes."""
-    if ud is None or sum(not node.is_empty for node in nodes) != len(ud.tweet):
-        return Tweet(tweet_id, nodes)
-    positions: Iterator[int] = iter(range(len(ud.tweet)))
-    placed = tuple(node if node.is_empty else replace(node, ud=next(positions)) for node in nodes)
-    return Tweet(tweet_id, placed, ud)
+    written = [node for node in nodes if not node.is_empty]
+    if ud is None or len(written) != len(ud.tweet):
+        return Tweet(tweet_id, nodes, None)
+    for node, word in zip(written, ud.words, strict=True):
+        node.ud = word
+    return Tweet(tweet_id, nodes, ud)

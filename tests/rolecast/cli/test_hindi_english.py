@@ -5,9 +5,15 @@ from sklearn.metrics import f1_score
 from typer.testing import CliRunner
 
 from rolecast.cli.main import app
-from rolecast.hindi_english.tree_scores import LabelScores
+from rolecast.evaluation.hindi_english.tree_scores import LabelScores
 from rolecast_core.errors import BadInput
+from support.hindi import write_tweets
 from support.tiny_encoder import tiny_encoder
+
+
+@pytest.fixture
+def tweet_files(tmp_path):
+    return write_tweets(tmp_path)
 
 
 def rolecast(*arguments):

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from rolecast.corpora.gold import GoldSentence, GoldWord, headless_frame
+from rolecast.corpora.hindi_english.tweets import ROLES, Node, Tweet, UdTweet
 from rolecast.corpora.treebanks import read_treebank
-from rolecast.hindi_english.tweets import ROLES, Tweet, UdTweet
 from rolecast_core.errors import BadInput
 from rolecast_core.spans import SpanFrame
 from rolecast_core.word_sets import word_set
@@ -28,7 +28,7 @@ def read_conllu(path: Path) -> list[GoldSentence]:
         replace(
             each,
             lang="hi-en",
-            words=tuple(_word(word, _language(word)) for word in each.words),
+            words=tuple(map(_word, each.words)),
             frames=each.frames and tuple(filter(None, (_frame(frame, each.words) for frame in each.frames))),
         )
         for each in sentences
@@ -36,15 +36,11 @@ def read_conllu(path: Path) -> list[GoldSentence]:
     ]
 
 
-def _language(word: GoldWord) -> str:
-    if word.upos in ("PUNCT", "SYM", "X") or word.form[0].isdigit():
-        return "univ"
-    return "ne" if word.upos == "PROPN" else "hi" if is_devanagari(word.form) else "en"
-
-
-def _word(word: GoldWord, lang: str) -> GoldWord:
+def _word(word: GoldWord) -> GoldWord:
+    is_symbol = word.upos in ("PUNCT", "SYM", "X") or word.form[0].isdigit()
+    lang = "ne" if word.upos == "PROPN" else "hi" if is_devanagari(word.form) else "en"
     deprel = word.deprel if word.deprel == "acl:relcl" else str(word.deprel).partition(":")[0]
-    return word._replace(feats=lang, deprel=deprel)
+    return word._replace(feats="univ" if is_symbol else lang, deprel=deprel)
 
 
 def _frame(frame: SpanFrame, words: tuple[GoldWord, ...]) -> SpanFrame | None:
@@ -69,9 +65,8 @@ def _role(role: str, head: GoldWord, first: str, verb: GoldWord) -> str:
     if head.deprel == "advcl" and first in _UNLABELLED_CLAUSES:
         return ""
     if role in ("ARGM-ADV", "ARGM-DIS", "ARGM-EXT", "ARGM-DIR") or (form in _MANNER and "M-" in role):
-        return (
-            "ARGM-DIS" if head.deprel == "vocative" else "ARGM-MNR" * (head.upos == "ADV" or form in _MANNER)
-        )
+        is_manner = head.upos == "ADV" or form in _MANNER
+        return "ARGM-DIS" if head.deprel == "vocative" else "ARGM-MNR" * is_manner
     if role == "ARG1" and head.deprel == "nsubj" and form in _PEOPLE and verb.lemma in ("go", "come"):
         return "ARG0"
     if role in ("ARG2", "ARG3"):
@@ -83,31 +78,25 @@ def _role(role: str, head: GoldWord, first: str, verb: GoldWord) -> str:
 def code_mixed_sentence(ud: UdTweet, tweet: Tweet | None) -> GoldSentence:
     """A masked word stays one letter long. The roles come from the Paninian tree, where there is one."""
     words = []
-    for at, (typed, upos, head, deprel) in enumerate(zip(ud.tweet, ud.pos, ud.parent, ud.drel, strict=True)):
+    for at, typed, norm, lang, upos, head, deprel, _ in ud.words:
         # The treebank often calls obliques nmod, as UD once did.
         deprel = "obl" if deprel == "nmod" and ud.pos[head - 1] == "VERB" else deprel
-        lang = ud.lid[at].replace("mixed", "en")
-        words.append(
-            GoldWord(typed if ud.deleted else ud.word(at), "", at, at + 1, None, upos, lang, head, deprel)
-        )
-    return GoldSentence("hi-en", "", tuple(words), tuple(_frames(tweet)) if tweet else None)
+        form, lang = typed if ud.deleted else norm, lang.replace("mixed", "en")
+        words.append(GoldWord(form, "", at, at + 1, None, upos, lang, head, deprel))
+    frames = (
+        headless_frame(word.position, "", _spans(verb)) for verb, word in (tweet.verbs if tweet else ())
+    )
+    return GoldSentence("hi-en", "", tuple(words), tuple(frames) if tweet else None)
 
 
-def _frames(tweet: Tweet) -> Iterator[SpanFrame]:
-    for at, verb in enumerate(tweet.nodes):
-        if verb.tag == "VM" and verb.ud is not None:
-            roles = ((tweet.nodes[child].role, _span(tweet, child, verb.ud)) for child in tweet.children(at))
-            yield headless_frame(verb.ud, "", ((role, *span) for role, span in roles if role and span))
-
-
-def _span(tweet: Tweet, head: int, verb: int) -> tuple[int, int] | None:
-    """The unbroken run of its subtree around the head, less outer punctuation."""
-    below = [head]
-    for at in below:
-        below += [child for child in tweet.children(at) if child not in below]
-    nodes = {node.ud: node for node in map(tweet.nodes.__getitem__, below) if node.ud not in (None, verb)}
-    words = [at for at, node in nodes.items() if at is not None and node.relation != "rsym"]
-    if not words:
-        return None
-    run = [at for at in words if all(each in nodes for each in range(min(at, words[0]), max(at, words[0])))]
-    return min(run), max(run) + 1
+def _spans(verb: Node) -> Iterator[tuple[str, int, int]]:
+    """Of each argument: the unbroken run of its subtree around the head, less outer punctuation."""
+    for head in verb.children:
+        below = [head]
+        for node in below:
+            below += [child for child in node.children if child not in below]
+        nodes = {node.ud.position: node for node in below if node.ud and node is not verb}
+        words = [at for at, node in nodes.items() if node.relation != "rsym"]
+        run = [at for at in words if all(each in nodes for each in range(*sorted((at, words[0]))))]
+        if head.role and run:
+            yield head.role, min(run), max(run) + 1

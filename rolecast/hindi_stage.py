@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from rolecast_core.document import Flag, GivenWord, Record
+from rolecast.one_stage import OneStage
+from rolecast_core.document import Flag, GivenWord
 from rolecast_core.settings import Settings
 from rolecast_core.stages import Labelling, LabelRequest, ParseRequest, Stage, TextRequest, TracedText
 from rolecast_core.tokens import whole_token
@@ -14,15 +15,13 @@ from rolecast_hindi import folder
 from rolecast_hindi.conventions import conventional
 from rolecast_hindi.flags import flags_of
 from rolecast_hindi.lexicon import Lexicon
-from rolecast_hindi.normal_forms import NEGATION, for_encoder, normal_forms, word_language
-from rolecast_hindi.sentences import given_tokens, split_sentences, tokenize
+from rolecast_hindi.normal_forms import for_encoder, normal_forms, word_language
+from rolecast_hindi.sentences import given_tokens, kept_columns, split_sentences, tokenize
 from rolecast_models.feeds import Array
 from rolecast_models.folder import ModelFolder
 from rolecast_models.model import Model
 from rolecast_parser.parser import Parser
 from rolecast_parser.segments import BareWord
-from rolecast_pipeline.routes import by_labeller
-from rolecast_pipeline.tracing import Stages
 from rolecast_srl.decoding import TaggedSpan
 from rolecast_srl.labeller import Labeller
 
@@ -33,8 +32,8 @@ _OPENING_COST = 1.0
 def load(settings: Settings) -> Stage[TextRequest, TracedText]:
     path = settings.hindi_model_dir or folder.SHIPPED
     with folder.reading(path) as manifest:
-        version = manifest.format_version
-    if version > 1:
+        is_current = manifest.format_version > 1
+    if is_current:
         return HindiEnglish(path, folder.load_lexicon(path), settings)
     from rolecast_hindi.version1.stage import Version1Stage
 
@@ -60,9 +59,8 @@ class _Parser(Parser):
 
     def _segment(self, request: ParseRequest) -> tuple[list[list[BareWord]], tuple[Flag, ...]]:
         if request.words is None:
-            return bare_sentences(request.text, self._lexicon), flags_of(
-                tokenize(request.text), self._lexicon
-            )
+            flags = flags_of(tokenize(request.text), self._lexicon)
+            return bare_sentences(request.text, self._lexicon), flags
         tokens = given_tokens(request.words)
         words = [
             BareWord(word.form, word.start, word.end, norm, word.model_copy(update={"feats": None}))
@@ -92,24 +90,17 @@ class _Labeller(Labeller):
         return super()._decode(senses, scores, forbidden)
 
 
-class HindiEnglish:
+class HindiEnglish(OneStage):
     def __init__(self, path: Path, lexicon: Lexicon, settings: Settings) -> None:
-        model = Model(ModelFolder.open(path), settings)
-        self.models, self._lexicon = model.models, lexicon
-        self._stages = Stages({"parser": _Parser(model, lexicon), "labeller": _Labeller(model, lexicon)})
-
-    def frames_only(self, batch: Sequence[TextRequest]) -> Sequence[TracedText]:
-        """The words are still as the encoder reads them."""
-        records = [Record(text=each.text, words=each.words) for each in batch]
-        return by_labeller("hi-en", "labeller")(self._stages, records, {})
+        model, self._lexicon = Model(ModelFolder.open(path), settings), lexicon
+        super().__init__(_Parser(model, lexicon), _Labeller(model, lexicon), "hi-en")
 
     def __call__(self, batch: Sequence[TextRequest]) -> list[TracedText]:
-        return [
-            text.model_copy(
-                update={"sentences": tuple(self._normalised(each, request.words) for each in text.sentences)}
-            )
-            for request, text in zip(batch, self.frames_only(batch), strict=True)
-        ]
+        answers = []
+        for request, text in zip(batch, super().__call__(batch), strict=True):
+            sentences = tuple(self._normalised(each, request.words) for each in text.sentences)
+            answers.append(text.model_copy(update={"sentences": sentences}))
+        return answers
 
     def _normalised(self, sentence: SentenceTrace, given: Sequence[GivenWord] | None) -> SentenceTrace:
         """Tags and frames are guessed apart. Whether a word is a verb, the labeller knows better."""
@@ -123,8 +114,7 @@ class HindiEnglish:
         words = []
         for at, form in enumerate(normal_forms(tagged, self._lexicon)):
             word, (_, lang, upos) = sentence.words[at], tagged[at]
-            columns = {"lemma": form.lemma, "feats": "Polarity=Neg" if NEGATION in form.senses else "_"}
-            columns |= given[at].model_dump(include=set(columns), exclude_none=True) if given else {}
             norm = form.norm if word.norm else ""
-            words.append(word.model_copy(update=columns | {"norm": norm, "lang": lang, "upos": upos}))
+            columns = {"norm": norm, "lemma": form.lemma, "feats": form.feats, "lang": lang, "upos": upos}
+            words.append(word.model_copy(update=columns | (kept_columns(given[at]) if given else {})))
         return sentence.model_copy(update={"words": tuple(words)})

@@ -1,30 +1,24 @@
 """Scores on given Paninian trees: the paper's table, and our classifiers beside its own."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from rolecast.corpora.hindi_english.tweets import FOLDS, Tweet, fold_of
 from rolecast.evaluation.counts import Counts, percent
-from rolecast.hindi_english import paninian
-from rolecast.hindi_english.svm import fit_svm
-from rolecast.hindi_english.tweets import FOLDS, Tweet, fold_of
+from rolecast.training.hindi_english import paninian
+from rolecast.training.hindi_english.svm import CLASSIFIERS, Example, Svm, roles_of
 from rolecast_hindi import folder
 from rolecast_hindi.linear import LinearModel
 
-PAPER_RULE_ACCURACY = 96.74
-PAPER_RULE_CLASSIFIER_ACCURACY = 73.93
 _PAPER_IDENTIFY = (40, 49, 40, 37, 51, 51, 78, 65, 37, 53, 39, 64, 52, 51, 55, 78)
 _PAPER_CLASSIFY = (6, 13, 6, 8, 6, 6, 83, 16, 8, 10, 9, 80, 7, 14, 19, 84)
 _ROWS = {
     **{f"{number} {name}": (number,) for number, name in enumerate(paninian.FEATURE_NAMES, 1)},
     "1 to 6": (1, 2, 3, 4, 5, 6),
     "1 to 7": (1, 2, 3, 4, 5, 6, 7),
-}
-_LEARNERS = {
-    "published": (paninian.fit_published, paninian.published_features, folder.PUBLISHED),
-    "tree context": (paninian.fit_tree_context, paninian.tree_context_features, folder.TREE_CONTEXT),
 }
 
 Pairs = list[tuple[str, str]]
@@ -71,17 +65,18 @@ class TableRow:
 
 def score_trees(tweets: Sequence[Tweet], model_folder: Path) -> TreeReport:
     """The folder's classifiers are scored on the test fifth. Each fold trains its own."""
-    _, test = _split(tweets, 0)
-    test_fifth = {"rules": LabelScores.of(_classified(test, paninian.rule_role))}
-    cross_validated = {"rules": LabelScores.of(_classified(tweets, paninian.rule_role))}
-    for name, (fit, describe, file) in _LEARNERS.items():
-        stored = folder.load_classifier(model_folder, file)
-        test_fifth[name] = LabelScores.of(_classified(test, partial(_label, stored, describe)))
-        pairs: Pairs = []
-        for train, held_out in (_split(tweets, fold) for fold in range(FOLDS)):
-            pairs += _classified(held_out, partial(_label, fit(train), describe))
+    folds = [(roles_of(train), roles_of(test)) for train, test in (_split(tweets, at) for at in range(FOLDS))]
+    test_fifth, cross_validated = (
+        {"rules": LabelScores.of([(role, paninian.rule_role(node)) for node, role in examples])}
+        for examples in (folds[0][1], roles_of(tweets))
+    )
+    for name, (file, svm) in CLASSIFIERS.items():
+        with folder.reading(model_folder):
+            stored = LinearModel.load(model_folder / file)
+        test_fifth[name] = LabelScores.of(_classified(svm, stored, folds[0][1]))
+        pairs = [pair for train, test in folds for pair in _classified(svm, svm.fit(train), test)]
         cross_validated[name] = LabelScores.of(pairs)
-    found = [(truth, _verdict(paninian.is_candidate(tweet, at))) for tweet, at, truth in _words(tweets)]
+    found = [(truth, _verdict(paninian.is_candidate(node))) for node, truth in _verdicts_of(tweets)]
     return TreeReport(len(tweets), LabelScores.of(found), test_fifth, cross_validated)
 
 
@@ -90,35 +85,29 @@ def score_table(tweets: Sequence[Tweet]) -> list[TableRow]:
     train, test = _split(tweets, 0)
 
     def row(name: str, numbers: Sequence[int], identify: int | None, classify: int | None) -> TableRow:
-        describe = partial(paninian.published_features, numbers=numbers)
-        finder = fit_svm([(describe(tweet, at), truth) for tweet, at, truth in _words(train)])
-        found = [(truth, finder.label(describe(tweet, at))) for tweet, at, truth in _words(test)]
-        classifier = fit_svm(paninian.role_examples(train, describe))
-        named = _classified(test, partial(_label, classifier, describe))
-        return TableRow(name, identify, LabelScores.of(found), classify, LabelScores.of(named))
+        svm = Svm(partial(paninian.published_features, numbers=numbers))
+        found, named = (
+            LabelScores.of(_classified(svm, svm.fit(examples_of(train)), examples_of(test)))
+            for examples_of in (_verdicts_of, roles_of)
+        )
+        return TableRow(name, identify, found, classify, named)
 
     rows = map(row, _ROWS, _ROWS.values(), _PAPER_IDENTIFY, _PAPER_CLASSIFY)
     return [*rows, row("1 to 14", paninian.ALL_FOURTEEN, None, None)]
 
 
 def _split(tweets: Sequence[Tweet], fold: int) -> tuple[list[Tweet], list[Tweet]]:
-    return (
-        [tweet for tweet in tweets if fold_of(tweet.id) != fold],
-        [tweet for tweet in tweets if fold_of(tweet.id) == fold],
-    )
+    train = [tweet for tweet in tweets if fold_of(tweet.id) != fold]
+    return train, [tweet for tweet in tweets if fold_of(tweet.id) == fold]
 
 
-def _words(tweets: Sequence[Tweet]) -> list[tuple[Tweet, int, str]]:
-    return [(tweet, at, _verdict(bool(node.role))) for tweet in tweets for at, node in enumerate(tweet.nodes)]
+def _verdicts_of(tweets: Sequence[Tweet]) -> list[Example]:
+    return [(node, _verdict(bool(node.role))) for tweet in tweets for node in tweet.nodes]
 
 
 def _verdict(is_argument: bool) -> str:
     return "argument" if is_argument else "other"
 
 
-def _label(model: LinearModel, describe: paninian.Describer, tweet: Tweet, at: int) -> str:
-    return model.label(describe(tweet, at))
-
-
-def _classified(tweets: Sequence[Tweet], classify: Callable[[Tweet, int], str]) -> Pairs:
-    return [(role, classify(tweet, at)) for tweet, at, role in paninian.arguments_of(tweets)]
+def _classified(svm: Svm, model: LinearModel, examples: Sequence[Example]) -> Pairs:
+    return [(truth, model.label(svm.describe(node))) for node, truth in examples]

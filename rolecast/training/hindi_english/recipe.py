@@ -7,23 +7,23 @@ from pathlib import Path
 from statistics import fmean
 
 from rolecast.corpora.gold import GoldSentence, Passage
+from rolecast.corpora.hindi_english.data_files import DataFiles, numbered_lines
+from rolecast.corpora.hindi_english.real_tweets import far_from, read_labels, sentences_of
+from rolecast.corpora.hindi_english.treebanks import code_mixed_sentence, read_conllu
+from rolecast.corpora.hindi_english.tweets import ROLES, Tweet, UdTweet, fold_of, read_tweets
+from rolecast.corpora.hindi_english.word_frames import read_word_frames
 from rolecast.corpora.labelled_texts import is_dev
-from rolecast.hindi_english.data_files import DataFiles
-from rolecast.hindi_english.paninian import fit_published, fit_tree_context
-from rolecast.hindi_english.real_tweets import far_from, read_labels, read_raw_tweets, sentences_of
-from rolecast.hindi_english.spellings import Typist
-from rolecast.hindi_english.stage import HindiEnglish
-from rolecast.hindi_english.treebanks import code_mixed_sentence, read_conllu
-from rolecast.hindi_english.tweets import ROLES, Tweet, UdTweet, fold_of
-from rolecast.hindi_english.word_frames import read_word_frames
-from rolecast.hindi_english.word_lists import build_lexicon
+from rolecast.hindi_stage import HindiEnglish
 from rolecast.training.calibrating import Judged, fitted, judge
 from rolecast.training.export import write_manifest
+from rolecast.training.hindi_english.spellings import Typist
+from rolecast.training.hindi_english.svm import CLASSIFIERS, roles_of
+from rolecast.training.hindi_english.word_lists import build_lexicon
 from rolecast.training.loop import CHECKPOINT, Run
 from rolecast.training.mixture import Corpus
 from rolecast.training.trainer import train
 from rolecast_core.document import Frame
-from rolecast_core.offsets import OffsetArgument, OffsetDocument, OffsetFrame
+from rolecast_core.offsets import OffsetDocument, offset_frame
 from rolecast_core.settings import Settings
 from rolecast_core.spans import locate
 from rolecast_core.stages import TextRequest
@@ -48,7 +48,7 @@ Say = Callable[[str], None]
 
 def train_folder(files: DataFiles, run: Run, say: Say) -> None:
     """Without real tweets, only the classifiers for given trees are trained."""
-    tweets, ud_tweets = files.tweets()
+    tweets, ud_tweets = read_tweets(files)
     training = [tweet for tweet in tweets if fold_of(tweet.id)]
     say(f"Training on {len(training):,} of {len(tweets):,} tweets. The rest are for `rolecast evaluate`.")
     if files.named("*.txt", "*.words", "*-labels.jsonl"):
@@ -59,8 +59,8 @@ def train_folder(files: DataFiles, run: Run, say: Say) -> None:
         shutil.copytree(
             folder.SHIPPED, run.output, ignore=unwanted, copy_function=shutil.copyfile, dirs_exist_ok=True
         )
-    fit_published(training).save(run.output / folder.PUBLISHED)
-    fit_tree_context(training).save(run.output / folder.TREE_CONTEXT)
+    for file, svm in CLASSIFIERS.values():
+        svm.fit(roles_of(training)).save(run.output / file)
 
 
 def _train_for_raw_text(
@@ -102,18 +102,14 @@ def _real_tweets(
     files: DataFiles, ud_tweets: Mapping[str, UdTweet]
 ) -> tuple[list[OffsetDocument], list[OffsetDocument], list[str]]:
     """To learn from, to calibrate on and to label. Near copies of a text that measures are left out."""
-    raw = read_raw_tweets(files.one("raw-tweets.txt", "real tweets, one a line"))
+    raw = numbered_lines(files.one("raw-tweets.txt", "real tweets, one a line"))
     set_aside, labels = files.named("set-aside*-labels.jsonl"), files.named("*-labels.jsonl")
     labelled = [each for path in labels if path not in set_aside for each in read_labels(path, raw)]
     dev = list(filter(is_dev, labelled))
+    named = (path for path in files.named("*.jsonl") if path not in labels)
     measuring = [
         *(each.text for path in set_aside for each in read_labels(path, raw)),
-        *(
-            each.text
-            for path in files.named("*.jsonl")
-            if path not in labels
-            for each in read_word_frames(path)
-        ),
+        *(text for path in named for text, _ in read_word_frames(path)),
         *(" ".join(ud.tweet) for id_, ud in ud_tweets.items() if not fold_of(id_)),
         *(each.text for each in dev),
     ]
@@ -171,21 +167,19 @@ def _manifest(run: Run, corpora: Sequence[Corpus]) -> models.Manifest:
 
 def _frames(stage: HindiEnglish, texts: Sequence[str]) -> Iterator[tuple[str, list[Frame]]]:
     requests = [TextRequest(text=each) for each in texts]
-    for text, traced in zip(texts, stage.frames_only(requests), strict=True):
+    for text, traced in zip(texts, stage(requests), strict=True):
         yield text, [locate(frame, each.words, text) for each in traced.sentences for frame in each.frames]
 
 
 def _surest(stage: HindiEnglish, texts: Sequence[str]) -> list[OffsetDocument]:
-    def offsets(frame: Frame) -> OffsetFrame:
-        arguments = (OffsetArgument(role=each.role, span=(each.start, each.end)) for each in frame.arguments)
-        return OffsetFrame(predicate=(frame.predicate.start, frame.predicate.end), arguments=tuple(arguments))
-
     def doubt(labelled: tuple[str, list[Frame]]) -> float:
         arguments = [each.confidence for frame in labelled[1] for each in frame.arguments]
         return -fmean([*arguments, *(frame.confidence for frame in labelled[1])] or [0])
 
     surest = sorted(_frames(stage, texts), key=doubt)[: round(_SUREST * len(texts))]
-    return [OffsetDocument(id="", text=text, frames=tuple(map(offsets, frames))) for text, frames in surest]
+    return [
+        OffsetDocument(id="", text=text, frames=tuple(map(offset_frame, frames))) for text, frames in surest
+    ]
 
 
 def calibrate(path: Path, lexicon: Lexicon, dev: Sequence[OffsetDocument]) -> None:

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rolecast.corpora.gold import GoldSentence
-from rolecast.hindi_english.inflection import Forms, adjective_forms, noun_forms, verb_forms
-from rolecast.hindi_english.text_files import numbered_lines
+from rolecast.corpora.hindi_english.data_files import numbered_lines
+from rolecast.training.hindi_english.inflection import Forms, adjective_forms, noun_forms, verb_forms
 from rolecast_core.errors import BadInput
 from rolecast_core.word_sets import word_set
 from rolecast_hindi.devanagari import is_devanagari
@@ -46,7 +46,7 @@ def build_lexicon(hindi: Path, english: Path, treebanks: Sequence[GoldSentence],
 def _read(path: Path) -> list[_Listed]:
     heading = None
     listed: list[_Listed] = []
-    for number, line in numbered_lines(path):
+    for number, line in numbered_lines(path).items():
         words = line.partition("#")[0].strip()
         if words.startswith("["):
             heading = _HEADING.fullmatch(words)

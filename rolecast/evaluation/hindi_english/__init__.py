@@ -1,0 +1,1 @@
+"""Scores Hindi-English roles, on given trees and from raw text."""

@@ -1,0 +1,1 @@
+"""Trains a Hindi-English model folder."""
