@@ -1,6 +1,6 @@
 """The Hindi-English stage: the shared parser and labeller, with this language's words and spellings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +8,7 @@ from rolecast.one_stage import OneStage
 from rolecast_core.document import Flag, GivenWord
 from rolecast_core.settings import Settings
 from rolecast_core.stages import Labelling, LabelRequest, ParseRequest, Stage, TextRequest, TracedText
-from rolecast_core.tokens import whole_token
+from rolecast_core.tokens import Token, whole_token
 from rolecast_core.trace import SentenceTrace
 from rolecast_core.tree import Tree
 from rolecast_hindi import folder
@@ -16,7 +16,7 @@ from rolecast_hindi.conventions import conventional
 from rolecast_hindi.flags import flags_of
 from rolecast_hindi.lexicon import Lexicon
 from rolecast_hindi.normal_forms import for_encoder, normal_forms, word_language
-from rolecast_hindi.sentences import given_tokens, kept_columns, split_sentences, tokenize
+from rolecast_hindi.sentences import kept_columns, token_sentences
 from rolecast_models.feeds import Array
 from rolecast_models.folder import ModelFolder
 from rolecast_models.model import Model
@@ -40,16 +40,6 @@ def load(settings: Settings) -> Stage[TextRequest, TracedText]:
     return Version1Stage(path, settings)
 
 
-def bare_sentences(text: str, lexicon: Lexicon) -> list[list[BareWord]]:
-    return [
-        [
-            BareWord(text[token.start : token.end], token.start, token.end, norm)
-            for token, norm in zip(run, for_encoder(run, lexicon), strict=True)
-        ]
-        for run in split_sentences(text, tokenize(text))
-    ]
-
-
 class _Parser(Parser):
     """Its features are the words' languages."""
 
@@ -58,15 +48,14 @@ class _Parser(Parser):
         self._lexicon = lexicon
 
     def _segment(self, request: ParseRequest) -> tuple[list[list[BareWord]], tuple[Flag, ...]]:
-        if request.words is None:
-            flags = flags_of(tokenize(request.text), self._lexicon)
-            return bare_sentences(request.text, self._lexicon), flags
-        tokens = given_tokens(request.words)
-        words = [
-            BareWord(word.form, word.start, word.end, norm, word.model_copy(update={"feats": None}))
-            for word, norm in zip(request.words, for_encoder(tokens, self._lexicon), strict=True)
-        ]
-        return [words] if words else [], flags_of(tokens, self._lexicon)
+        sentences = token_sentences(request.text, request.words)
+        return [list(self._bare(each, request)) for each in sentences], flags_of(sentences, self._lexicon)
+
+    def _bare(self, tokens: Sequence[Token], request: ParseRequest) -> Iterator[BareWord]:
+        for at, (token, norm) in enumerate(zip(tokens, for_encoder(tokens, self._lexicon), strict=True)):
+            given = request.words[at].model_copy(update={"feats": None}) if request.words else None
+            form = given.form if given else request.text[token.start : token.end]
+            yield BareWord(form, token.start, given.end if given else token.end, norm, given)
 
     def _lemma_and_features(  # type: ignore[override]
         self, form: str, _: str, languages: tuple[str, ...], *__: object

@@ -7,7 +7,7 @@ import typer
 
 from rolecast.cli.evaluate_french import JsonOption, Reference
 from rolecast.cli.evaluate_text import MEASURES, estimates, figures_text, json_text, models_text, table
-from rolecast.corpora.hindi_english.data_files import DataFiles
+from rolecast.corpora.hindi_english.data_files import DataFiles, numbered_lines
 from rolecast.corpora.hindi_english.tweets import read_tweets
 from rolecast_core.settings import Settings
 
@@ -74,7 +74,7 @@ def labels(
     from rolecast.corpora.labelled_texts import is_dev
     from rolecast.evaluation.hindi_english.text_scores import by_offsets, score_texts
 
-    documents = [each for each in read_labels(reference(raw)) if not dev or is_dev(each)]
+    documents = read_labels(reference, numbered_lines(raw))
     report = score_texts([(each.text, each) for each in documents if not dev or is_dev(each)], by_offsets)
     typer.echo(json_text(report) if as_json else _raw_text(report))
 

@@ -9,14 +9,14 @@ from rolecast.corpora.gold import GoldSentence, GoldWord
 from rolecast.corpora.hindi_english.data_files import json_lines
 from rolecast.corpora.hindi_english.tweets import ROLES
 from rolecast.corpora.labelled_texts import with_frames
-from rolecast.hindi_stage import bare_sentences
 from rolecast_core.document import Frozen
 from rolecast_core.errors import BadInput
 from rolecast_core.offsets import OffsetDocument, OffsetFrame
 from rolecast_hindi.lexicon import CLOSE, Lexicon
-from rolecast_hindi.normal_forms import COPULAS
+from rolecast_hindi.normal_forms import COPULAS, for_encoder
+from rolecast_hindi.sentences import token_sentences
 
-_NEARLY_THE_SAME = 0.6
+_NEAR = 0.6
 """The share of two texts' words that are in both."""
 
 
@@ -52,9 +52,7 @@ def far_from(texts: Iterable[str], others: Iterable[str]) -> list[str]:
 
     def is_near(own: set[str]) -> bool:
         shared = Counter(at for word in own for at in holders[word])
-        return any(
-            both >= _NEARLY_THE_SAME * (len(own) + len(bags[at]) - both) for at, both in shared.items()
-        )
+        return any(both >= _NEAR * (len(own) + len(bags[at]) - both) for at, both in shared.items())
 
     return [text for text in texts if not is_near(words(text))]
 
@@ -62,9 +60,10 @@ def far_from(texts: Iterable[str], others: Iterable[str]) -> list[str]:
 def sentences_of(document: OffsetDocument, lexicon: Lexicon) -> Iterator[GoldSentence]:
     """They have no tree. Their verbs, and the languages that the lexicon is sure of, teach the tagger."""
     verbs = {frame.predicate[0] for frame in document.frames}
-    for bare in bare_sentences(document.text, lexicon):
+    for tokens in token_sentences(document.text):
         words = []
-        for form, start, end, norm, _ in bare:
+        for (_, start, end, _), norm in zip(tokens, for_encoder(tokens, lexicon), strict=True):
+            form = document.text[start:end]
             readings = lexicon.readings(form)
             hindi = [entry for far, entry in readings.hindi if far <= CLOSE]
             english = lexicon.english_entries(readings)

@@ -83,10 +83,8 @@ def code_mixed_sentence(ud: UdTweet, tweet: Tweet | None) -> GoldSentence:
         deprel = "obl" if deprel == "nmod" and ud.pos[head - 1] == "VERB" else deprel
         form, lang = typed if ud.deleted else norm, lang.replace("mixed", "en")
         words.append(GoldWord(form, "", at, at + 1, None, upos, lang, head, deprel))
-    frames = (
-        headless_frame(word.position, "", _spans(verb)) for verb, word in (tweet.verbs if tweet else ())
-    )
-    return GoldSentence("hi-en", "", tuple(words), tuple(frames) if tweet else None)
+    frames = tweet and tuple(headless_frame(word.position, "", _spans(verb)) for verb, word in tweet.verbs)
+    return GoldSentence("hi-en", "", tuple(words), frames)
 
 
 def _spans(verb: Node) -> Iterator[tuple[str, int, int]]:

@@ -70,9 +70,8 @@ def by_words(reference: Sequence[Named], document: Document) -> ByRole:
             counts.append((_PREDICATES, Counts(right=1)))
             free = list(frame.arguments)
             for role, word in arguments:
-                if found := next(
-                    (each for each in free if each.role == role and holds(each.text, word)), None
-                ):
+                fitting = (each for each in free if each.role == role and holds(each.text, word))
+                if found := next(fitting, None):
                     free.remove(found)
                     counts.append((role, Counts(right=1)))
     return summed(counts)

@@ -10,11 +10,7 @@ _FUTURE = "unga ungi ega egi enge engi oge ogi"
 _IRREGULAR = {
     "kar": {"perfect": "kiya ki kiye kin", "wish": "karo kare karen karein karun kariye kijiye kijiyega"},
     "ja": {"perfect": "gaya gayi gaye gayin", "wish": "jao jaye jayen jayein jaun jaiye"},
-    "ho": {
-        "perfect": "hua hui hue",
-        "wish": "hon",
-        "future": "hoga hogi honge hongi hoge hounga houngi",
-    },
+    "ho": {"perfect": "hua hui hue", "wish": "hon", "future": "hoga hogi honge hongi hoge hounga houngi"},
     "de": {
         "perfect": "diya di diye din",
         "wish": "do den dein dun dijiye diyo",
@@ -34,6 +30,14 @@ _TYPED_AS_ONE = {
     "diya di diye do dena liya li lo lena": "kar de le bhej bata dekh kha rakh bol",
     "raha rahi rahe": "ho aa ja kar de le so lag chal dekh bol mil kha",
 }
+
+
+def inflect(word: str, upos: str) -> Forms:
+    if upos == "VERB":
+        return verb_forms(word)
+    if upos == "ADJ" and word.endswith("a"):
+        return [(word[:-1] + ending, "") for ending in "aie"]
+    return [(word, ""), *((plural, "plural") for plural in _plurals(word) if upos == "NOUN")]
 
 
 def verb_forms(stem: str) -> Forms:
@@ -65,16 +69,9 @@ def verb_forms(stem: str) -> Forms:
     return [*((form, name) for name, spelt in forms.items() for form in spelt.split()), *joined]
 
 
-def noun_forms(noun: str) -> Forms:
+def _plurals(noun: str) -> list[str]:
     if noun.endswith("a") and len(noun) > 3:
-        plurals = [noun[:-1] + "e", noun[:-1] + "on"]
-    elif noun.endswith("i"):
-        plurals = [noun + "yan", noun + "yon"]
-    else:
-        plurals = [] if noun[-1] in "aeou" else [noun + "on", noun + "ein"]
-    return [(noun, ""), *((plural, "plural") for plural in plurals)]
-
-
-def adjective_forms(adjective: str) -> Forms:
-    stem = adjective.removesuffix("a")
-    return [(adjective, ""), *((stem + ending, "") for ending in ("ie" if stem != adjective else ""))]
+        return [noun[:-1] + "e", noun[:-1] + "on"]
+    if noun.endswith("i"):
+        return [noun + "yan", noun + "yon"]
+    return [] if noun[-1] in "aeou" else [noun + "on", noun + "ein"]

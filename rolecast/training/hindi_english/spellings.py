@@ -32,9 +32,8 @@ class Typist:
                 self._spellings[form] += [spelling] * round(count**0.6)
         self._donors: dict[tuple[object, ...], list[str]] = defaultdict(list)
         for sentence in donors:
-            for before, word in zip(
-                ("", *(each.form for each in sentence.words)), sentence.words, strict=False
-            ):
+            forms = ("", *(each.form for each in sentence.words))
+            for before, word in zip(forms, sentence.words, strict=False):
                 if len(word.form) > 1 or word.form in "aIi":
                     for key in _likenesses(word, before):
                         self._donors[key].append(word.form)
@@ -55,9 +54,8 @@ class Typist:
     def _respelt(self, form: str, lang: str | None) -> str:
         if is_devanagari(form):
             readings = self._lexicon.readings(form)
-            form = self._random.choice(
-                self._spellings.get(readings.spelling) or [*readings.english, readings.spelling][:1]
-            )
+            usual = (*readings.english, readings.spelling)[0]
+            form = self._random.choice(self._spellings.get(readings.spelling) or [usual])
             return form.title() if lang == "ne" else form
         if lang == "hi" and self._random.random() < _RESPELT:
             matches = self._lexicon.readings(form).hindi

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rolecast.corpora.gold import GoldSentence
 from rolecast.corpora.hindi_english.data_files import numbered_lines
-from rolecast.training.hindi_english.inflection import Forms, adjective_forms, noun_forms, verb_forms
+from rolecast.training.hindi_english.inflection import inflect
 from rolecast_core.errors import BadInput
 from rolecast_core.word_sets import word_set
 from rolecast_hindi.devanagari import is_devanagari
@@ -68,24 +68,17 @@ def _read(path: Path) -> list[_Listed]:
 
 
 def _hindi(listed: Iterable[_Listed]) -> tuple[tuple[Entry, ...], dict[str, tuple[str, ...]]]:
-    def inflect(word: str, upos: str) -> Forms:
-        paradigm = {"VERB": verb_forms, "NOUN": noun_forms, "ADJ": adjective_forms}.get(upos)
-        return paradigm(word) if paradigm else [(word, "")]
-
     entries = []
     variants: dict[str, dict[str, None]] = defaultdict(dict)
     for upos, sense, (word, *others) in listed:
         forms = inflect(word, upos)
         lemma = next((form for form, name in forms if name == "infinitive"), word)
-        entries += [
-            Entry(form, "hona" if sense == "copula" else lemma, upos, sense, name) for form, name in forms
-        ]
+        lemma = "hona" if sense == "copula" else lemma
+        entries += [Entry(form, lemma, upos, sense, name) for form, name in forms]
         for other in others:
             respelt = inflect(other, upos)
-            pairs = (
-                zip(forms, respelt, strict=True) if len(forms) == len(respelt) else [(forms[0], respelt[0])]
-            )
-            for (form, _), (variant, _) in pairs:
+            shared = respelt if len(forms) == len(respelt) else respelt[:1]
+            for (form, _), (variant, _) in zip(forms, shared, strict=False):
                 variants[form][variant] = None
     return tuple(dict.fromkeys(entries)), {form: tuple(each) for form, each in variants.items()}
 

@@ -12,7 +12,8 @@ _SHORTEST_CUT = 100
 _FEWEST_LETTERS = 12
 
 
-def flags_of(tokens: Sequence[Token], lexicon: Lexicon) -> tuple[Flag, ...]:
+def flags_of(sentences: Sequence[Sequence[Token]], lexicon: Lexicon) -> tuple[Flag, ...]:
+    tokens = [token for sentence in sentences for token in sentence]
     flags: tuple[Flag, ...] = ("truncated",) if _is_cut_off(tokens) else ()
     words = [token.form for token in tokens if token.kind == "word" and not token.form.istitle()]
     # Nearly any very short word is a chat spelling of something.

@@ -49,23 +49,23 @@ def tokenize(text: str) -> list[Token]:
     return joined
 
 
-def given_tokens(words: Sequence[GivenWord]) -> list[Token]:
+def token_sentences(text: str, words: Sequence[GivenWord] | None = None) -> list[Sequence[Token]]:
+    """Given words are one sentence."""
+    if words is None:
+        tokens = tokenize(text)
+        cuts = [0, *_boundaries(text, tokens), len(tokens)]
+        return [run for start, end in pairwise(cuts) for run in short_runs(tokens[start:end])]
     if len(words) > LONGEST_GIVEN_SENTENCE:
         raise TooLarge(
             f"A sentence of {len(words):,} ready-split words is over the limit of "
             f"{LONGEST_GIVEN_SENTENCE:,}. Split it, or send it as plain text."
         )
-    return [whole_token(word.form, word.start) for word in words]
+    return [[whole_token(word.form, word.start) for word in words]] if words else []
 
 
 def kept_columns(given: GivenWord) -> dict[str, object]:
     """Those that no tag or tree depends on."""
     return given.model_dump(include={"form", "start", "end", "lemma", "feats"}, exclude_none=True)
-
-
-def split_sentences(text: str, tokens: Sequence[Token]) -> list[Sequence[Token]]:
-    cuts = [0, *_boundaries(text, tokens), len(tokens)]
-    return [run for start, end in pairwise(cuts) for run in short_runs(tokens[start:end])]
 
 
 def _boundaries(text: str, tokens: Sequence[Token]) -> Iterator[int]:

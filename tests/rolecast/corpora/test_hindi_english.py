@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -150,8 +149,7 @@ def test_no_set_aside_tweet_has_training_labels():
 
 
 def test_a_paninian_argument_spans_its_subtree(tweet_files):
-    [tweet, *_], _ = read(tweet_files)
-    nodes = (replace(tweet.nodes[0], parent=1, role=None), *tweet.nodes[1:])
-    [frame] = code_mixed_sentence(tweet.ud, replace(tweet, nodes=nodes)).frames
+    tweet = with_first_tweet(tweet_files, "3\tk1\thi\tARG0", "2\tnmod\thi\t_")
+    [frame] = code_mixed_sentence(tweet.ud, tweet).frames
     assert frame.evoker.predicate == 2
     assert [(each.role, each.start, each.end) for each in frame.arguments] == [("ARG1", 0, 2)]

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rolecast_hindi.devanagari import is_devanagari, romanise
-from rolecast_hindi.sentences import split_sentences, tokenize
+from rolecast_hindi.sentences import token_sentences, tokenize
 
 
 @pytest.mark.parametrize(
@@ -61,4 +61,4 @@ def test_faces_abbreviations_and_ready_split_clitics_are_one_token_each():
 @given(st.lists(st.sampled_from(["hai", "Wo", ".", "।", "\n", "😂", '"', ","]), max_size=150).map(" ".join))
 def test_sentences_hold_every_token_once_and_in_order(text):
     tokens = tokenize(text)
-    assert [token for sentence in split_sentences(text, tokens) for token in sentence] == tokens
+    assert [token for sentence in token_sentences(text) for token in sentence] == tokens

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from rolecast_core.document import GivenWord
 from rolecast_core.tokens import whole_token
 from rolecast_hindi.version1.copulas import lower_copulas, raise_copulas
-from rolecast_hindi.version1.given import merged_tree
-from rolecast_hindi.version1.projective import best_projective_tree
+from rolecast_hindi.version1.network import best_projective_tree
 from rolecast_hindi.version1.sentence import TaggedWord
+from rolecast_hindi.version1.stage import merged_tree
 
 
 def word(id_, head, deprel="dep", upos="X", **more):

@@ -27,6 +27,9 @@ class TaggedWord(Word):
     def attached(self, head: int, deprel: str, upos: str | None = None) -> "TaggedWord":
         return self.model_copy(update={"head": head, "deprel": deprel, "upos": upos or self.upos})
 
+    def plain(self, **columns: object) -> Word:
+        return Word.model_validate(vars(self) | columns)
+
 
 class Sentence(Tree):
     words: Sequence[TaggedWord]
