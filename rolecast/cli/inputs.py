@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import wraps
 from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from pydantic import BaseModel
@@ -16,8 +16,10 @@ from rolecast_core.document import Method, Options, Record, TextLang
 from rolecast_core.errors import BadInput, EmptyText
 from rolecast_core.settings import Settings
 from rolecast_formats.read_options import DateOrder, InputFormat, ReadOptions
-from rolecast_formats.reading import Corpus, read_paths, read_records
 from rolecast_formats.registry import FormatName
+
+if TYPE_CHECKING:
+    from rolecast_formats.reading import Corpus
 
 
 def probability(typed: str) -> float:
@@ -124,8 +126,10 @@ def given_text(files: list[Path] | None, text: str | None, english: str | None) 
     return Record(text=text, english=english)
 
 
-def given_corpus(files: list[Path] | None, reading: ReadOptions) -> Corpus:
+def given_corpus(files: list[Path] | None, reading: ReadOptions) -> "Corpus":
     """From the files, or from a pipe."""
+    from rolecast_formats.reading import read_paths, read_records
+
     if not files and sys.stdin.isatty():
         raise BadInput('Give a file, or a text with --text "Nous soutenons votre projet."')
     if files and files != [STANDARD_STREAM]:

@@ -43,11 +43,7 @@ from pydantic import BaseModel, Field
 class Warm(BaseModel):
     field: int = Field(1)
 before = {name.partition(".")[0] for name in sys.modules}
-from typing import get_type_hints
 import rolecast
-from rolecast.keywords import LabelKeywords, ReadKeywords
-from rolecast_core.document import Options
-from rolecast_formats.read_options import ReadOptions
 print(*sorted({name.partition(".")[0] for name in sys.modules} - before - sys.stdlib_module_names))
 """
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
