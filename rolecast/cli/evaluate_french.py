@@ -70,8 +70,8 @@ def french(
         documents = (each.document for each in measures.explained(records, rival, against_model))
         both = report.compared, list(map(compare, references, documents))
         name = _name(rival) + (f" with {against_model}" if against_model else "")
-        theirs = scores([each.counts for each in both[1]])
-        gaps = differences(*([each.counts for each in run] for run in both))
+        roles, rival_roles = ([each.counts for each in run] for run in both)
+        theirs, gaps = scores(rival_roles), differences(roles, rival_roles)
         gain = differences(*([each.rolesets for each in run] for run in both))["precision"]
         fields["against"] = {"name": name, "overall": theirs, "difference": gaps, "rolesets_difference": gain}
         rows = [
@@ -101,11 +101,7 @@ def paper(
     sentences = len(counts["every frame"])
     readings = {reading: scores(each) for reading, each in counts.items()}
     fields = {"sentences": sentences, "models": models, "readings": readings}
-    rows = (
-        [name, *text.estimates(each), got.right, got.predicted - got.right, got.reference - got.right]
-        for name, each in readings.items()
-        for got in [each.counts]
-    )
+    rows = ([name, *text.estimates(each), *each.counts.outcomes] for name, each in readings.items())
     blocks = [
         f"Sentences: {sentences:,}\n{text.models_text(models)}",
         text.table(["Frames counted", *text.MEASURES, "TP", "FP", "FN"], rows),

@@ -30,6 +30,11 @@ class Counts:
         )
 
     @property
+    def outcomes(self) -> tuple[int, int, int]:
+        """The true positives, the false positives and the false negatives."""
+        return self.right, self.predicted - self.right, self.reference - self.right
+
+    @property
     def precision(self) -> float:
         return percent(self.right, self.predicted)
 

@@ -27,7 +27,6 @@ def score_pair(
     links: Sequence[Link],
     scope: Scope = "every frame",
 ) -> Counts:
-    """`right` is the true positives. `predicted` adds the false ones, `reference` the false negatives."""
     if scope in ("English verbs", "English main verbs"):
         english = [frame for frame in english if is_verbal(frame, english_words)]
     if scope == "English main verbs":

@@ -20,9 +20,7 @@ BACK = frame(2, ("ARG0", 0, 1), ("ARG1", 3, 5))
 
 
 def tally(english, french, links=LINKS, reading="every frame"):
-    """True positives, false positives and false negatives."""
-    counts = score_pair(ENGLISH, english, french, links, reading)
-    return counts.right, counts.predicted - counts.right, counts.reference - counts.right
+    return score_pair(ENGLISH, english, french, links, reading).outcomes
 
 
 @pytest.mark.parametrize(
