@@ -84,20 +84,9 @@ def agreement(
     _report(dict(sorted(measures.totals(counts).items())), as_json)
 
 
-@app.command()
-def claims(
-    reference: Reference,
-    method: Method = "projection",
-    check: CheckOption = True,
-    as_json: JsonOption = False,
-) -> None:
-    """Holder, status, polarity, tense and actors, against labelled documents or single cases."""
-    from rolecast.assembly import build_pipeline
-    from rolecast.evaluation.claims import claim_scores, read_references
-
-    references, records = read_references(reference)
-    documents = build_pipeline(Settings()).stream(records, Options(method=method, check=check))
-    _report(claim_scores(references, documents), as_json)
+_add_check(
+    "claims", "Holder, status, polarity, tense and actors, against labelled documents or single cases."
+)
 
 
 @app.command()

@@ -27,7 +27,10 @@ def read_references(path: Path) -> tuple[list[Reference], list[Record]]:
         references = [json.loads(line.text) for line in utf8_lines(path) if line.text.strip()]
         if not references or not all("claims" in each or "predicate" in each for each in references):
             raise ValueError("no claims")
-        return references, [Record(text=each["text"], author=each.get("author")) for each in references]
+        return references, [
+            Record(id=str(each.get("id", number)), text=each["text"], author=each.get("author"))
+            for number, each in enumerate(references, 1)
+        ]
     except (ValueError, LookupError, TypeError) as error:
         needs = "a text on each line, with its `claims` or a `predicate`"
         raise BadInput(f"{path.name} must have {needs}.") from error

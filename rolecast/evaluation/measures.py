@@ -17,11 +17,12 @@ from rolecast.evaluation import treebanks
 from rolecast.evaluation.alignment import alignment_scores, read_aligned_pairs
 from rolecast.evaluation.bootstrap import scores
 from rolecast.evaluation.checks import CHECKS
+from rolecast.evaluation.claims import claim_scores, read_references
 from rolecast.evaluation.counts import Counts, summed
 from rolecast.evaluation.paper import SCOPES, Scope, score_pair
 from rolecast.evaluation.references import projected_pairs
 from rolecast.evaluation.roles import compare
-from rolecast_core.document import GivenWord, Lang, Options, Record
+from rolecast_core.document import Document, GivenWord, Lang, Options, Record
 from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
 from rolecast_core.stages import AlignRequest, LabelRequest
@@ -44,12 +45,14 @@ def explained(
     pipeline = build_pipeline(Settings().model_copy(update=changes))
     for batch in _batches(records):
         for each in pipeline.explain(batch, options):
-            if error := each.document.error:
-                logger.warning("Document %s failed (%s), and counts as missed.", each.document.id, error.code)
+            _name_failure(each.document)
             yield each
 
 
 def checked(name: str, path: Path, options: Options) -> Figures:
+    if name == "claims":
+        claims, records = read_references(path)
+        return claim_scores(claims, map(_name_failure, build_pipeline(Settings()).stream(records, options)))
     read, score = CHECKS[name]
     references = read(path)
     labelled = explained([Record(id=each.id, text=each.text) for each in references], options)
@@ -117,6 +120,12 @@ def alignment(sentences: Path, links: Path, skip: int) -> Figures:
         requests = [AlignRequest(english=one.sentences[0], french=other.sentences[0]) for one, other in sides]
         found += [answer.links for answer in stages.aligner(requests)]
     return alignment_scores(pairs, found)
+
+
+def _name_failure(document: Document) -> Document:
+    if document.error:
+        logger.warning("Document %s failed (%s), and counts as missed.", document.id, document.error.code)
+    return document
 
 
 def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:

@@ -155,3 +155,11 @@ def test_a_reference_in_another_encoding_is_refused(tmp_path):
 
     with pytest.raises(BadInput, match="Save it as UTF-8"):
         run("french", tmp_path / "roles.txt")
+
+
+def test_a_failed_document_of_the_claims_is_named(tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("ROLECAST_MAX_DOCUMENT_CHARS", "5")
+    (tmp_path / "claims").write_text(json.dumps({"id": "long", "text": "Il dort.", "predicate": "dort"}))
+
+    assert report("claims", tmp_path / "claims") == {"cases right": 0}
+    assert "Document long failed (too-large)" in caplog.text
