@@ -2,7 +2,7 @@ import pytest
 
 from rolecast.evaluation.calibration import argument_outcomes, calibration, frame_outcomes
 from rolecast.evaluation.roles import compare
-from rolecast_core.offsets import OffsetDocument, as_offsets
+from rolecast_core.offsets import OffsetDocument, OffsetFrame, as_offsets
 from support.built import clause
 
 
@@ -28,3 +28,14 @@ def test_frames_and_arguments_are_judged_apart():
     assert argument_outcomes(compare(reference, ours)) == [(1.0, True), (1.0, False)]
     assert frame_outcomes(compare(reference, ours)) == [(0.8, True)]
     assert frame_outcomes(compare(reference.model_copy(update={"frames": ()}), ours)) == [(0.8, False)]
+
+
+def test_confidences_are_never_written_and_a_reference_may_have_any():
+    [frame] = as_offsets(clause("Il soutient Paris", confidence=0.8))
+    written = frame.model_dump()
+
+    assert (written.keys(), written["arguments"][0].keys()) == (
+        {"predicate", "light_verb", "roleset", "arguments"},
+        {"role", "span", "head"},
+    )
+    assert OffsetFrame.model_validate(written | {"confidence": "high"}).model_dump() == written
