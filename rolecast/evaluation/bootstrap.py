@@ -1,7 +1,7 @@
 """95% intervals, from drawing whole documents again with replacement. The draws are seeded."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Literal, get_args
 
 import numpy as np
@@ -65,7 +65,8 @@ def draws(size: int) -> Iterator[NDArray[np.intp]]:
 
 def _drawn(documents: Sequence[Counts]) -> dict[Measure, NDArray[np.float64]]:
     """NaN for a draw that has nothing to measure, as happens to a rare role."""
-    table = np.array(list(map(astuple, documents)), float).reshape(-1, 3)
+    rows = [(each.right, each.predicted, each.reference) for each in documents]
+    table = np.array(rows, float).reshape(-1, 3)
     right, predicted, reference = np.array([times @ table for times in draws(len(documents))]).T
     wholes = zip(get_args(Measure), (predicted, reference, (predicted + reference) / 2), strict=True)
     return {name: 100 * right / np.where(whole > 0, whole, np.nan) for name, whole in wholes}
