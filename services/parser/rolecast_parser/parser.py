@@ -87,7 +87,8 @@ class Parser:
         manifest, lengths = self._manifest, [len(each.positions) for each in visible]
         padding = layout(lengths, length)[:2]
         classes, features, arcs, *ends = self._model.engine.run("syntax.analyse", *inputs, *padding)
-        heads, chosen = [], list[int]()
+        heads = []
+        chosen: list[int] = []
         for words, seen, count, scores in zip(bare, visible, lengths, arcs, strict=True):
             heads.append(own := _decode_heads(scores[:count, : count + 1], seen.positions, words))
             rows = {position + 1: row for row, position in enumerate(seen.positions, len(chosen) + 1)}

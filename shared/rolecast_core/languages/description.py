@@ -19,21 +19,21 @@ class Dictionary:
     can_be_verb: Callable[[str], bool]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Writing:
     """How text becomes words, before any model has read it. Listed words are in lower case."""
 
     abbreviations: tuple[str, ...]
     """Patterns for the words that keep a full stop or another sign."""
-    elided: str | None
+    elided: str | None = None
     """A pattern for the words that end in an apostrophe before the next word, without it."""
-    loosely_elided: str | None
+    loosely_elided: str | None = None
     """For those that may also stand before a space or a quotation mark."""
-    inclusive_ending: str | None
+    inclusive_ending: str | None = None
     """A pattern for the second gender's ending, as in "élu·e·s"."""
     cut: Callable[[str, Dictionary], Iterable[str]]
     """Splits a run of letters, hyphens and apostrophes into the treebank's tokens, losing no character."""
-    spell_out: Callable[[str, str, str], str | None] | None
+    spell_out: Callable[[str, str, str], str | None] | None = None
     """A chat spelling in full, given the word before, the word and the word after."""
     regular_words: Mapping[str, str]
     """By word class, the model for words that the lexicon lacks. A hyphen ends its stem."""
@@ -57,9 +57,9 @@ class Writing:
     titles: Words
     before_letters: Words
     """A capital after one of them is a label and no initial, as in "plan B"."""
-    preverbal: Words
+    preverbal: Words = frozenset()
     """Besides adverbs, what can stand between a subject and its verb."""
-    other_person_endings: tuple[str, ...]
+    other_person_endings: tuple[str, ...] = ()
     """A verb with one of them cannot have a name for its subject."""
 
 

@@ -35,11 +35,7 @@ WRITING = Writing(
         r"(?:Mr|Mrs|Ms|Dr|Prof|St|Jr|Inc|Corp|Ltd|Gov|Sen|Rep|Gen|cf|vs)\.(?!\.)",
         r"(?:[aA]rt|vol|chap|pp?|[nN]o|Jan|Feb|Aug|Sept|Oct|Nov|Dec)\.(?=\s?\d)",
     ),
-    elided=None,
-    loosely_elided=None,
-    inclusive_ending=None,
     cut=_cut,
-    spell_out=None,
     regular_words={"VERB": "walk", "NOUN": "word"},
     small_lemmas=_SMALL_LEMMAS,
     negation=r"n't\b|\b(?:not|cannot|never|no(?![,.!-]| \d)|nothing|nobody|none|neither|nowhere)\b",
@@ -61,6 +57,4 @@ WRITING = Writing(
     determiners=word_set("the an"),
     titles=word_set("mr"),
     before_letters=word_set("plan vitamin category group class type"),
-    preverbal=frozenset(),
-    other_person_endings=(),
 )
