@@ -25,6 +25,16 @@ class Engine(Protocol):
         """A vector for each roleset of the frame files."""
 
 
+def session_options(threads: int) -> onnxruntime.SessionOptions:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.enable_mem_pattern = threads, False
+    # Fusions could change the arithmetic, and looking for them only delays the start.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    # A thread that spins while it waits takes a core from another batch.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return options
+
+
 class OnnxEngine:
     """It opens a graph when it is first run, so a stage that is sent encodings never holds the encoder."""
 
@@ -36,14 +46,10 @@ class OnnxEngine:
 
     def _open(self, graph: str, _process: int) -> onnxruntime.InferenceSession:
         """A forked process opens its own if it has threads, which do not survive a fork."""
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = self._threads if graph.startswith("encoder") else 1
-        # Fusions could change the arithmetic, and looking for them only delays the start.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        is_encoder = graph.startswith("encoder")
+        options = session_options(self._threads if is_encoder else 1)
         # The encoder's buffers are large and of a bounded size, so keeping them saves a fifth of its time.
-        options.enable_mem_pattern, options.enable_cpu_mem_arena = False, graph.startswith("encoder")
-        # A thread that spins while it waits takes a core from another batch.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.enable_cpu_mem_arena = is_encoder
         path = self._graphs / f"{graph}.onnx"
         try:
             return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])

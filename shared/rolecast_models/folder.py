@@ -90,6 +90,11 @@ class Manifest(_Versioned):
             return self.lead_in.get(lang, ())
         return LANGUAGES[lang].lead_in if self.lead_in else ()
 
+    def uncalibrated(self) -> "Manifest":
+        """For new weights: other weights' confidence would drop arguments that these get right."""
+        senses = Calibration(sense=self.calibration.sense, count=self.calibration.count)
+        return self.model_copy(update={"calibration": senses})
+
     def roles_prefix(self, lang: str) -> str:
         """What the names of a language's role weights start with."""
         return "french_roles" if self.french_roles and lang == "fr" else "roles"

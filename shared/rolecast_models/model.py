@@ -2,9 +2,9 @@
 
 import hashlib
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +15,7 @@ from rolecast_core.settings import Settings
 from rolecast_core.stages import Encoding
 from rolecast_models.cache import cached_folder, hold, stamp
 from rolecast_models.engine import Engine, OnnxEngine
-from rolecast_models.feeds import CLIP, Array, VisibleWords, by_length, encoder_feed, word_columns
+from rolecast_models.feeds import CLIP, Array, Pieces, VisibleWords, by_length, encoder_feed, word_columns
 from rolecast_models.folder import WEIGHTS, ModelFolder
 from rolecast_models.hardware import choose_device, model_threads, thread_count
 from rolecast_models.hub import fetch_encoder
@@ -62,9 +62,8 @@ class Model:
             return TorchEngine(self.folder, self._path, device, self.precision, thread_count(settings))
         inventory = hashlib.sha256(ROLESETS_FILE.read_bytes()).digest()
         key = _CONVERSION, self._digest, stamp(self._path / "model.safetensors"), inventory
-        return OnnxEngine(
-            hold(cached_folder(settings.cache_dir, "labeller", key, write_graphs)), model_threads(settings)
-        )
+        graphs = hold(cached_folder(settings.cache_dir, "labeller", key, write_graphs))
+        return OnnxEngine(graphs, model_threads(settings))
 
     @cached_property
     def _subwords(self) -> Subwords:
@@ -75,42 +74,37 @@ class Model:
     ) -> list[Encoding]:
         """Each sentence's, which is made unless `known` has one that fits."""
         model = f"{self._digest}-{self.precision}"
+        keys = [(each.tokens, each.lang) for each in sentences]
         found = {
-            (sentence.tokens, sentence.lang): each
-            for sentence, each in zip(sentences, known, strict=False)
-            if each
-            and each.model == model
-            and len(each.vectors) == len(sentence.tokens) * self.manifest.width
+            key: each
+            for key, each in zip(keys, known, strict=False)
+            if each and each.model == model and len(each.vectors) == len(key[0]) * self.manifest.width
             if not inner or len(each.inner) == len(each.vectors)
         }
-        missing = [
-            key for key in dict.fromkeys((each.tokens, each.lang) for each in sentences) if key not in found
-        ]
-        windows = [
-            (at, window)
-            for at, (tokens, lang) in enumerate(missing)
-            for window in self._subwords.windows(tokens, self.manifest.lead_in_of(lang))
-        ]
-        layers = [[b"", b""] for _ in missing]
-        for (at, _), parts in zip(windows, self._encode([each for _, each in windows], inner), strict=True):
-            for layer, part in enumerate(parts):
-                layers[at][layer] += part
-        for key, (last, middle) in zip(missing, layers, strict=True):
+        missing = {
+            (tokens, lang): self._subwords.windows(tokens, self.manifest.lead_in_of(lang))
+            for tokens, lang in dict.fromkeys(keys)
+            if (tokens, lang) not in found
+        }
+        layers = self._encode([*chain.from_iterable(missing.values())], inner)
+        for key, windows in missing.items():
+            last, middle = (b"".join(islice(layer, len(windows))) for layer in layers)
             found[key] = Encoding(model=model, vectors=last, inner=middle)
-        return [found[each.tokens, each.lang] for each in sentences]
+        return [found[key] for key in keys]
 
-    def _encode(self, windows: Sequence[list[list[int]]], inner: bool) -> list[list[bytes]]:
-        encoded: list[list[bytes]] = [[] for _ in windows]
+    def _encode(self, windows: Sequence[Pieces], inner: bool) -> list[Iterator[bytes]]:
+        """Each window's vectors after the last layer, then after the inner one."""
+        layers = [[b""] * len(windows) for _ in range(2)]
         engine, sizes = self.engine, [sum(map(len, each)) for each in windows]
         for length, group in by_length(sizes, _LENGTH_STEP, engine.batch_pieces):
             fill = engine.batch_pieces // length if engine.fills_batches else 0
             feed = encoder_feed([windows[at] for at in group], length, fill)
             starts = [0, *accumulate(len(windows[at]) - 2 for at in group)]
-            for vectors in engine.run("encoder.forward", *feed)[: 1 + inner]:
+            for layer, vectors in enumerate(engine.run("encoder.forward", *feed)[: 1 + inner]):
                 levels = np.rint(vectors / _STEP).astype(np.int8)
                 for at, start, end in zip(group, starts, starts[1:], strict=False):
-                    encoded[at].append(levels[start:end].tobytes())
-        return encoded
+                    layers[layer][at] = levels[start:end].tobytes()
+        return [*map(iter, layers)]
 
     def vectors(self, *stored: bytes) -> Array:
         """[token, width], end to end."""

@@ -9,10 +9,14 @@ import numpy as np
 import torch
 from safetensors.numpy import save
 from torch import Tensor, nn
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, logging
 
-from rolecast_translator.graph import Graph, Value, sample_inputs
+from rolecast_models.networks.int8 import recorded_inputs
+from rolecast_translator.graph import Graph, Value
 from rolecast_translator.session import FARTHEST
+
+logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+logging.disable_progress_bar()  # type: ignore[no-untyped-call]
 
 # They only show which channels run high, and that is much the same in any text.
 _SAMPLES = {
@@ -37,6 +41,10 @@ _ACTIVATIONS = {
     "swish": "QuickGelu",
     "silu": "QuickGelu",
 }
+
+
+def described_tokenizer(source: Path) -> bytes:
+    return str(AutoTokenizer.from_pretrained(source).backend_tokenizer.to_str()).encode()
 
 
 class _Sublayer(NamedTuple):
@@ -78,20 +86,16 @@ class Conversion:
         config = self._model.config
         self._is_marian = config.model_type == "marian"
         self._layers = _marian_layers if self._is_marian else _t5_layers
-        self._activation = _ACTIVATIONS[
-            config.activation_function if self._is_marian else config.dense_act_fn
-        ]
+        activation = config.activation_function if self._is_marian else config.dense_act_fn
+        self._activation = _ACTIVATIONS[activation]
         self._heads: int = config.num_attention_heads
         self._width: int = config.d_model if self._is_marian else self._heads * config.d_kv
         self._scale = (self._width / self._heads) ** -0.5 if self._is_marian else 1.0
         tokenizer = AutoTokenizer.from_pretrained(source)
-        pairs = [
-            tokenizer(prompt.format(text), text_target=english, return_tensors="pt")
-            for text, english in _SAMPLES.items()
-        ]
-        self._samples = (
-            sample_inputs(self._model, lambda: [self._model(**pair) for pair in pairs]) if is_int8 else None
-        )
+        with recorded_inputs(self._model) as seen:
+            for text, english in _SAMPLES.items() if is_int8 else ():
+                self._model(**tokenizer(prompt.format(text), text_target=english, return_tensors="pt"))
+        self._samples = seen if is_int8 else None
 
     def embeddings(self) -> bytes:
         words = self._model.get_input_embeddings().weight
@@ -113,9 +117,8 @@ class Conversion:
         for attention, feed_forward in self._layers(stack):
             state = self._residual(graph, state, attention, attended)
             state = self._residual(graph, state, feed_forward, partial(self._activated, graph))
-        memories = (
-            side for _, cross, _ in self._layers(self._model.get_decoder()) for side in cross.inputs[1:]
-        )
+        decoder = self._layers(self._model.get_decoder())
+        memories = (side for _, cross, _ in decoder for side in cross.inputs[1:])
         return graph.serialised(graph.linear(self._end(graph, stack, state), *memories))
 
     def step(self) -> bytes:

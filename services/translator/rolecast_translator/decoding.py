@@ -10,21 +10,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 from onnxruntime import InferenceSession
 from safetensors.numpy import load
 
-from rolecast_models.feeds import by_length, layout
-from rolecast_translator.models import TranslationModel, quiet_transformers
+from rolecast_models.feeds import Array, by_length, layout
+from rolecast_translator.models import TranslationModel
 from rolecast_translator.session import FARTHEST, open_session
-
-if TYPE_CHECKING:
-    from rolecast_translator.conversion import Conversion
-
-Floats = NDArray[np.float32]
 
 _LENGTH_STEP = 16
 _READ_AT_ONCE = 400
@@ -44,16 +37,14 @@ class _Sentence:
 class Decoder:
     def __init__(self, model: TranslationModel, is_int8: bool, threads: int) -> None:
         @cache
-        def conversion() -> "Conversion":
-            quiet_transformers()
-            from rolecast_translator.conversion import Conversion
+        def conversion() -> object:
+            from rolecast_translator.conversion import Conversion  # Its libraries take seconds to import.
 
             return Conversion(model.path, model.prompt(), is_int8)
 
         def part(name: str) -> bytes:
-            return model.converted(
-                name if is_int8 else f"{name}-float32", lambda: getattr(conversion(), name)()
-            )
+            kept_as = name if is_int8 else f"{name}-float32"
+            return model.converted(kept_as, lambda: getattr(conversion(), name)())
 
         self._words = load(part("embeddings"))["words"]
         self._reader, self._step = (open_session(part(name), threads) for name in ("reader", "step"))
@@ -72,7 +63,7 @@ class Decoder:
             self._decode(list(alike))
         return [sentence.target for sentence in sentences]
 
-    def _read(self, sentences: Sequence[_Sentence]) -> Iterator[tuple[_Sentence, list[Floats]]]:
+    def _read(self, sentences: Sequence[_Sentence]) -> Iterator[tuple[_Sentence, list[Array]]]:
         """Each sentence with its keys and values, [head, token, width] each, made as they are needed."""
         lengths = [len(each.source) for each in sentences]
         for length, group in by_length(lengths, _LENGTH_STEP, _READ_AT_ONCE):
@@ -113,7 +104,7 @@ class Decoder:
                 place = "cpu", 0, np.float32, memory.shape, memory.ctypes.data
                 binding.bind_input(f"{side}_{at}", *place)
                 binding.bind_output(f"{side}_{at}_after", *place)
-        chosen = np.zeros(slots, np.int64)
+        chosen, tokens_name = np.zeros(slots, np.int64), self._step.get_outputs()[0].name
         arriving = self._read(sentences)
         active: dict[int, _Sentence] = {}
         while True:
@@ -127,9 +118,7 @@ class Decoder:
             inputs = self._step_inputs(active, slots, room)
             for name, value in _wanted(self._step, inputs).items():
                 binding.bind_cpu_input(name, value)
-            binding.bind_output(
-                self._step.get_outputs()[0].name, "cpu", 0, np.int64, [len(active)], chosen.ctypes.data
-            )
+            binding.bind_output(tokens_name, "cpu", 0, np.int64, [len(active)], chosen.ctypes.data)
             self._step.run_with_iobinding(binding)
             for (slot, sentence), token in zip(list(active.items()), chosen.tolist(), strict=False):
                 sentence.target.append(token)
@@ -138,7 +127,7 @@ class Decoder:
 
     def _step_inputs(
         self, active: dict[int, _Sentence], slots: int, room: dict[str, int]
-    ) -> dict[str, NDArray[Any]]:
+    ) -> dict[str, Array]:
         places = np.array(list(active))
         rows = np.zeros((slots, 1), np.int64)
         rows[places, 0] = np.arange(len(places))
@@ -158,13 +147,13 @@ class Decoder:
         }
 
 
-def _wanted(session: InferenceSession, inputs: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+def _wanted(session: InferenceSession, inputs: dict[str, Array]) -> dict[str, Array]:
     """T5 reads distances, and Marian positions."""
     names = {each.name for each in session.get_inputs()}
     return {name: value for name, value in inputs.items() if name in names}
 
 
-def _untouched(*shape: int) -> Floats:
+def _untouched(*shape: int) -> Array:
     """Zeros that take memory only where they are written. Most of a slot's room never is."""
     pages = mmap.mmap(-1, 4 * math.prod(shape), access=mmap.ACCESS_COPY)
     return np.frombuffer(pages, np.float32).reshape(shape)

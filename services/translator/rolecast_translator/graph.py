@@ -1,47 +1,24 @@
-"""Builds ONNX graphs whose matrix products are in int8.
+"""Builds ONNX graphs whose matrix products are in int8, as `rolecast_models.networks.int8` explains."""
 
-Weights have a scale for each output channel, and activations one for each row. Integer products are exact,
-so a row's result does not depend on the other rows, as it would with one scale for the whole batch.
-"""
-
-from collections import defaultdict
-from collections.abc import Callable
 from itertools import count
 from typing import Any
 
 import numpy as np
-import torch
-from onnx import external_data_helper, helper, numpy_helper
+from onnx import helper, numpy_helper
+from onnx.external_data_helper import set_external_data
 from torch import Tensor, nn
 
+from rolecast_core.word_sets import word_set
+from rolecast_models.networks.int8 import levels_and_scales, mean_and_spread
 from rolecast_translator.session import MATRICES, bundled
 
 Value = str
 """The name of a tensor in the graph."""
 
 _RUNTIME_DOMAIN = "com.microsoft"
-_RUNTIME_OPERATORS = {
-    "MatMulIntegerToFloat",
-    "Gelu",
-    "FastGelu",
-    "QuickGelu",
-    "MultiHeadAttention",
-    "GroupQueryAttention",
-}
-
-
-def sample_inputs(model: nn.Module, run_samples: Callable[[], object]) -> dict[nn.Module, Tensor]:
-    """The rows that each of the model's matrices is given while the samples run."""
-    seen = defaultdict(list)
-    hooks = [
-        module.register_forward_pre_hook(lambda linear, given: seen[linear].append(given[0].flatten(0, -2)))
-        for module in model.modules()
-        if isinstance(module, nn.Linear)
-    ]
-    run_samples()
-    for hook in hooks:
-        hook.remove()
-    return {linear: torch.cat(rows) for linear, rows in seen.items()}
+_RUNTIME_OPERATORS = word_set(
+    "MatMulIntegerToFloat Gelu FastGelu QuickGelu MultiHeadAttention GroupQueryAttention"
+)
 
 
 class Graph:
@@ -49,9 +26,8 @@ class Graph:
         """With no samples, the products stay in float32."""
         self._samples = samples
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME_DOMAIN, 1)]
-        self._model = helper.make_model(
-            helper.make_graph([], "rolecast", [], []), opset_imports=opsets, ir_version=9
-        )
+        empty = helper.make_graph([], "rolecast", [], [])
+        self._model = helper.make_model(empty, opset_imports=opsets, ir_version=9)
         self._graph = self._model.graph
         self._matrices = bytearray()
         self._names = (f"v{number}" for number in count())
@@ -67,9 +43,8 @@ class Graph:
         output = next(self._names)
         names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
         domain = _RUNTIME_DOMAIN if operator in _RUNTIME_OPERATORS else ""
-        self._graph.node.append(
-            helper.make_node(operator, names, [output, *also], domain=domain, **attributes)
-        )
+        node = helper.make_node(operator, names, [output, *also], domain=domain, **attributes)
+        self._graph.node.append(node)
         return output
 
     def padded(self, rows: Value) -> Value:
@@ -80,38 +55,23 @@ class Graph:
         return self("Gather", self("Reshape", padded, [-1, width]), self.input("places", np.int64, 1))
 
     def linear(self, rows: Value, *linears: nn.Linear) -> list[Value]:
-        """Each linear layer's output on the same rows.
-
-        A few of a transformer's channels are huge, and would leave the rest a handful of levels. So each
-        channel is centred and scaled by what the samples showed, and the biases and weights make up for it.
-        """
+        """Each linear layer's output on the same rows."""
         if self._samples is None:
             products = (self("MatMul", rows, linear.weight.T.contiguous()) for linear in linears)
             return [
                 product if linear.bias is None else self("Add", product, linear.bias)
                 for product, linear in zip(products, linears, strict=True)
             ]
-        seen = self._samples[linears[0]]
-        mean, deviation = seen.mean(dim=0), seen.std(dim=0)
-        reach = torch.cat([linear.weight for linear in linears]).square().mean(dim=0).sqrt()
-        spread = ((deviation + deviation.mean() / 4) / reach.clamp(min=1e-6)).sqrt()
+        mean, spread = mean_and_spread(self._samples[linears[0]], linears)
         balanced = self("Mul", self("Sub", rows, mean), 1 / spread)
         largest = self("Max", self("ReduceMax", self("Abs", balanced), axes=[1]), 1e-12)
         levels = self("QuantizeLinear", self("Div", balanced, largest), 1 / 127, np.uint8(128))
-        products = (self._product(levels, linear.weight * spread) for linear in linears)
-        return [
-            self("Add", self("Mul", product, largest), linear(mean))
-            for product, linear in zip(products, linears, strict=True)
-        ]
-
-    def _product(self, levels: Value, weight: Tensor) -> Value:
-        """AVX2 adds two neighbouring products of a byte and a weight in 16 bits. The scales keep the two
-        weights' sum within 128, so that this never saturates and every CPU gets the exact product.
-        """
-        pairs = (weight[:, ::2] + weight[:, 1::2]).abs().amax(dim=1)
-        scales = weight.abs().amax(dim=1).maximum(pairs).clamp(min=1e-12) / 127
-        stored = (weight / scales[:, None]).round().to(torch.int8).T.contiguous()
-        return self("MatMulIntegerToFloat", levels, stored, 1 / 127, scales, np.uint8(128))
+        outputs = []
+        for linear in linears:
+            weight, scales = levels_and_scales(linear.weight * spread)
+            product = self("MatMulIntegerToFloat", levels, weight, 1 / 127, scales, np.uint8(128))
+            outputs.append(self("Add", self("Mul", product, largest), linear(mean)))
+        return outputs
 
     def serialised(self, outputs: list[Value]) -> bytes:
         self._graph.output.extend(helper.make_empty_tensor_value_info(name) for name in outputs)
@@ -119,15 +79,11 @@ class Graph:
 
     def _constant(self, value: Any) -> Value:
         array = np.asarray(value.detach().numpy() if isinstance(value, Tensor) else value)
-        name = next(self._names)
-        tensor = numpy_helper.from_array(
-            array.astype(np.float32) if array.dtype == np.float64 else array, name
-        )
+        array = array.astype(np.float32) if array.dtype == np.float64 else array
+        tensor = numpy_helper.from_array(array, next(self._names))
         if array.ndim == 2:
-            external_data_helper.set_external_data(
-                tensor, MATRICES, len(self._matrices), len(tensor.raw_data)
-            )
+            set_external_data(tensor, MATRICES, len(self._matrices), len(tensor.raw_data))
             self._matrices += tensor.raw_data
             tensor.ClearField("raw_data")
         self._graph.initializer.append(tensor)
-        return name
+        return tensor.name

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -39,10 +40,14 @@ class TranslationModel:
 
     def prompt(self, lang: Lang = DEFAULT_LANG, again: bool = False) -> str:
         """With {} for the text. Marian takes none."""
-        if self.config.get("model_type") == "marian":
+        if self.is_marian:
             return "{}"
         name = LANGUAGES[lang].name
         return f"{{}}\n\nTranslate this {name} to English." if again else f"translate {name} to English: {{}}"
+
+    @property
+    def is_marian(self) -> bool:
+        return self.config.get("model_type") == "marian"
 
     def converted(self, part: str, make: Callable[[], bytes]) -> bytes:
         """Something made from this model, which the cache keeps for later starts."""
@@ -59,23 +64,14 @@ def prepare_model(settings: Settings) -> TranslationModel:
     try:
         name = settings.translator or _default(settings.cache_dir / _CHOICE)
         path = _fetch(name)
-        return TranslationModel(
-            name, path, json.loads((path / "config.json").read_bytes()), settings.cache_dir
-        )
+        config = json.loads((path / "config.json").read_bytes())
+        return TranslationModel(name, path, config, settings.cache_dir)
     except Exception as error:  # The hub client raises its own, its transport's and the disk's errors.
         cause = (str(error).strip() or type(error).__name__).splitlines()[0]
         raise ModelMissing(
             f"Cannot prepare the translator: {cause} "
             "Run `rolecast models pull` with a network, or set ROLECAST_TRANSLATOR to a folder."
         ) from error
-
-
-def quiet_transformers() -> None:
-    """Call it before converting, which is all that needs that library: its import takes seconds."""
-    from transformers.utils import logging as transformers_logging
-
-    transformers_logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-    transformers_logging.disable_progress_bar()  # type: ignore[no-untyped-call]
 
 
 def _default(choice: Path) -> str:
@@ -105,33 +101,28 @@ def _is_refusal(error: BaseException | None) -> bool:
     return False
 
 
-def _shard_count(weights: Path) -> int:
+def _has_weights(folder: Path) -> bool:
     """A large model comes in files named like `model-00001-of-00002.safetensors`."""
-    _, is_shard, count = weights.stem.rpartition("-of-")
-    return int(count) if is_shard else 1
+    for pattern in _WEIGHTS:
+        if files := list(folder.glob(pattern)):
+            _, is_shard, count = files[0].stem.rpartition("-of-")
+            if not is_shard or len(files) >= int(count):
+                return True
+    return False
 
 
 def _fetch(name: str) -> Path:
     """The weights come last, so a folder that has them is whole."""
-
-    def has_weights(folder: Path) -> bool:
-        for pattern in _WEIGHTS:
-            files = list(folder.glob(pattern))
-            if files and len(files) >= _shard_count(files[0]):
-                return True
-        return False
-
     if Path(name).is_dir():
         return Path(name)
     revision = _REVISIONS.get(name)
     config = try_to_load_from_cache(name, "config.json", revision=revision)
-    if isinstance(config, str) and has_weights(Path(config).parent):
+    if isinstance(config, str) and _has_weights(Path(config).parent):
         return Path(config).parent
     logger.info("Fetching %s. This happens once.", name)
-    path = Path(
-        str(snapshot_download(name, revision=revision, allow_patterns=["*.json", "*.spm", "*.model"]))
-    )
+    download = partial(snapshot_download, name, revision=revision)
+    path = Path(str(download(allow_patterns=["*.json", "*.spm", "*.model"])))
     for pattern in _WEIGHTS:
-        if not has_weights(path):
-            snapshot_download(name, revision=revision, allow_patterns=[pattern])
+        if not _has_weights(path):
+            download(allow_patterns=[pattern])
     return path

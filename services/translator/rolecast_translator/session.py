@@ -1,6 +1,8 @@
-"""Runs a graph."""
+"""A converted graph and its weights as one file, and how to open it."""
 
 import onnxruntime
+
+from rolecast_models.engine import session_options
 
 FARTHEST = 512
 """Tokens that are further apart count as this far."""
@@ -18,14 +20,8 @@ def open_session(bundle: bytes, threads: int) -> onnxruntime.InferenceSession:
     """Several threads may run it at once, and Python goes on meanwhile."""
     end = _LENGTH_BYTES + int.from_bytes(bundle[:_LENGTH_BYTES])
     graph, matrices = bundle[_LENGTH_BYTES:end], memoryview(bundle)[end:]
-    options = onnxruntime.SessionOptions()
+    options = session_options(threads)
     options.add_external_initializers_from_files_in_memory([MATRICES], [matrices], [len(matrices)])
-    options.intra_op_num_threads = threads
-    # Fusions could change the arithmetic, and looking for them only delays the start.
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.enable_mem_pattern = False
-    # A thread that spins while it waits takes a core from another batch.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
     # Falling back to another provider would read the bundle again, and by then it is gone.
     session.disable_fallback()

@@ -4,7 +4,6 @@ import re
 import threading
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from rolecast_core.errors import ModelError
 from rolecast_core.settings import Settings
@@ -28,10 +27,9 @@ class Translator:
     def __init__(self, settings: Settings) -> None:
         model = prepare_model(settings)
         self.models = {"translator": model.name}
-        self._prompt = model.prompt
+        self._model = model
         try:
-            self._is_marian = model.config["model_type"] == "marian"
-            self._vocabulary = MarianVocabulary(model) if self._is_marian else T5Vocabulary(model)
+            self._vocabulary = MarianVocabulary(model) if model.is_marian else T5Vocabulary(model)
             # Flan-T5 overflows in float16, so every precision but float32 means int8.
             self._decoder = Decoder(model, settings.precision != "float32", model_threads(settings))
         except Exception as error:  # transformers and the runtime share no base error.
@@ -43,7 +41,7 @@ class Translator:
         texts = [self._spellable(each.text) if any(map(str.isalpha, each.text)) else "" for each in batch]
         clauses = [
             [
-                (self._prompt(each.lang, each.again), clause)
+                (self._model.prompt(each.lang, each.again), clause)
                 for part in self._parts(text, each.again)
                 for clause in self._clauses(part.split())
             ]
@@ -61,24 +59,20 @@ class Translator:
         """A character that the model has no token for loses its accent, or else is left out."""
         for character in set(text):
             if not character.isascii() and self._vocabulary.unknown in self._vocabulary.ids(character):
-                plain = (
-                    unicodedata.normalize("NFKD", _LIGATURES.get(character, character))
-                    .encode("ascii", "ignore")
-                    .decode()
-                )
-                text = text.replace(character, plain)
+                plain = unicodedata.normalize("NFKD", _LIGATURES.get(character, character))
+                text = text.replace(character, plain.encode("ascii", "ignore").decode())
         return text
 
     def _parts(self, text: str, again: bool) -> list[str]:
         """With no prompt to change, Marian's second attempt goes clause by clause."""
-        return _CLAUSE_END.split(text) if again and self._is_marian else [text]
+        return _CLAUSE_END.split(text) if again and self._model.is_marian else [text]
 
     def _clauses(self, words: list[str]) -> Iterator[str]:
         if len(words) <= _LONGEST_CLAUSE and len(self._vocabulary.ids(" ".join(words))) <= _LONGEST_INPUT:
             yield from [" ".join(words)] if words else []
         elif len(words) == 1:
-            characters = iter(words[0])
-            yield from iter(lambda: "".join(islice(characters, _LONGEST_INPUT // 2)), "")
+            size = _LONGEST_INPUT // 2
+            yield from (words[0][at : at + size] for at in range(0, len(words[0]), size))
         else:
             middle = len(words) // 2
             cut = min(
@@ -98,7 +92,6 @@ class Translator:
         translations = {}
         for clause, tokens in zip(clauses, targets, strict=True):
             text = self._vocabulary.text(tokens).strip()
-            translations[clause] = Translation(
-                text=text, fault=find_fault(clause[1], text, tokens[-1:] == [self._vocabulary.end])
-            )
+            fault = find_fault(clause[1], text, finished=tokens[-1:] == [self._vocabulary.end])
+            translations[clause] = Translation(text=text, fault=fault)
         return translations

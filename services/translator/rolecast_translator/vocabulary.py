@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sentencepiece import SentencePieceProcessor
 from tokenizers import Tokenizer
 
-from rolecast_translator.models import TranslationModel, quiet_transformers
+from rolecast_translator.models import TranslationModel
 
 
 class MarianVocabulary:
@@ -27,10 +27,9 @@ class MarianVocabulary:
 class T5Vocabulary:
     def __init__(self, model: TranslationModel) -> None:
         def described() -> bytes:
-            quiet_transformers()
-            from transformers import AutoTokenizer
+            from rolecast_translator.conversion import described_tokenizer
 
-            return str(AutoTokenizer.from_pretrained(model.path).backend_tokenizer.to_str()).encode()
+            return described_tokenizer(model.path)
 
         self._tokenizer = Tokenizer.from_buffer(model.converted("tokenizer", described))
         self._tokenizer.encode_special_tokens = True

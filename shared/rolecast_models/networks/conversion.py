@@ -11,9 +11,8 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from rolecast_core.rolesets import rolesets
 from rolecast_models.feeds import encoder_feed, layout
-from rolecast_models.networks.int8 import Int8Embedding, Int8Linears
+from rolecast_models.networks.int8 import Int8Embedding, Int8Linears, recorded_inputs
 from rolecast_models.networks.layers import Linears
 from rolecast_models.networks.whole import Network
 from rolecast_models.subwords import Subwords
@@ -33,23 +32,13 @@ _WORTH_ROUNDING = 20_000
 
 
 @torch.no_grad()
-def roleset_table(network: Network, prefix: str) -> np.ndarray:
-    vectors = network.get_submodule(f"{prefix}.rolesets")
-    rows = torch.arange(len(rolesets()), device=next(network.parameters()).device)
-    table: np.ndarray = vectors(rows).half().cpu().numpy()
-    return table
-
-
-@torch.no_grad()
 def convert(network: Network, subwords: Subwords, folder: Path) -> None:
     """It uses up the network."""
     for prefix in network.manifest.role_prefixes:
-        np.save(folder / f"{prefix}.npy", roleset_table(network, prefix))
-    seen: dict[nn.Module, Tensor] = {}
-    for module in network.encoder.modules() if network.manifest.body is None else ():
-        module.register_forward_pre_hook(lambda module, given: seen.update({module: given[0]}))
-    examples = _examples(network, subwords)
-    _round(network, dict(seen))
+        np.save(folder / f"{prefix}.npy", network.roleset_table(prefix))
+    with recorded_inputs(network.encoder) as seen:
+        examples = _examples(network, subwords)
+    _round(network, {} if network.manifest.body else seen)
     network.encoder.pieces = Int8Embedding(network.encoder.get_parameter("pieces.weight"))
     for graph, inputs in examples.items():
         _export(network, graph, inputs, folder / f"{graph}.onnx")
@@ -103,16 +92,13 @@ class _Part(nn.Module):
 
 def _export(network: Network, graph: str, inputs: tuple[Tensor, ...], path: Path) -> None:
     part = _Part(network.get_submodule(graph.partition(".")[0]), network.part(graph)).eval()
-    names = [f"input{at}" for at in range(len(inputs))]
-    sizes = {
-        name: {at: f"{name}_{at}" for at in range(each.dim())}
-        for name, each in zip(names, inputs, strict=True)
-    }
+    ranks = {f"input{at}": each.dim() for at, each in enumerate(inputs)}
+    sizes = {name: {axis: f"{name}_{axis}" for axis in range(rank)} for name, rank in ranks.items()}
     written: Any = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):
         # Tracing takes a second, where the newer exporter takes a minute and fixes an LSTM's length.
         torch.onnx.export(
-            part, inputs, written, input_names=names, dynamic_axes=sizes, opset_version=20, dynamo=False
+            part, inputs, written, input_names=[*sizes], dynamic_axes=sizes, opset_version=20, dynamo=False
         )
     model = onnx.load_from_string(written.getvalue())
     path.with_suffix(".weights").unlink(missing_ok=True)

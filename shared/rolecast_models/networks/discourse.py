@@ -14,15 +14,13 @@ _BUCKETS = 16
 class Pointer(nn.Module):
     """Scores, for each word, two answers that are no word (`AUTHOR`, `NOBODY`) and then every word."""
 
-    buckets: Tensor
-
     def __init__(self, inputs: int, width: int) -> None:
         super().__init__()
         self.sizes = [width, 2, 2 * _BUCKETS + 1]
         self.query, self.key = nn.Linear(inputs, sum(self.sizes)), nn.Linear(inputs, width)
         offsets = torch.arange(-_FARTHEST, _FARTHEST + 1)
         buckets = offsets.sign() * (offsets.abs().log1p() * 2.5).round().clamp(max=_BUCKETS).long()
-        self.register_buffer("buckets", buckets + _BUCKETS, persistent=False)
+        self.buckets = nn.Buffer(buckets + _BUCKETS, persistent=False)
 
     def forward(self, rows: Tensor, slots: Tensor, mask: Tensor) -> Tensor:
         queries, others, nearness = take(self.query(rows), slots).split_with_sizes(self.sizes, dim=2)

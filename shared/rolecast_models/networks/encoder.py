@@ -48,9 +48,8 @@ class Layer(nn.Module):
 class Encoder(nn.Module):
     def __init__(self, width: int, layers: int, body: Body, inner_layer: int | None) -> None:
         super().__init__()
-        self.pieces: nn.Module = nn.Embedding(
-            body.vocabulary, width, _weight=torch.empty(body.vocabulary, width)
-        )
+        unset = torch.empty(body.vocabulary, width)
+        self.pieces: nn.Module = nn.Embedding(body.vocabulary, width, _weight=unset)
         self.places = nn.Embedding(body.places, width)
         self.norm = nn.LayerNorm(width, body.epsilon)
         self.layers = nn.ModuleList(Layer(width, body) for _ in range(layers))

@@ -7,7 +7,6 @@ import torch
 
 from rolecast_models.feeds import Array
 from rolecast_models.folder import ModelFolder
-from rolecast_models.networks.conversion import roleset_table
 from rolecast_models.networks.whole import load_network
 
 
@@ -27,4 +26,4 @@ class TorchEngine:
             return [each.cpu().numpy() for each in self._network.part(graph)(*given)]
 
     def roleset_table(self, prefix: str) -> Array:
-        return roleset_table(self._network, prefix)
+        return self._network.roleset_table(prefix)

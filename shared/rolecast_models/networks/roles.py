@@ -20,10 +20,6 @@ Embed = Callable[[Sequence[str]], Tensor]
 class RolesetVectors(nn.Module):
     """Describes each roleset by its lemma, its gloss and its roles, so rare ones need no examples."""
 
-    glosses: Tensor
-    signatures: Tensor
-    rows: Tensor
-
     def __init__(self, manifest: Manifest, embed: Embed) -> None:
         super().__init__()
         self.gloss = nn.Linear(2 * manifest.width, SENSE_WIDTH)
@@ -40,13 +36,10 @@ class RolesetVectors(nn.Module):
             [at + codes.get(each.functions.get(role), _KINDS - 1) for at, role in slots] for each in entries
         ]
         seen = {roleset: row for row, roleset in enumerate(manifest.rolesets, 1)}
-        buffers = {
-            "glosses": torch.cat([(each - each.mean(0)) / each.std(0) for each in (lemmas, meanings)], 1),
-            "signatures": torch.tensor(kinds),
-            "rows": torch.tensor([seen.get(entry.id, 0) for entry in entries]),
-        }
-        for name, buffer in buffers.items():
-            self.register_buffer(name, buffer, persistent=False)
+        glosses = torch.cat([(each - each.mean(0)) / each.std(0) for each in (lemmas, meanings)], 1)
+        self.glosses = nn.Buffer(glosses, persistent=False)
+        self.signatures = nn.Buffer(torch.tensor(kinds), persistent=False)
+        self.rows = nn.Buffer(torch.tensor([seen.get(entry.id, 0) for entry in entries]), persistent=False)
 
     def forward(self, indices: Tensor) -> Tensor:
         described = self.gloss(self.glosses[indices]) * 0.5 + self.signature(self.signatures[indices])

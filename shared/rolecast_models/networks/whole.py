@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import accumulate
+from operator import attrgetter
 from pathlib import Path
 
 import torch
@@ -11,6 +12,8 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from rolecast_core.errors import ModelError
+from rolecast_core.rolesets import rolesets
+from rolecast_models.feeds import Array
 from rolecast_models.folder import WEIGHTS, Manifest, ModelFolder
 from rolecast_models.networks.discourse import DiscourseHeads
 from rolecast_models.networks.encoder import Encoder
@@ -39,13 +42,18 @@ class Network(nn.Module):
         heads: RoleHeads = getattr(self, self.manifest.roles_prefix(lang))
         return heads
 
+    @torch.no_grad()
+    def roleset_table(self, prefix: str) -> Array:
+        rows = torch.arange(len(rolesets()), device=next(self.parameters()).device)
+        vectors: Tensor = self.get_submodule(f"{prefix}.rolesets")(rows)
+        return vectors.half().cpu().numpy()
+
     def trained_weights(self) -> dict[str, nn.Parameter]:
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
 
     def part(self, graph: str) -> Callable[..., tuple[Tensor, ...]]:
         """The method that a graph's name, such as "syntax.analyse", stands for."""
-        module, _, method = graph.partition(".")
-        found: Callable[..., tuple[Tensor, ...]] = getattr(getattr(self, module), method)
+        found: Callable[..., tuple[Tensor, ...]] = attrgetter(graph)(self)
         return found
 
 
