@@ -1,62 +1,60 @@
 """`rolecast train`: trains a model folder from data paths."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from rolecast.cli.train_hindi import train_hindi_english
 from rolecast.cli.train_progress import shown_steps
+from rolecast.training.recipe import Recipe
 from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
 
-if TYPE_CHECKING:
-    from rolecast.training.recipe import Recipe
-
 _CORRECTIONS = "corrections.checkpoint.jsonl"
 _JOINT_EPOCHS, _FRENCH_EPOCHS = 4.0, 2.0
+
+Files = list[Path] | None
 
 
 def _files(help: str) -> Any:
     return typer.Option(exists=True, dir_okay=False, help=f"{help} Repeatable.")
 
 
+def _path(help: str, is_folder: bool = False) -> Any:
+    return typer.Option(exists=True, file_okay=not is_folder, help=help)
+
+
 def train(
+    context: typer.Context,
     output: Annotated[Path, typer.Option(file_okay=False, help="The model folder to write.")],
-    projected: Annotated[list[Path] | None, _files("A projected corpus, in the bilingual format.")] = None,
-    french: Annotated[
-        list[Path] | None, _files("French frames: JSON Lines, or typed in a .txt file.")
-    ] = None,
+    projected: Annotated[Files, _files("A projected corpus, in the bilingual format.")] = None,
+    french: Annotated[Files, _files("French frames: JSON Lines, or typed in a .txt file.")] = None,
     corrections: Annotated[
         bool, typer.Option(help="Learn from the corrections saved under ROLECAST_DATA_DIR too.")
     ] = True,
-    english: Annotated[list[Path] | None, _files("English PropBank with trees, as CoNLL-U Plus.")] = None,
-    treebank: Annotated[
-        list[Path] | None, _files("A French treebank. An earlier one counts for more.")
-    ] = None,
+    english: Annotated[Files, _files("English PropBank with trees, as CoNLL-U Plus.")] = None,
+    treebank: Annotated[Files, _files("A French treebank. An earlier one counts for more.")] = None,
     parallel: Annotated[
-        list[Path] | None, _files("For the roleset lexicon: French, a tab, English; or a bilingual .jsonl.")
+        Files, _files("For the roleset lexicon: French, a tab, English; or a bilingual .jsonl.")
     ] = None,
     dictionary: Annotated[
-        list[Path] | None, _files("For the roleset lexicon: a word or expression, a bar, its rolesets.")
+        Files, _files("For the roleset lexicon: a word or expression, a bar, its rolesets.")
     ] = None,
     frame_files: Annotated[
-        Path | None, typer.Option(exists=True, help="An archive of PropBank frame files, for their examples.")
+        Path | None, _path("An archive of PropBank frame files, for their examples.")
     ] = None,
-    deep: Annotated[list[Path] | None, _files("Deep-Sequoia, for names, subjects and objects.")] = None,
-    coreference: Annotated[list[Path] | None, _files("CoNLL-U with a last column of chains.")] = None,
-    texts: Annotated[
-        Path | None, typer.Option(exists=True, help="The folder of the texts that --french gives by id.")
-    ] = None,
-    distil: Annotated[list[Path] | None, _files("Unlabelled French, to make a `fast` model on.")] = None,
+    deep: Annotated[Files, _files("Deep-Sequoia, for names, subjects and objects.")] = None,
+    coreference: Annotated[Files, _files("CoNLL-U with a last column of chains.")] = None,
+    texts: Annotated[Path | None, _path("The folder of the texts that --french gives by id.")] = None,
+    distil: Annotated[Files, _files("Unlabelled French, to make a `fast` model on.")] = None,
     layers: Annotated[int | None, typer.Option(min=1, help="Of a new or a distilled model.")] = None,
     width: Annotated[int, typer.Option(min=32, help="Of a distilled model.")] = 256,
     minutes: Annotated[
         float | None, typer.Option(min=0, help="Finish within this, with fewer epochs.")
     ] = None,
     start_from: Annotated[
-        Path | None,
-        typer.Option(exists=True, file_okay=False, help="Go on from this model folder, more slowly."),
+        Path | None, _path("Go on from this model folder, more slowly.", is_folder=True)
     ] = None,
     epochs: Annotated[
         float | None,
@@ -66,8 +64,7 @@ def train(
     checkpoint_seconds: Annotated[float, typer.Option(min=0)] = 180,
     lang: Literal["fr", "hi-en"] = "fr",
     data: Annotated[
-        list[Path] | None,
-        typer.Option(exists=True, help="With --lang hi-en: a file or a folder. Repeatable."),
+        Files, typer.Option(exists=True, help="With --lang hi-en: a file or a folder. Repeatable.")
     ] = None,
 ) -> None:
     """Train the French labeller; with --english and --treebank, every stage. Run it again to resume."""
@@ -80,8 +77,9 @@ def train(
         return
     if data:
         raise BadInput("--data is for --lang hi-en. For French, give --projected or --french.")
-    from rolecast.training.loop import CHECKPOINT
-    from rolecast.training.recipe import Recipe
+    from rolecast.corpora.labelled_texts import read_offset_documents
+    from rolecast.training import calibrating, distillation, mixture, trainer
+    from rolecast.training.loop import CHECKPOINT, Run
     from rolecast_models.folder import MANIFEST, SHIPPED, ModelFolder
 
     is_resumed = (output / CHECKPOINT).exists()
@@ -105,26 +103,16 @@ def train(
     saved = output / _CORRECTIONS
     if corrections and not is_resumed:
         _save_corrections(settings.data_dir, saved)
-    recipe = Recipe(
-        english=tuple(english or ()),
-        treebanks=tuple(treebank or ()),
-        french=tuple(french or ()),
-        projected=tuple(projected or ()),
-        corrections=saved if corrections and saved.exists() else None,
-        parallel=tuple(parallel or ()),
-        dictionaries=tuple(dictionary or ()),
-        frame_files=frame_files,
-        deep=tuple(deep or ()),
-        coreference=tuple(coreference or ()),
-        texts=texts,
-        distil=tuple(distil or ()),
-        layers=layers,
-        width=width,
-        minutes=minutes,
-        start_from=start_from,
-        epochs=(_JOINT_EPOCHS if english or distil else _FRENCH_EPOCHS) if epochs is None else epochs,
-        seed=seed,
-    )
+    decided = {
+        "treebanks": treebank,
+        "dictionaries": dictionary,
+        "corrections": saved if corrections and saved.exists() else None,
+        "start_from": start_from,
+        "epochs": (_JOINT_EPOCHS if english or distil else _FRENCH_EPOCHS) if epochs is None else epochs,
+    }
+    # The recipe's other fields are the options of the same names.
+    fields = {name: value for name, value in (context.params | decided).items() if value is not None}
+    recipe = Recipe.model_validate(fields)
     if recipe.epochs and not (english or french or projected or distil or recipe.corrections):
         raise BadInput(
             "There is nothing to train on. Give --projected or --french, "
@@ -135,21 +123,19 @@ def train(
     elif start:
         recipe = recipe.model_copy(update={"encoder": start.encoder, "revision": start.revision})
     try:
-        _fit(recipe, output, checkpoint_seconds)
+        with shown_steps() as on_step:
+            run = Run(recipe, output, on_step, checkpoint_seconds)
+            if distil:
+                distillation.distil(run)
+            else:
+                trainer.fit(run, mixture.read_corpora(recipe))
     finally:
         # They are users' text, which a finished folder must not carry to whoever it is shared with.
         if not (output / CHECKPOINT).exists():
             saved.unlink(missing_ok=True)
-    _calibrate(output, recipe, settings)
+    dev = [each for path in recipe.french for each in read_offset_documents(path, "dev", texts)]
+    calibrating.calibrate(output, dev, settings)
     typer.echo(f"Done. Use it with ROLECAST_{'FAST_' * bool(distil)}MODEL_DIR={output}", err=True)
-
-
-def _calibrate(output: Path, recipe: "Recipe", settings: Settings) -> None:
-    from rolecast.corpora.labelled_texts import read_offset_documents
-    from rolecast.training.calibrating import calibrate
-
-    dev = [each for path in recipe.french for each in read_offset_documents(path, "dev", recipe.texts)]
-    calibrate(output, dev, settings)
 
 
 def _save_corrections(data_dir: Path, path: Path) -> None:
@@ -166,20 +152,3 @@ def _save_corrections(data_dir: Path, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(0o600)
         path.write_text("\n".join(lines), encoding="utf-8")
-
-
-def _fit(recipe: "Recipe", output: Path, checkpoint_seconds: float) -> None:
-    from rolecast.training.distillation import distil
-    from rolecast.training.loop import Run
-    from rolecast.training.mixture import read_corpora
-    from rolecast.training.trainer import fit
-    from rolecast_formats.reading import read_records
-
-    with shown_steps() as on_step:
-        run = Run(recipe, output, on_step, checkpoint_seconds)
-        if recipe.distil:
-            distil(
-                run, [[each.text for each in read_records(path) if not each.error] for path in recipe.distil]
-            )
-        else:
-            fit(run, read_corpora(recipe))

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 from pathlib import Path
 
 from rolecast.corpora.gold import Passage, plain_sentences
@@ -18,7 +17,8 @@ _THIRD_PERSON = re.compile(r"-?(t-)?(ils?|elles?|lui|eux|leur|le|la|l'|les|cel(u
 Row = list[str]
 
 
-def coreference_passages(path: Path) -> Iterator[Passage]:
+def coreference_passages(path: Path) -> list[Passage]:
+    passages = []
     for document in "".join(line.text for line in utf8_lines(path)).split("#begin document"):
         gathered: list[list[Row]] = []
         for block in document.split("\n\n"):
@@ -27,10 +27,11 @@ def coreference_passages(path: Path) -> Iterator[Passage]:
                     raise BadInput(f"{path} has a row with no column of chains after the ten of CoNLL-U.")
                 gathered.append(rows)
             if sum(map(len, gathered)) > _PASSAGE_WORDS:
-                yield _passage(gathered)
+                passages.append(_passage(gathered))
                 gathered = []
         if gathered:
-            yield _passage(gathered)
+            passages.append(_passage(gathered))
+    return passages
 
 
 def _passage(sentences: Sequence[list[Row]]) -> Passage:
@@ -50,8 +51,8 @@ def _passage(sentences: Sequence[list[Row]]) -> Passage:
         for chain, head, end in _mentions(words):
             _, form, _, upos, *_ = words[head]
             if upos == "PROPN":
-                name = list(takewhile(lambda at, words=words: words[at][3] == "PROPN", range(head, end)))  # type: ignore[misc]
-                chains[chain]["names"].append((offsets[head][0], offsets[name[-1]][1]))
+                after = next((at for at in range(head, end) if words[at][3] != "PROPN"), end)
+                chains[chain]["names"].append((offsets[head][0], offsets[after - 1][1]))
             elif upos == "NOUN" or (upos == "PRON" and _THIRD_PERSON.fullmatch(form)):
                 chains[chain]["descriptions" if upos == "NOUN" else "pronouns"].append(offsets[head])
     # A chain of pronouns alone may be named before the passage.

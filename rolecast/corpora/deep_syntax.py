@@ -11,6 +11,9 @@ from rolecast_core.errors import BadInput
 from rolecast_core.offsets import OffsetEntity, Offsets
 from rolecast_formats.source import utf8_lines
 
+_NO_FILLERS = ("qui", "que", "qu'", "se", "s'", "il")
+"""A relative pronoun's role goes to its antecedent in our scheme."""
+
 
 class DeepVerb(Frozen):
     predicate: Offsets
@@ -47,11 +50,8 @@ def deep_passage(deep: DeepText) -> Passage:
     for sentence in plain_sentences(deep.text, "fr"):
         words, frames = sentence.words, []
         for verb in deep.verbs:
-            # A relative pronoun's role goes to its antecedent in our scheme.
             fillers = {at for each in (*verb.subjects, *verb.objects) for at in covered(words, each)}
-            fillers = {
-                at for at in fillers if words[at].norm.lower() not in ("qui", "que", "qu'", "se", "s'", "il")
-            }
+            fillers = {at for at in fillers if words[at].norm.lower() not in _NO_FILLERS}
             if fillers and (predicate := covered(words, verb.predicate)):
                 arguments = ((SOME_NUMBERED_ROLE, at, at + 1) for at in sorted(fillers))
                 frames.append(headless_frame(predicate[-1], "", arguments))

@@ -66,13 +66,10 @@ def headless_frame(predicate: int, roleset: str, spans: Iterable[tuple[str, int,
 def plain_sentences(text: str, lang: Lang) -> Iterator[GoldSentence]:
     """No role turns on how "des" is read, so a fixed mix teaches the heads to expect both readings."""
     for bare in bare_sentences(text, lang):
-        contracted = (
-            zlib.crc32(text[word.start : word.end + 12].encode()) % 3 > 0 for word in bare if word.norm
-        )
-        words = split_contractions(bare, contracted, lang)
-        yield GoldSentence(
-            lang, text, tuple(GoldWord(each.form, each.norm, each.start, each.end) for each in words)
-        )
+        contexts = (text[word.start : word.end + 12] for word in bare if word.norm)
+        split = split_contractions(bare, (zlib.crc32(each.encode()) % 3 > 0 for each in contexts), lang)
+        words = tuple(GoldWord(each.form, each.norm, each.start, each.end) for each in split)
+        yield GoldSentence(lang, text, words)
 
 
 def covered(words: Sequence[GoldWord], offsets: Offsets) -> list[int]:

@@ -28,12 +28,9 @@ def read_offset_documents(
     """`texts` is the folder in which a line with no text finds it, by its id."""
     is_typed, documents = suffix_of(path.name) == ".txt", []
     for number, line in utf8_lines(path):
-        if not line.strip():
-            continue
         try:
-            documents.append(
-                parse_typed_line(line, str(number)) if is_typed else _offset_document(line, texts)
-            )
+            if line.strip():
+                documents += [parse_typed_line(line, str(number)) if is_typed else _parse_json(line, texts)]
         except ValueError as error:
             raise BadInput(f"{path}, line {number}: {error}") from error
     # Any plain text is valid as typed frames, and would teach that French has no predicates.
@@ -49,7 +46,7 @@ def is_dev(document: OffsetDocument) -> bool:
     return zlib.crc32(document.text.encode()) % 10 == 0
 
 
-def _offset_document(line: str, texts: Path | None) -> OffsetDocument:
+def _parse_json(line: str, texts: Path | None) -> OffsetDocument:
     if texts and '"text"' not in line:
         fields = json.loads(line)
         line = json.dumps(fields | {"text": text_by_id(texts, str(fields.get("id")))})

@@ -1,9 +1,8 @@
 """Fits a model's choice of rolesets, and its French `confidence`, to labelled text that it never learnt."""
 
-import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import product
+from math import log
 from pathlib import Path
 
 from sklearn.linear_model import LogisticRegression
@@ -35,34 +34,28 @@ def calibrate(path: Path, references: Sequence[OffsetDocument], settings: Settin
     if sum(len(frame.arguments) for each in references for frame in each.frames) < FEWEST_ARGUMENTS:
         return
     folder = ModelFolder.open(path)
-    lang = folder.manifest.languages[0]
-    model = Model(
-        replace(folder, manifest=folder.manifest.model_copy(update={"calibration": Calibration()})), settings
-    )
-    parses = Parser(model)(
-        [ParseRequest(text=each.text, lang=lang, with_encodings=True) for each in references]
-    )
+    model, lang = Model(folder, settings), folder.manifest.languages[0]
+    requests = [ParseRequest(text=each.text, lang=lang, with_encodings=True) for each in references]
     sentences = [
         (reference, LabelRequest(words=words, encoding=encoding))
-        for reference, parse in zip(references, parses, strict=True)
+        for reference, parse in zip(references, Parser(model)(requests), strict=True)
         for words, encoding in zip(parse.sentences, parse.encodings, strict=True)
     ]
-    labeller = Labeller(model, lang)
+
+    def labeller_with(calibration: Calibration) -> Labeller:
+        model.manifest = folder.manifest.model_copy(update={"calibration": calibration})
+        return Labeller(model, lang)
+
+    labeller = labeller_with(Calibration())
     senses = _sense_weights([each for sentence in sentences for each in _senses(labeller, *sentence)])
-    model.manifest = model.manifest.model_copy(update={"calibration": senses})
-    labeller = Labeller(model, lang)
+    labellings = labeller_with(senses)([request for _, request in sentences])
     judged: list[Judged] = []
-    for (reference, request), labelling in zip(
-        sentences, labeller([each for _, each in sentences]), strict=True
-    ):
+    for (reference, request), labelling in zip(sentences, labellings, strict=True):
         gold = {at: each for each in _frames(reference) for at in (each.predicate, each.light_verb)}
         for frame in (locate(each, request.words, reference.text) for each in labelling.frames):
             own = gold.get((frame.predicate.start, frame.predicate.end))
-            if (
-                own
-                or reference.other_frames is not None
-                or request.words[frame.predicate.word - 1].upos == "VERB"
-            ):
+            is_verb = request.words[frame.predicate.word - 1].upos == "VERB"
+            if own or is_verb or reference.other_frames is not None:
                 judged += judge(frame, own.arguments if own else ())
     calibration = (fitted(judged) or senses).model_copy(update={"sense": senses.sense, "count": senses.count})
     write_manifest(folder.manifest.model_copy(update={"calibration": calibration}), path)
@@ -72,12 +65,8 @@ def judge(frame: Frame, gold: Sequence[OffsetArgument]) -> Iterator[Judged]:
     """Each of its arguments but the `R-` and `C-` ones, which no reference has."""
     for each in frame.arguments:
         if not each.role.startswith(("R-", "C-")):
-            spans = (one.span for one in gold if one.role == each.role)
-            yield (
-                each.confidence,
-                frame.confidence,
-                any(start <= each.head.start < end for start, end in spans),
-            )
+            is_right = any(one.role == each.role and each.head.start in range(*one.span) for one in gold)
+            yield each.confidence, frame.confidence, is_right
 
 
 def _frames(reference: OffsetDocument) -> tuple[OffsetFrame, ...]:
@@ -86,34 +75,23 @@ def _frames(reference: OffsetDocument) -> tuple[OffsetFrame, ...]:
 
 def _senses(
     labeller: Labeller, reference: OffsetDocument, request: LabelRequest
-) -> Iterator[tuple[Evidence, str]]:
+) -> Iterator[tuple[Evidence, int]]:
+    """For each labelled roleset that the lexicon lists: what the labeller weighs, and its place in that."""
     gold = {each.predicate: each.roleset for each in _frames(reference) if each.roleset}
-    found = {
-        word.id - 1: gold[word.start, word.end]
-        for word in request.words
-        if word.norm and (word.start, word.end) in gold
-    }
-    if found:
-        yield from zip(
-            labeller.evidence(request.model_copy(update={"predicates": tuple(found)})),
-            found.values(),
-            strict=True,
-        )
+    if words := [word for word in request.words if word.norm and (word.start, word.end) in gold]:
+        given = request.model_copy(update={"predicates": tuple(word.id - 1 for word in words)})
+        for word, evidence in zip(words, labeller.evidence(given), strict=True):
+            if evidence.counts.any() and gold[word.start, word.end] in evidence.names:
+                yield evidence, evidence.names.index(gold[word.start, word.end])
 
 
-def _sense_weights(senses: Sequence[tuple[Evidence, str]]) -> Calibration:
+def _sense_weights(senses: Sequence[tuple[Evidence, int]]) -> Calibration:
     """Those that make the labelled rolesets likeliest, with no single one counting for too much."""
-    listed = [
-        (each, each.names.index(roleset))
-        for each, roleset in senses
-        if each.counts.any() and roleset in each.names
-    ]
-    return max(
-        (Calibration(sense=sense, count=count) for sense, count in _WEIGHTS),
-        key=lambda weights: sum(
-            math.log(roleset_odds(each.scores, each.counts, weights)[at] + 0.05) for each, at in listed
-        ),
-    )
+
+    def likelihood(weights: Calibration) -> float:
+        return sum(log(roleset_odds(each.scores, each.counts, weights)[at] + 0.05) for each, at in senses)
+
+    return max((Calibration(sense=sense, count=count) for sense, count in _WEIGHTS), key=likelihood)
 
 
 def fitted(judged: Sequence[Judged]) -> Calibration | None:

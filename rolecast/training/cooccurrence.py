@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import product
 from pathlib import Path
 
 from rolecast_core.document import Lang
@@ -22,20 +24,15 @@ _LONGEST_PAIR = 40
 
 def verb_translations(parallel: Iterable[Path]) -> Counts:
     """Competitive linking: in each pair, words are matched one to one in the order of their Dice scores."""
-    pairs = [
-        (french, english) for french, english in _content_words(parallel) if len(french) <= _LONGEST_PAIR
-    ]
+    pairs = [pair for pair in _content_words(parallel) if len(pair[0]) <= _LONGEST_PAIR]
     french_counts = Counter(word for french, _ in pairs for word in french)
     english_counts = Counter(word for _, english in pairs for word in english)
-    together = Counter(
-        (source, target) for french, english in pairs for source in french for target in english
-    )
+    together = Counter(each for pair in pairs for each in product(*pair))
     found: Counts = defaultdict(Counter)
     for french, english in pairs:
         scored = [
             (2 * together[source, target] / (french_counts[source] + english_counts[target]), source, target)
-            for source in french
-            for target in english
+            for source, target in product(french, english)
             if together[source, target] > 1
         ]
         free_french, free_english = set(french), set(english)
@@ -43,26 +40,18 @@ def verb_translations(parallel: Iterable[Path]) -> Counts:
             if score > 0.01 and source in free_french and target in free_english:
                 free_french.remove(source)
                 free_english.remove(target)
-                if (
-                    can_be_verb(source, "fr")
-                    and source == lemmatize(source, "VERB", "fr")
-                    and english_candidates(target)
-                ):
+                is_verb = can_be_verb(source, "fr") and source == lemmatize(source, "VERB", "fr")
+                if is_verb and english_candidates(target):
                     found[source][target] += 1
     return found
 
 
 def _content_words(parallel: Iterable[Path]) -> Iterator[tuple[set[str], set[str]]]:
-    spellings: dict[tuple[str, Lang], str] = {}
+    as_verb = cache(_as_verb)
 
     def content(text: str, lang: Lang) -> set[str]:
-        forms = {token.form.lower() for token in tokenize(text, lang) if token.form.isalpha()} - LANGUAGES[
-            lang
-        ].writing.function_words
-        for form in forms:
-            if (form, lang) not in spellings:
-                spellings[form, lang] = _as_verb(form, lang)
-        return {spellings[form, lang] for form in forms}
+        forms = {token.form.lower() for token in tokenize(text, lang) if token.form.isalpha()}
+        return {as_verb(form, lang) for form in forms - LANGUAGES[lang].writing.function_words}
 
     for path in parallel:
         for pair in parallel_records(utf8_lines(path)):

@@ -1,6 +1,6 @@
 """What the discourse heads should answer for labelled passages."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect, bisect_left
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -24,9 +24,7 @@ def _targets(passage: Passage, words: Sequence[GoldWord], width: int) -> dict[st
     starts, ends = [word.start for word in words], [word.end for word in words]
 
     def rows(*spans: Offsets) -> list[int]:
-        return [
-            at for start, end in spans for at in range(bisect_right(ends, start), bisect_left(starts, end))
-        ]
+        return [at for start, end in spans for at in range(bisect(ends, start), bisect_left(starts, end))]
 
     names = np.full(len(words), 0 if passage.has_all_names else UNLABELLED)
     standings, negative = np.full((2, len(words)), UNLABELLED)
@@ -39,13 +37,11 @@ def _targets(passage: Passage, words: Sequence[GoldWord], width: int) -> dict[st
         named, others = rows(*entity.names), rows(*entity.pronouns, *entity.descriptions)
         answers = [AUTHOR] if entity.type == "author" else [FIRST_WORD + at for at in named]
         same |= dict.fromkeys(named + others, answers + [FIRST_WORD + at for at in others])
-        referents[named] = False
+        referents[named + others] = False
         for at in others:
-            referents[at] = False
             # Decoding goes from left to right, so a later pronoun cannot lead to a name.
-            referents[
-                at, answers + [FIRST_WORD + each for each in others if each < at] if answers else NOBODY
-            ] = True
+            earlier = [FIRST_WORD + each for each in others if each < at]
+            referents[at, answers + earlier if answers else NOBODY] = True
     for frame, offsets in _reaches(passage.claims):
         assert frame.claim
         holder = frame.claim.holder
@@ -62,9 +58,8 @@ def _targets(passage: Passage, words: Sequence[GoldWord], width: int) -> dict[st
         standing = frame.claim.status, frame.claim.tense if frame.claim.status == "asserted" else None
         standings[verb] = STANDINGS.index(standing) if standing in STANDINGS else UNLABELLED
         negative[verb], is_verb[verb] = frame.claim.polarity == "negative", True
-    if passage.has_all_referents and {each.claim and each.claim.holder for each in passage.claims} <= {
-        "author"
-    }:
+    is_all_authors = all(each.claim and each.claim.holder == "author" for each in passage.claims)
+    if passage.has_all_referents and is_all_authors:
         holders[:, AUTHOR] |= not set(passage.sentences[0].text) & set('«"“:')
     targets = {"names": names, "standings": standings, "negative": negative, "is_verb": is_verb}
     return targets | {"holders": holders, "referents": referents}
@@ -74,11 +69,9 @@ def _reaches(claims: Sequence[OffsetFrame]) -> Iterator[tuple[OffsetFrame, list[
     """The words that have a claim's holder, for sentences with no verb to learn from: its arguments, unless
     they hold another claim, and last its own verb.
     """
+    predicates = [each.predicate[0] for each in claims]
     for frame in claims:
         spans = [each.span for each in frame.arguments]
-        yield (
-            frame,
-            [span for span in spans if not any(span[0] <= each.predicate[0] < span[1] for each in claims)],
-        )
+        yield frame, [(start, end) for start, end in spans if not any(start <= at < end for at in predicates)]
     for frame in claims:
         yield frame, [frame.light_verb or frame.predicate]

@@ -5,8 +5,8 @@ import json
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import torch
@@ -15,15 +15,16 @@ from torch import Tensor, nn
 
 from rolecast.corpora.gold import Passage, plain_sentences
 from rolecast.training.batches import Batch, Batcher
-from rolecast.training.export import write_lexicon, write_manifest, write_whole
+from rolecast.training.export import write_model, write_whole
 from rolecast.training.imitation import Imitation
-from rolecast.training.loop import Run, optimise, schedule, training_device
+from rolecast.training.loop import Run, begin, optimise, schedule
 from rolecast.training.variation import QUOTING, as_typed
 from rolecast_core.errors import BadInput
+from rolecast_formats.reading import read_records
 from rolecast_models.discourse_labels import PASSAGE_WORDS
-from rolecast_models.folder import Body, Calibration, Lexicon, ModelFolder, Sizes
+from rolecast_models.folder import Body, Lexicon, ModelFolder, Sizes
 from rolecast_models.hub import fetch_encoder
-from rolecast_models.networks.conversion import convert, roleset_table
+from rolecast_models.networks.conversion import convert
 from rolecast_models.networks.encoder import Encoder
 from rolecast_models.networks.whole import Network, load_network
 from rolecast_models.subwords import TOKENIZER, Subwords
@@ -37,44 +38,41 @@ _LONGEST_SENTENCE = 90
 _WORD = re.compile(r"\w+'?|[^\w\s]")
 
 
-def distil(run: Run, corpora: Sequence[Sequence[str]]) -> None:
-    recipe, device = run.recipe, training_device()
-    torch.manual_seed(recipe.seed)
+def distil(run: Run) -> None:
+    recipe, device = run.recipe, begin(run.recipe)
+    corpora = [[each.text for each in read_records(path) if not each.error] for path in recipe.distil]
     folder, path = ModelFolder.open(recipe.start_from), fetch_encoder(recipe.encoder, recipe.revision)
     teacher = load_network(folder, path)
-    words = Counter(
-        word for texts in corpora for text in texts for word in _WORD.findall(text.replace("’", "'"))
-    )
+    words = Counter(word for text in chain(*corpora) for word in _WORD.findall(text.replace("’", "'")))
     kept = _write_tokenizer(path, words, run.output)
-    teacher.encoder.pieces = nn.Embedding.from_pretrained(
-        teacher.encoder.get_parameter("pieces.weight")[kept]
-    )  # type: ignore[no-untyped-call]
+    teacher.encoder.pieces = _fixed(teacher.encoder.get_parameter("pieces.weight")[kept])
     student = _student(teacher, recipe.layers or _LAYERS, recipe.width)
     imitation = Imitation(teacher, student).to(device)
     lexicon = Lexicon(rolesets={"fr": folder.lexicon.rolesets["fr"]})
     batcher = Batcher(student.manifest, lexicon, subwords := Subwords(run.output))
-    batches = schedule(
-        [(each, recipe.epochs) for each in corpora], _size, _BATCH_CHARACTERS[device], recipe.seed
-    )
+    readings = [(each, recipe.epochs) for each in corpora]
+    batches = schedule(readings, _size, _BATCH_CHARACTERS[device], recipe.seed)
     alike = defaultdict(list)
     for word in words:
         alike[_kind(word)].append(word)
 
-    def batch_at(step: int) -> Batch:
-        chance = random.Random(f"{recipe.seed} {step}")
-        passages = (_varied(text, alike, chance) for text in batches[step])
+    def arrays_of(texts: list[str], chance: random.Random) -> Batch:
+        passages = (_varied(text, alike, chance) for text in texts)
         return batcher.unlabelled([as_typed(each, chance) for each in passages if each.sentences])
 
     def export() -> None:
         finished = copy.deepcopy(student).cpu().eval().requires_grad_(False)
-        finished.encoder.pieces = nn.Embedding.from_pretrained(finished.encoder.pieces.table())  # type: ignore[no-untyped-call,operator]
+        finished.encoder.pieces = _fixed(finished.encoder.pieces(torch.arange(len(kept))))
         finished.encoder.inner_layer = None
         convert(finished, subwords, run.output)
-        write_lexicon(lexicon, run.output)
-        write_manifest(student.manifest, run.output)
+        write_model(student.manifest, lexicon, None, run.output)
 
     weights = {name: each for name, each in imitation.named_parameters() if each.requires_grad}
-    optimise(run, weights, lambda name: _RATE, len(batches), batch_at, imitation, export)
+    optimise(run, weights, lambda name: _RATE, batches, arrays_of, imitation, export)
+
+
+def _fixed(table: Tensor) -> nn.Module:
+    return nn.Embedding(len(table), table.shape[1], _weight=table, _freeze=True)
 
 
 def _write_tokenizer(encoder: Path, words: Counter[str], output: Path) -> list[int]:
@@ -89,9 +87,8 @@ def _write_tokenizer(encoder: Path, words: Counter[str], output: Path) -> list[i
         )
     vocabulary, counts = described["model"]["vocab"], Counter[int]()
     spellings = {variant: count for word, count in words.items() for variant in (word.lower(), word)}
-    encoded = Tokenizer.from_file(str(encoder / TOKENIZER)).encode_batch_fast(
-        list(spellings), add_special_tokens=False
-    )
+    tokenizer = Tokenizer.from_file(str(encoder / TOKENIZER))
+    encoded = tokenizer.encode_batch_fast(list(spellings), add_special_tokens=False)
     for pieces, count in zip(encoded, spellings.values(), strict=True):
         counts.update(dict.fromkeys(pieces.ids, count))
     needed = {
@@ -117,19 +114,15 @@ class _ReducedEmbedding(nn.Module):
         vectors: Tensor = self.reduce(self.teachers[ids]) + self.own(ids) * 2
         return vectors
 
-    def table(self) -> Tensor:
-        return self(torch.arange(len(self.teachers)))  # type: ignore[no-any-return]
-
 
 def _student(teacher: Network, layers: int, width: int) -> Network:
     if width % _HEAD_WIDTH:
         raise BadInput(f"--width must be a multiple of {_HEAD_WIDTH}.")
-    pieces, senses = teacher.encoder.get_parameter("pieces.weight"), teacher.manifest.calibration
+    pieces = teacher.encoder.get_parameter("pieces.weight")
     body = Body(vocabulary=len(pieces), heads=width // _HEAD_WIDTH, inner=3 * width, reach=_REACH)
-    manifest = teacher.manifest.model_copy(
+    manifest = teacher.manifest.uncalibrated().model_copy(
         update={"body": body, "layers": layers, "width": width, "sizes": _SIZES, "inner_layer": None}
         | {"languages": ("fr",), "french_roles": False, "rolesets": (), "lead_in": False}
-        | {"calibration": Calibration(sense=senses.sense, count=senses.count)}
     )
     encoder = Encoder(width, layers, body, inner_layer=layers * 2 // 3)
     encoder.pieces = _ReducedEmbedding(pieces, width)
@@ -137,8 +130,8 @@ def _student(teacher: Network, layers: int, width: int) -> Network:
     # Each head starts by looking at one neighbour or another, which random weights are slow to find.
     offsets, heads = torch.arange(-_REACH, _REACH + 1)[:, None], torch.arange(body.heads)
     encoder.nearness.weight.data = -(offsets - (1 - heads % 2 * 2)).abs() * 1.5 * 0.4 ** (heads // 2)
-    table = torch.from_numpy(roleset_table(teacher, teacher.manifest.roles_prefix("fr"))).float()
-    return Network(manifest, encoder, lambda: nn.Embedding.from_pretrained(table))  # type: ignore[no-untyped-call]
+    table = torch.from_numpy(teacher.roleset_table(teacher.manifest.roles_prefix("fr"))).float()
+    return Network(manifest, encoder, lambda: _fixed(table))
 
 
 def _size(text: str) -> tuple[int, int]:
@@ -164,9 +157,8 @@ def _varied(text: str, alike: dict[str, list[str]], chance: random.Random) -> Pa
     varied = re.sub(r"\w{4,}", swapped, text) if chance.random() < 0.5 else text
     if len(text) < 300 and alike["name"] and chance.random() < 0.06:
         before, after = chance.choice(QUOTING)
-        varied = (before + varied + after).replace(
-            "NAME", " ".join(chance.choices(alike["name"], k=chance.randint(1, 2)))
-        )
+        name = " ".join(chance.choices(alike["name"], k=chance.randint(1, 2)))
+        varied = (before + varied + after).replace("NAME", name)
     sentences, size = [], 0
     for sentence in plain_sentences(varied, "fr"):
         sentences.append(replace(sentence, words=sentence.words[:_LONGEST_SENTENCE]))

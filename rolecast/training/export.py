@@ -14,12 +14,11 @@ def write_whole(path: Path, content: bytes) -> None:
     draft.replace(path)
 
 
-def write_lexicon(lexicon: Lexicon, folder: Path) -> None:
+def write_model(manifest: Manifest, lexicon: Lexicon, weights: bytes | None, folder: Path) -> None:
+    """A distilled model's weights are in its graphs, which come first."""
     write_whole(folder / LEXICON, gzip.compress(lexicon.model_dump_json().encode(), mtime=0))
-
-
-def write_weights(manifest: Manifest, packed: bytes, folder: Path) -> None:
-    write_whole(folder / WEIGHTS, packed)
+    if weights:
+        write_whole(folder / WEIGHTS, weights)
     write_manifest(manifest, folder)
 
 

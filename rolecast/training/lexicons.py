@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from pathlib import Path
 
 from rolecast.corpora.dictionary import read_dictionary
@@ -28,22 +29,17 @@ _LEAST_WEIGHT = 0.03
 def build_lexicon(corpora: Sequence[Corpus], recipe: Recipe) -> Lexicon:
     """A run on part of the data extends the lexicon of the model that it starts from."""
     english, french = (_labelled_rolesets(corpora, lang) for lang in ("en", "fr"))
-    senses: dict[str, dict[str, float]] = defaultdict(
-        dict, {lemma: dict(each) for lemma, each in french.items()}
-    )
+    senses: dict[str, dict[str, float]] = {lemma: dict(each) for lemma, each in french.items()}
 
     def add(lemma: str, roleset: str, weight: float) -> None:
         if weight >= _LEAST_WEIGHT and roleset in rolesets() and rolesets()[roleset].roles:
-            senses[lemma][roleset] = round(senses[lemma].get(roleset, 0) + weight, 2)
+            own = senses.setdefault(lemma, {})
+            own[roleset] = round(own.get(roleset, 0) + weight, 2)
 
     plain = [path for path in recipe.parallel if ".jsonl" not in path.name.lower()]
-    projected = [
-        read_projected(path)[1] for path in recipe.parallel if path not in (*plain, *recipe.projected)
-    ]
-    for pairs in (
-        sum([*projected, *(each.translations for each in corpora)], Pairs()),
-        _translated(plain, english),
-    ):
+    others = (path for path in recipe.parallel if path not in (*plain, *recipe.projected))
+    projected = [*(read_projected(path)[1] for path in others), *(each.translations for each in corpora)]
+    for pairs in (sum(projected, Pairs()), _translated(plain, english)):
         totals = Counter[str]()
         for (lemma, _), count in pairs.items():
             totals[lemma] += count
@@ -60,20 +56,12 @@ def build_lexicon(corpora: Sequence[Corpus], recipe: Recipe) -> Lexicon:
 
 def _extended(earlier: Lexicon, later: Lexicon) -> Lexicon:
     """Every entry of both. Of two counts the larger stands: they may be of the same data."""
-
-    def larger(one: dict[str, float], other: dict[str, float]) -> dict[str, float]:
-        return {roleset: max(one.get(roleset, 0), other.get(roleset, 0)) for roleset in one | other}
-
-    return Lexicon(
-        lemmas=earlier.lemmas,
-        rolesets={
-            lang: {
-                lemma: larger(earlier.rolesets[lang].get(lemma, {}), senses.get(lemma, {}))
-                for lemma in earlier.rolesets[lang] | senses
-            }
-            for lang, senses in later.rolesets.items()
-        },
-    )
+    merged = {lang: deepcopy(earlier.rolesets[lang]) for lang in later.rolesets}
+    for lang, senses in later.rolesets.items():
+        for lemma, counts in senses.items():
+            own = merged[lang].setdefault(lemma, {})
+            own |= {roleset: max(count, own.get(roleset, 0)) for roleset, count in counts.items()}
+    return Lexicon(lemmas=earlier.lemmas, rolesets=merged)
 
 
 def _translated(parallel: Iterable[Path], english: Counts) -> Pairs:
@@ -83,13 +71,8 @@ def _translated(parallel: Iterable[Path], english: Counts) -> Pairs:
             listed = [each for each in english_candidates(translation) if rolesets()[each].verbal]
             seen = english.get(translation, Counter())
             shares = {each: seen[each] + 0.5 * (translation in rolesets()[each].aliases) for each in listed}
-            found.update(
-                {
-                    (lemma, each): count * share / sum(shares.values())
-                    for each, share in shares.items()
-                    if share
-                }
-            )
+            total = sum(shares.values())
+            found.update({(lemma, each): count * share / total for each, share in shares.items() if share})
     return found
 
 

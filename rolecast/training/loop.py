@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -26,6 +27,8 @@ _WARM_UP_STEPS = 100
 _BATCHES_A_POOL = 24
 
 Item = TypeVar("Item")
+_Timed = tuple[float, tuple[int, int], Item]
+"""When in the run it comes, its size, and the item."""
 OnStep = Callable[[int, int, dict[str, Tensor]], None]
 """Takes the steps done, the steps in all and each task's loss."""
 
@@ -38,8 +41,10 @@ class Run:
     checkpoint_seconds: float = 180
 
 
-def training_device() -> str:
+def begin(recipe: Recipe) -> str:
+    """Seeds the new weights, and returns the device to train on."""
     settings = Settings()
+    torch.manual_seed(recipe.seed)
     torch.set_num_threads(thread_count(settings))
     device = choose_device(settings)
     torch.set_float32_matmul_precision("high" if device == "cuda" else "highest")
@@ -58,29 +63,28 @@ def schedule(
     batched, and what it takes of the budget.
     """
     chance = random.Random(seed)
-    timed: list[tuple[float, tuple[int, int], Item]] = []
+    timed: list[_Timed[Item]] = []
     for items, times in corpora:
         wanted, sized = round(len(items) * times), [(size(item), item) for item in items]
         drawn = [each for _ in range(int(times) + 1) for each in chance.sample(sized, len(sized))]
         timed += [(at / wanted, *each) for at, each in enumerate(drawn[:wanted])]
-    timed.sort(key=lambda entry: entry[0])
-
-    def filled(entries: list[Any], room: int) -> list[list[Any]]:
-        groups: list[list[Any]] = []
-        used = room
-        for entry in entries:
-            if used >= room:
-                groups.append([])
-                used = 0
-            groups[-1].append(entry)
-            used += entry[1][1]
-        return groups
-
+    timed.sort(key=itemgetter(0))
     pools = (
-        filled(sorted(pool, key=lambda entry: entry[1]), budget)
-        for pool in filled(timed, budget * _BATCHES_A_POOL)
+        _filled(sorted(pool, key=itemgetter(1)), budget) for pool in _filled(timed, budget * _BATCHES_A_POOL)
     )
-    return [[entry[2] for entry in batch] for pool in pools for batch in chance.sample(pool, len(pool))]
+    return [[item for _, _, item in batch] for pool in pools for batch in chance.sample(pool, len(pool))]
+
+
+def _filled(entries: list[_Timed[Item]], room: int) -> list[list[_Timed[Item]]]:
+    groups: list[list[_Timed[Item]]] = []
+    used = room
+    for entry in entries:
+        if used >= room:
+            groups.append([])
+            used = 0
+        groups[-1].append(entry)
+        used += entry[1][1]
+    return groups
 
 
 @contextmanager
@@ -98,24 +102,26 @@ def optimise(
     run: Run,
     weights: dict[str, nn.Parameter],
     rate: Callable[[str], float],
-    steps: int,
-    batch_at: Callable[[int], Batch],
+    batches: Sequence[list[Item]],
+    arrays_of: Callable[[list[Item], random.Random], Batch],
     losses_of: Callable[[dict[str, dict[str, Tensor]]], dict[str, Tensor]],
     export: Callable[[], None],
 ) -> None:
     """The rate rises, then falls to nothing by the last step or the last of the recipe's minutes."""
-    if not steps:
+    if not batches:
         raise BadInput("There is nothing to train on: the data holds no sentence, or --epochs is too small.")
     recipe, path, device = run.recipe, run.output / CHECKPOINT, next(iter(weights.values())).device
-    rates = sorted(set(map(rate, weights)))
-    groups = [
-        {"params": [weight for name, weight in weights.items() if rate(name) == each]} for each in rates
-    ]
+    steps, rates = len(batches), sorted(set(map(rate, weights)))
+    groups = [{"params": [weights[name] for name in weights if rate(name) == each]} for each in rates]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
     first, spent = _resume(path, recipe, weights, optimiser)
     # Only a GPU outruns the making of batches.
     workers = thread_count(Settings()) - 2 if device.type == "cuda" else 0
-    batches: Any = DataLoader(
+
+    def batch_at(step: int) -> Batch:
+        return arrays_of(batches[step], random.Random(f"{recipe.seed} {step}"))
+
+    loader: Any = DataLoader(
         range(first, steps),  # type: ignore[arg-type]
         batch_size=None,
         collate_fn=batch_at,  # type: ignore[arg-type]
@@ -123,7 +129,7 @@ def optimise(
         multiprocessing_context="fork" if workers > 0 else None,
     )
     began, saved = time.monotonic() - spent, time.monotonic()
-    for step, batch in enumerate(batches, first):
+    for step, batch in enumerate(loader, first):
         done = max(step / steps, (time.monotonic() - began) / 60 / recipe.minutes if recipe.minutes else 0)
         if done >= 1:
             break
@@ -142,12 +148,8 @@ def optimise(
             optimiser.step()
             optimiser.zero_grad()
         if time.monotonic() - saved >= run.checkpoint_seconds:
-            notes = {
-                "step": str(step + 1),
-                "seconds": str(time.monotonic() - began),
-                "recipe": recipe.model_dump_json(),
-            }
-            write_whole(path, save(_state(weights, optimiser), notes))
+            notes = {"step": str(step + 1), "seconds": str(time.monotonic() - began)}
+            write_whole(path, save(_state(weights, optimiser), notes | {"recipe": recipe.model_dump_json()}))
             export()
             saved = time.monotonic()
         run.on_step(step + 1, steps, losses)

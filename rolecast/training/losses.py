@@ -1,5 +1,7 @@
 """Each head's loss on a labelled batch, summed over its labels."""
 
+from operator import itemgetter
+
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, nll_loss
@@ -8,13 +10,13 @@ from rolecast.training.batches import NUMBERED
 from rolecast.training.discourse_targets import UNLABELLED
 from rolecast_core.rolesets import NUMBERED_ROLES, base_role, rolesets
 from rolecast_models.folder import Calibration
-from rolecast_models.networks.discourse import DiscourseHeads
 from rolecast_models.networks.layers import IMPOSSIBLE, take
-from rolecast_models.networks.roles import RoleHeads
 from rolecast_models.networks.syntax import SyntaxHeads
 from rolecast_models.networks.whole import Network
 
 Tensors = dict[str, Tensor]
+Feeds = dict[str, Tensors]
+"""A batch, on the device."""
 
 _WEIGHTS = {"upos": 0.3, "feats": 0.3, "contracted": 2.0, "arcs": 0.7, "relations": 0.7, "predicates": 1.5}
 _WEIGHTS |= {"rolesets": 1.0, "roles": 0.8, "names": 1.5, "standings": 1.5, "negative": 2.0}
@@ -24,42 +26,41 @@ _BESIDE_A_VERB = 0.05
 """The weight of the holder of a word that is no verb."""
 
 
-def encode(network: Network, batch: dict[str, Tensors]) -> tuple[Tensor, ...]:
+def encode(network: Network, batch: Feeds) -> tuple[Tensor, ...]:
     device = batch["encoder"]["0"].device.type
     with torch.autocast(device, torch.bfloat16, enabled=device == "cuda"):
         layers: tuple[Tensor, ...] = network.encoder(*batch["encoder"].values())
     return layers
 
 
-def labelled_losses(network: Network, batch: dict[str, Tensors]) -> Tensors:
+def labelled_losses(network: Network, batch: Feeds) -> Tensors:
     """Each task's, for a token of the batch."""
     tokens = torch.dropout(encode(network, batch)[0], 0.1, True)
     losses: Tensors = {}
     if "syntax" in batch:
         losses |= _syntax(network.syntax, tokens, batch["syntax"])
     if "roles" in batch:
-        losses |= _roles(network.role_heads(network.manifest.languages[0]), network, tokens, batch["roles"])
+        losses |= _roles(network, tokens, batch["roles"])
     if "discourse" in batch:
-        losses |= _discourse(network.discourse, tokens, batch["discourse"])
+        losses |= _discourse(discourse_scores(network, tokens, batch["discourse"]), batch["discourse"])
     return {task: loss * (_WEIGHTS[task] / len(tokens)) for task, loss in losses.items()}
 
 
 def _syntax(heads: SyntaxHeads, tokens: Tensor, gold: Tensors) -> Tensors:
-    upos, feats, arcs, as_dependent, as_head = heads.analyse(
-        tokens, gold["words"], gold["slots"], gold["mask"]
-    )
+    words = gold["words"]
+    upos, feats, arcs, as_dependent, as_head = heads.analyse(tokens, words, gold["slots"], gold["mask"])
+    [contracted] = heads.contractions(take(tokens, words[0]))
     return {
         "upos": _summed(upos, gold["upos"]),
         "feats": _summed(feats, gold["feats"]),
-        "contracted": _summed_binary(
-            heads.contractions(take(tokens, gold["words"][0]))[0], gold["contracted"]
-        ),
+        "contracted": _summed_binary(contracted, gold["contracted"]),
         "arcs": _summed(take(arcs.flatten(0, 1), gold["places"]), gold["heads"]),
         "relations": _summed(heads.relations(as_dependent, as_head, gold["head_rows"])[0], gold["deprel"]),
     }
 
 
-def _roles(heads: RoleHeads, network: Network, tokens: Tensor, gold: Tensors) -> Tensors:
+def _roles(network: Network, tokens: Tensor, gold: Tensors) -> Tensors:
+    heads = network.role_heads(network.manifest.languages[0])
     log_odds, queries, rows, as_word = heads.predicates(tokens, gold["words"])
     losses = {"predicates": _summed_binary(log_odds, gold["marks"])}
     if not len(gold["frames"]):
@@ -84,31 +85,29 @@ def _roles(heads: RoleHeads, network: Network, tokens: Tensor, gold: Tensors) ->
     numbered = tags[..., torch.tensor(is_numbered).nonzero()[:, 0]].logsumexp(-1) * (gold["tags"] == NUMBERED)
     # A verb that the scheme may not take for a predicate teaches only where the model does.
     counts = (is_predicate == 1) | (log_odds[predicates] > 0)
-    loss = (
-        nll_loss(tags.flatten(0, 1), exact.flatten(), reduction="sum")
-        - 0.3 * (numbered.sum(1) * counts).sum()
-    )
-    return losses | {"roles": loss}
+    loss = nll_loss(tags.flatten(0, 1), exact.flatten(), reduction="sum")
+    return losses | {"roles": loss - 0.3 * (numbered.sum(1) * counts).sum()}
 
 
 def weighed_senses(scores: Tensor, counts: Tensor, weights: Calibration) -> Tensor:
     """The choices' scores as serving weighs them."""
-    return (weights.sense * scores + weights.count * (counts.abs() + 0.02).log()).masked_fill(
-        counts < 0, IMPOSSIBLE
-    )
+    weighed = weights.sense * scores + weights.count * (counts.abs() + 0.02).log()
+    return weighed.masked_fill(counts < 0, IMPOSSIBLE)
 
 
-def _discourse(heads: DiscourseHeads, tokens: Tensor, gold: Tensors) -> Tensors:
-    inputs = (gold[name] for name in ("words", "marks", "slots", "mask", "places"))
-    names, standings, negative, holders, referents = heads.read(tokens, *inputs)
+def discourse_scores(network: Network, tokens: Tensor, feed: Tensors) -> Tensors:
+    scores = network.discourse.read(tokens, *itemgetter("words", "marks", "slots", "mask", "places")(feed))
+    return dict(zip(("names", "standings", "negative", "holders", "referents"), scores, strict=True))
+
+
+def _discourse(scores: Tensors, gold: Tensors) -> Tensors:
+    holders = _any_of(scores["holders"], gold["holders"]) * gold["is_verb"].float().clamp(min=_BESIDE_A_VERB)
     return {
-        "names": _summed(names, gold["names"]),
-        "standings": _summed(standings, gold["standings"]),
-        "negative": _summed_binary(negative, gold["negative"]),
-        "holders": (
-            _any_of(holders, gold["holders"]) * gold["is_verb"].float().clamp(min=_BESIDE_A_VERB)
-        ).sum(),
-        "referents": _any_of(referents, gold["referents"]).sum(),
+        "names": _summed(scores["names"], gold["names"]),
+        "standings": _summed(scores["standings"], gold["standings"]),
+        "negative": _summed_binary(scores["negative"], gold["negative"]),
+        "holders": holders.sum(),
+        "referents": _any_of(scores["referents"], gold["referents"]).sum(),
     }
 
 
@@ -121,6 +120,5 @@ def _summed(scores: Tensor, gold: Tensor) -> Tensor:
 
 
 def _summed_binary(scores: Tensor, gold: Tensor) -> Tensor:
-    return binary_cross_entropy_with_logits(
-        scores, gold.clamp(min=0).float(), (gold >= 0).float(), reduction="sum"
-    )
+    is_known = (gold >= 0).float()
+    return binary_cross_entropy_with_logits(scores, gold.clamp(min=0).float(), is_known, reduction="sum")

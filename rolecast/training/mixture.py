@@ -1,13 +1,12 @@
 """Reads a recipe's corpora, and sets how often an epoch reads each."""
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from itertools import filterfalse
+from itertools import chain
 from multiprocessing import get_all_start_methods, get_context
-from pathlib import Path
 
 from rolecast.corpora.coreference import coreference_passages
 from rolecast.corpora.deep_syntax import deep_passage, read_deep
@@ -45,24 +44,19 @@ def read_corpora(recipe: Recipe) -> list[Corpus]:
     with ProcessPoolExecutor(cores, get_context("fork")) if is_worth_it else ThreadPoolExecutor(1) as pool:
         english = pool.map(read_treebank, recipe.english, ["en"] * len(recipe.english))
         treebanks = pool.map(read_treebank, recipe.treebanks, ["fr"] * len(recipe.treebanks))
-        examples = pool.map(_examples, [recipe.frame_files] if recipe.frame_files else [])
-        deep, chains = pool.map(_deep, recipe.deep), pool.map(_chains, recipe.coreference)
+        examples = pool.map(frame_examples, [recipe.frame_files] if recipe.frame_files else [])
+        deep = [pool.map(deep_passage, read_deep(path), chunksize=200) for path in recipe.deep]
+        chains = pool.map(coreference_passages, recipe.coreference)
         projections = pool.map(read_projected, recipe.projected)
-        documents = [
-            each
-            for path in recipe.french
-            for each in read_offset_documents(path, texts=recipe.texts, with_partial=True)
-        ]
-        train = [each for each in filterfalse(is_dev, documents) if not each.partial]
+        files = (read_offset_documents(path, texts=recipe.texts, with_partial=True) for path in recipe.french)
+        parts = defaultdict(list)
+        for each in chain(*files):
+            parts["dev" if is_dev(each) else "partial" if each.partial else "train"].append(each)
+        made = quotations(parts["train"], random.Random(recipe.seed))
+        corrections = read_offset_documents(recipe.corrections) if recipe.corrections else []
         labelled, partial, dev, quoted, corrected = [
             list(pool.map(passage_of, each, chunksize=200))
-            for each in (
-                train,
-                [each for each in filterfalse(is_dev, documents) if each.partial],
-                filter(is_dev, documents),
-                quotations(train, random.Random(recipe.seed)),
-                read_offset_documents(recipe.corrections) if recipe.corrections else [],
-            )
+            for each in (parts["train"], parts["partial"], parts["dev"], made, corrections)
         ]
     overruled = _wordings(corrected)
     kept = [each for each in labelled if overruled.isdisjoint(_wordings([each]))]
@@ -77,7 +71,7 @@ def read_corpora(recipe: Recipe) -> list[Corpus]:
         *(Corpus(_alone(each), 1.0) for each in english),
         *(Corpus(_alone(each), 0.25, counts_senses=False) for each in examples),
         *(Corpus(_alone(each), 0.75 if rank else 1.0) for rank, each in enumerate(treebanks)),
-        *(Corpus(each, 1.0) for each in deep),
+        *(Corpus(list(each), 1.0) for each in deep),
         *(Corpus(each, 0.5) for each in chains),
         Corpus(kept, 1.5),
         Corpus(partial, 1.0),
@@ -85,18 +79,6 @@ def read_corpora(recipe: Recipe) -> list[Corpus]:
         Corpus(corrected, 3.0),
         Corpus(projected, share, False, sum((senses for _, senses in read), Counter())),
     ]
-
-
-def _examples(path: Path) -> list[GoldSentence]:
-    return list(frame_examples(path))
-
-
-def _deep(path: Path) -> list[Passage]:
-    return [deep_passage(each) for each in read_deep(path)]
-
-
-def _chains(path: Path) -> list[Passage]:
-    return list(coreference_passages(path))
 
 
 def _alone(sentences: Iterable[GoldSentence]) -> list[Passage]:

@@ -38,23 +38,14 @@ def as_typed(passage: Passage, chance: random.Random) -> Passage:
     sentences = [[word._replace(norm=retype(word.norm)) for word in each.words] for each in passage.sentences]
     if len(sentences[-1]) > 1 and sentences[-1][-1].norm == ".":
         sentences[-1][-1] = sentences[-1][-1]._replace(norm="")
-    retyped = (
-        replace(each, words=tuple(words)) for each, words in zip(passage.sentences, sentences, strict=True)
-    )
-    return replace(passage, sentences=tuple(retyped))
+    pairs = zip(passage.sentences, sentences, strict=True)
+    return replace(passage, sentences=tuple(replace(each, words=tuple(words)) for each, words in pairs))
 
 
 def quotations(documents: Sequence[OffsetDocument], chance: random.Random) -> Iterator[OffsetDocument]:
     """Authors' own words, put in a named person's mouth: a third as many as there are of them."""
-    names = sorted(
-        {
-            each.text[slice(*at)]
-            for each in documents
-            for one in each.entities or ()
-            if one.type == "PER"
-            for at in one.names
-        }
-    )
+    people = ((each.text, one) for each in documents for one in each.entities or () if one.type == "PER")
+    names = sorted({text[start:end] for text, person in people for start, end in person.names})
     for document in documents if names else ():
         text = document.text.partition("http")[0].rstrip()
         holders = {frame.claim and frame.claim.holder for frame in document.frames}
