@@ -69,7 +69,8 @@ def train(
 ) -> None:
     """Train the French labeller; with --english and --treebank, every stage. Run it again to resume."""
     if lang == "hi-en":
-        if any((projected, french, english, treebank, parallel, dictionary, start_from)):
+        corpora = projected, french, english, treebank, deep, coreference, frame_files, texts, distil
+        if any((*corpora, parallel, dictionary, start_from)):
             raise BadInput(
                 "With --lang hi-en, give the data by --data. The other data options are for French."
             )

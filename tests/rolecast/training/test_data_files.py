@@ -108,3 +108,9 @@ def test_a_run_that_cannot_start_leaves_no_corrections_in_its_folder(tmp_path):
         train("--start-from", data, "--output", tmp_path / "model", ROLECAST_DATA_DIR=str(data))
 
     assert not (tmp_path / "model").exists()
+
+
+@pytest.mark.parametrize("option", ["--distil", "--deep", "--coreference", "--frame-files", "--texts"])
+def test_french_data_is_refused_for_hindi_english(tmp_path, option):
+    with pytest.raises(BadInput, match="The other data options are for French"):
+        train("--lang", "hi-en", option, saved(tmp_path / "data", ""), "--output", tmp_path / "model")
