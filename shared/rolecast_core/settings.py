@@ -41,10 +41,9 @@ class Settings(EnvironmentSettings):
             for name, url in os.environ.items()
             if url and (found := re.fullmatch(r"ROLECAST_(\w+_URL)", name, re.IGNORECASE))
         }
-        if unknown := [
-            name for name in given if name not in type(self).model_fields and not name.endswith("_url")
-        ]:
-            raise TypeError(f"There is no setting called {unknown[0]}.")
+        for name in given:
+            if name not in type(self).model_fields and not name.endswith("_url"):
+                raise TypeError(f"There is no setting called {name}.")
         super().__init__(**urls | given)
 
     def url_of(self, stage: str) -> str | None:

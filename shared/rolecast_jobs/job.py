@@ -190,8 +190,7 @@ class Job:
         self._settled = None
 
     def _rows(self, query: str, *values: int) -> list[Any]:
-        with JOB_SCHEMA.transaction(self._file) as database:
-            return database.execute(query, values).fetchall()
+        return JOB_SCHEMA.rows(self._file, query, *values)
 
     def _chunks(self, clause: str, *values: int) -> list[Chunk]:
         with JOB_SCHEMA.transaction(self._file) as database:

@@ -57,11 +57,9 @@ class RedisDispatch:
         now = time.monotonic()
         queued = [_ticket(rq_id) for rq_id in self._queue.get_job_ids()]
         # A ticket that has just left the queue is on its way to being claimed.
-        self._last_seen = {
-            ticket: seen
-            for ticket, seen in self._last_seen.items()
-            if now - seen < self._settings.retry_seconds
-        } | dict.fromkeys(queued, now)
+        lately = now - self._settings.retry_seconds
+        self._last_seen = {ticket: seen for ticket, seen in self._last_seen.items() if seen > lately}
+        self._last_seen |= dict.fromkeys(queued, now)
         counts = Counter(ticket.job for ticket in queued)
         for ticket in self._coordinator.offers(_TICKETS_PER_JOB, self._last_seen):
             if counts[ticket.job] < _TICKETS_PER_JOB:

@@ -87,16 +87,14 @@ class Pipeline:
             raise ModelError(f"The probe sentence was labelled wrongly: {cause}")
 
     def _refusal(self, record: Record) -> Failure | None:
+        limit = self._max_document_chars
         for name, text in (("text", record.text), ("English", record.english or "")):
-            if len(text) > self._max_document_chars:
-                return TooLarge(
-                    f"The {name} has {len(text):,} characters, and the limit is "
-                    f"{self._max_document_chars:,} (ROLECAST_MAX_DOCUMENT_CHARS)."
-                ).failure
+            if len(text) > limit:
+                reason = f"The {name} has {len(text):,} characters, and the limit is {limit:,}"
+                return TooLarge(f"{reason} (ROLECAST_MAX_DOCUMENT_CHARS).").failure
             if _SURROGATE.search(text):
-                return BadInput(
-                    f"The {name} holds half of a surrogate pair, which is not Unicode text."
-                ).failure
+                reason = f"The {name} holds half of a surrogate pair, which is not Unicode text."
+                return BadInput(reason).failure
         return None
 
     def _isolating_faults(

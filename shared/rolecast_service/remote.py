@@ -127,10 +127,8 @@ class RemoteStage:
         return error_from(problem.code, problem.detail)
 
     def _stranger(self, status: int) -> StageUnavailable:
-        reason = (
-            f"what answers at {self._url_setting} is not this stage, or not this release (HTTP {status})."
-        )
-        return StageUnavailable(self._name, reason)
+        reason = f"what answers at {self._url_setting} is not this stage, or not this release"
+        return StageUnavailable(self._name, f"{reason} (HTTP {status}).")
 
 
 @cache

@@ -23,10 +23,9 @@ _GRACE_SECONDS = 20
 
 
 def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
+        listener = socket.create_server((host, port), family=family)
     except OSError as error:
         cause = str(error.strerror).partition(" (")[0]
         raise CannotServe(f"Cannot listen on {host}, port {port}: {cause}.") from error
@@ -61,9 +60,8 @@ def serve(apps: Mapping[socket.socket, FastAPI], loading: Future[Any] | None = N
             for listener, app in apps.items():
                 await lifespans.enter_async_context(app.router.lifespan_context(app))
                 host, port = listener.getsockname()[:2]
-                logger.info(
-                    "%s listens on http://%s:%d", app.title, f"[{host}]" if ":" in host else host, port
-                )
+                address = f"[{host}]" if listener.family == socket.AF_INET6 else host
+                logger.info("%s listens on http://%s:%d", app.title, address, port)
             await server.serve(list(apps))
 
     if threading.current_thread() is threading.main_thread():

@@ -35,9 +35,8 @@ def create_stage_app(
     def loaded() -> BatchingStage:
         if isinstance(stage, Future) and not stage.done():
             raise Loading(f"The {name} stage is loading its models.")
-        return BatchingStage(
-            MeasuredStage(name, stage.result() if isinstance(stage, Future) else stage), lanes
-        )
+        own = stage.result() if isinstance(stage, Future) else stage
+        return BatchingStage(MeasuredStage(name, own), lanes)
 
     @app.get("/readyz")
     async def ready() -> StageReady:
