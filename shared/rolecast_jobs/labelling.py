@@ -57,8 +57,8 @@ class ChunkLabeller:
                 with suppress(StoreUnavailable):
                     self._source.release(ticket, Setback())
                     logger.info("Returned the chunk in hand", extra=dict(ticket))
-            elif error := work.exception():
-                logger.error("A chunk failed, and its lease will lapse", exc_info=error, extra=dict(ticket))
+            elif fault := work.exception():
+                logger.error("A chunk failed, and its lease will lapse", exc_info=fault, extra=dict(ticket))
 
     def _attend(self, work: Future[None], ticket: Ticket, lease: Lease) -> bool:
         """Renews the lease until the work ends. False if the process must stop first."""
