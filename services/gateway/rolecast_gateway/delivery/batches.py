@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 from functools import partial
+from typing import Literal
 
 import httpx
 from standardwebhooks import Webhook
@@ -30,14 +31,14 @@ class Message(Frozen):
 
 
 class Batch(Message):
-    type: str = "propositions"
+    type: Literal["propositions"] = "propositions"
     propositions: tuple[DeliveredProposition, ...]
 
 
 class Replacement(Message):
     """A person corrected a document that had been delivered, or undid a correction."""
 
-    type: str = "document.corrected"
+    type: Literal["document.corrected"] = "document.corrected"
     replaces: str
     """Drop every proposition whose key begins with this, and keep these."""
     propositions: tuple[DeliveredProposition, ...]
@@ -46,7 +47,7 @@ class Replacement(Message):
 class Notice(Message):
     """The job has ended, and every batch has been accepted."""
 
-    type: str = "job.ended"
+    type: Literal["job.ended"] = "job.ended"
     status: JobState
     total: int
     done: int
@@ -77,10 +78,9 @@ class BatchSender:
     def correct(
         self, job: Job, position: int, before: Document, after: Document, progress: Progress
     ) -> list[Answer]:
-        key, keyed = f"{job.id}_{position}_", tuple(_keyed(job, position, after))
-        self._send(
-            Replacement(id=f"{key}v{progress.version + 1}", job=job.id, replaces=key, propositions=keyed)
-        )
+        prefix, keyed = f"{job.id}_{position}_", tuple(_keyed(job, position, after))
+        message_id = f"{prefix}v{progress.version + 1}"
+        self._send(Replacement(id=message_id, job=job.id, replaces=prefix, propositions=keyed))
         return []
 
     def announce(self, status: JobStatus, ending: str, progress: Progress) -> None:
