@@ -15,7 +15,7 @@ from rolecast.corpora.hindi_english.word_frames import read_word_frames
 from rolecast.corpora.labelled_texts import is_dev
 from rolecast.hindi_stage import HindiEnglish
 from rolecast.training.calibrating import Judged, fitted, judge
-from rolecast.training.export import write_manifest
+from rolecast.training.export import write_manifest, write_whole
 from rolecast.training.hindi_english.spellings import Typist
 from rolecast.training.hindi_english.svm import CLASSIFIERS, roles_of
 from rolecast.training.hindi_english.word_lists import build_lexicon
@@ -52,15 +52,15 @@ def train_folder(files: DataFiles, run: Run, say: Say) -> None:
     training = [tweet for tweet in tweets if fold_of(tweet.id)]
     say(f"Training on {len(training):,} of {len(tweets):,} tweets. The rest are for `rolecast evaluate`.")
     if files.named("*.txt", "*.words", "*-labels.jsonl"):
-        folder.seal(run.output, _train_for_raw_text(files, training, ud_tweets, run, say))
+        lexicon = _train_for_raw_text(files, training, ud_tweets, run, say)
     else:
         say("The data has no raw-tweets.txt, so the model for raw text is a copy of the shipped one.")
-        unwanted = shutil.ignore_patterns("*.md")
-        shutil.copytree(
-            folder.SHIPPED, run.output, ignore=unwanted, copy_function=shutil.copyfile, dirs_exist_ok=True
-        )
+        lexicon = folder.load_lexicon(folder.SHIPPED)
+        for name in (models.MANIFEST, models.WEIGHTS, models.LEXICON):
+            write_whole(run.output / name, (folder.SHIPPED / name).read_bytes())
     for file, svm in CLASSIFIERS.values():
         svm.fit(roles_of(training)).save(run.output / file)
+    folder.seal(run.output, lexicon)
 
 
 def _train_for_raw_text(

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from rolecast.cli.main import app
 from rolecast.evaluation.hindi_english.tree_scores import LabelScores
-from rolecast_core.errors import BadInput
+from rolecast_core.errors import BadInput, ModelError
 from support.hindi import write_tweets
 from support.tiny_encoder import tiny_encoder
 
@@ -97,3 +97,18 @@ def test_averages_agree_with_scikit_learn():
     scores = LabelScores.of(list(zip(truths, guesses, strict=True)))
     for average, ours in (("weighted", scores.weighted_f1), ("macro", scores.macro_f1)):
         assert ours == pytest.approx(100 * f1_score(list(truths), list(guesses), average=average))
+
+
+def test_a_folder_is_not_finished_until_it_has_its_own_classifiers(tweet_files, tmp_path, monkeypatch):
+    def fail(*_):
+        raise MemoryError
+
+    train = ("train", "--lang", "hi-en", "--data", tweet_files, "--output", tmp_path / "model")
+    with monkeypatch.context() as patch, pytest.raises(MemoryError):
+        patch.setattr("sklearn.svm.LinearSVC.fit", fail)
+        rolecast(*train)
+    monkeypatch.setenv("ROLECAST_HINDI_MODEL_DIR", str(tmp_path / "model"))
+    with pytest.raises(ModelError, match="not a Hindi-English model folder"):
+        evaluate("trees", tweet_files)
+    rolecast(*train)
+    assert evaluate("trees", tweet_files)["test_fifth"]["tree context"]["accuracy"] == 100
