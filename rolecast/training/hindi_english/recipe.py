@@ -1,7 +1,7 @@
 """Trains a whole Hindi-English model folder."""
 
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
@@ -14,7 +14,7 @@ from rolecast.corpora.hindi_english.tweets import ROLES, Tweet, UdTweet, fold_of
 from rolecast.corpora.hindi_english.word_frames import read_word_frames
 from rolecast.corpora.labelled_texts import is_dev
 from rolecast.hindi_stage import HindiEnglish
-from rolecast.training.calibrating import Judged, fitted, judge
+from rolecast.training.calibrating import fitted, judge
 from rolecast.training.export import write_manifest, write_whole
 from rolecast.training.hindi_english.spellings import Typist
 from rolecast.training.hindi_english.svm import CLASSIFIERS, roles_of
@@ -75,8 +75,8 @@ def _train_for_raw_text(
     others = [sentence for each, _ in treebanks for sentence in each]
     lexicon = folder.load_lexicon(folder.SHIPPED)
     if files.named("*.words"):
-        lists = (files.one(f"{name}.words", "a word list") for name in ("hindi", "english"))
-        lexicon = build_lexicon(next(lists), next(lists), [*whole, *masked, *others], lexicon)
+        hindi, english = (files.one(f"{name}.words", "a word list") for name in ("hindi", "english"))
+        lexicon = build_lexicon(hindi, english, [*whole, *masked, *others], lexicon)
     typed = " ".join([*(each.text for each in labelled), *unlabelled]).split()
     typist = Typist(lexicon, typed, [*others, *whole * 5], run.recipe.seed)
     corpora = [
@@ -88,12 +88,12 @@ def _train_for_raw_text(
     first = replace(_part(run, _FIRST_ROUND), output=run.output / "first-round")
     if (first.output / CHECKPOINT).exists() or not (first.output / models.MANIFEST).exists():
         train(first, corpora, _manifest(run, corpora), _NO_ROLESETS, {}, 1.0)
-    surest = _surest(HindiEnglish(first.output, lexicon, Settings()), unlabelled)
+    surest = _surest(first.output, lexicon, unlabelled)
     say(f"The second round adds {len(surest):,} tweets that the first has labelled.")
     corpora.append(_corpus(typist, _sentences(surest, lexicon), 0.6, 1))
     start, second = models.ModelFolder.open(first.output), _part(run, 1 - _FIRST_ROUND)
     train(second, corpora, start.manifest, _NO_ROLESETS, stored_weights(start), _SECOND_PACE)
-    calibrate(run.output, lexicon, dev)
+    _calibrate(run.output, lexicon, dev)
     shutil.rmtree(first.output)
     return lexicon
 
@@ -141,11 +141,8 @@ def _corpus(
 
 
 def _part(run: Run, share: float) -> Run:
-    lengths = {
-        "epochs": run.recipe.epochs * share,
-        "minutes": run.recipe.minutes and run.recipe.minutes * share,
-    }
-    return replace(run, recipe=run.recipe.model_copy(update=lengths))
+    epochs, minutes = run.recipe.epochs * share, run.recipe.minutes and run.recipe.minutes * share
+    return replace(run, recipe=run.recipe.model_copy(update={"epochs": epochs, "minutes": minutes}))
 
 
 def _manifest(run: Run, corpora: Sequence[Corpus]) -> models.Manifest:
@@ -165,31 +162,32 @@ def _manifest(run: Run, corpora: Sequence[Corpus]) -> models.Manifest:
     )  # fmt: skip
 
 
-def _frames(stage: HindiEnglish, texts: Sequence[str]) -> Iterator[tuple[str, list[Frame]]]:
-    requests = [TextRequest(text=each) for each in texts]
-    for text, traced in zip(texts, stage(requests), strict=True):
-        yield text, [locate(frame, each.words, text) for each in traced.sentences for frame in each.frames]
-
-
-def _surest(stage: HindiEnglish, texts: Sequence[str]) -> list[OffsetDocument]:
-    def doubt(labelled: tuple[str, list[Frame]]) -> float:
-        arguments = [each.confidence for frame in labelled[1] for each in frame.arguments]
-        return -fmean([*arguments, *(frame.confidence for frame in labelled[1])] or [0])
-
-    surest = sorted(_frames(stage, texts), key=doubt)[: round(_SUREST * len(texts))]
+def _frames(path: Path, lexicon: Lexicon, texts: Sequence[str]) -> list[list[Frame]]:
+    answers = HindiEnglish(path, lexicon, Settings())([TextRequest(text=each) for each in texts])
     return [
-        OffsetDocument(id="", text=text, frames=tuple(map(offset_frame, frames))) for text, frames in surest
+        [locate(frame, each.words, text) for each in answer.sentences for frame in each.frames]
+        for text, answer in zip(texts, answers, strict=True)
     ]
 
 
-def calibrate(path: Path, lexicon: Lexicon, dev: Sequence[OffsetDocument]) -> None:
+def _surest(path: Path, lexicon: Lexicon, texts: Sequence[str]) -> list[OffsetDocument]:
+    def doubt(document: OffsetDocument) -> float:
+        labels = [each.confidence for frame in document.frames for each in frame.arguments]
+        return -fmean([*labels, *(frame.confidence for frame in document.frames)] or [0])
+
+    documents = (
+        OffsetDocument(id="", text=text, frames=tuple(map(offset_frame, frames)))
+        for text, frames in zip(texts, _frames(path, lexicon, texts), strict=True)
+    )
+    return sorted(documents, key=doubt)[: round(_SUREST * len(texts))]
+
+
+def _calibrate(path: Path, lexicon: Lexicon, dev: Sequence[OffsetDocument]) -> None:
     """Fits an uncalibrated folder's `confidence`, unless there is too little to go on."""
-    judged: list[Judged] = []
-    found = _frames(HindiEnglish(path, lexicon, Settings()), [each.text for each in dev])
-    for reference, (_, frames) in zip(dev, found, strict=True):
+    judged = []
+    for reference, frames in zip(dev, _frames(path, lexicon, [each.text for each in dev]), strict=True):
         gold = {frame.predicate[0]: frame.arguments for frame in reference.frames}
-        for frame in frames:
-            judged += judge(frame, gold.get(frame.predicate.start, ()))
+        judged += [each for frame in frames for each in judge(frame, gold.get(frame.predicate.start, ()))]
     if calibration := fitted(judged):
         manifest = models.ModelFolder.open(path).manifest
         write_manifest(manifest.model_copy(update={"calibration": calibration}), path)
