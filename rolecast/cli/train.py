@@ -12,7 +12,7 @@ from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
 
 _CORRECTIONS = "corrections.checkpoint.jsonl"
-_JOINT_EPOCHS, _FRENCH_EPOCHS = 4.0, 2.0
+_JOINT_EPOCHS, _FRENCH_EPOCHS, _HINDI_EPOCHS = 4.0, 2.0, 20.0
 
 Files = list[Path] | None
 
@@ -74,7 +74,8 @@ def train(
             raise BadInput(
                 "With --lang hi-en, give the data by --data. The other data options are for French."
             )
-        train_hindi_english(output, data or (), epochs, minutes, layers, seed)
+        recipe = Recipe(epochs=epochs or _HINDI_EPOCHS, minutes=minutes, layers=layers, seed=seed)
+        train_hindi_english(output, data or (), recipe)
         return
     if data:
         raise BadInput("--data is for --lang hi-en. For French, give --projected or --french.")

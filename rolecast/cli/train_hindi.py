@@ -7,20 +7,12 @@ from pathlib import Path
 import typer
 
 from rolecast.cli.train_progress import shown_steps
+from rolecast.training.recipe import Recipe
 from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
 
-_EPOCHS = 20.0
 
-
-def train_hindi_english(
-    output: Path,
-    data: Sequence[Path],
-    epochs: float | None,
-    minutes: float | None,
-    layers: int | None,
-    seed: int,
-) -> None:
+def train_hindi_english(output: Path, data: Sequence[Path], recipe: Recipe) -> None:
     if not data:
         raise BadInput(
             "--lang hi-en needs --data, with a folder that holds dataset.conll and train-annot.json."
@@ -28,12 +20,10 @@ def train_hindi_english(
     from rolecast.corpora.hindi_english.data_files import DataFiles
     from rolecast.training.hindi_english.recipe import train_folder
     from rolecast.training.loop import Run
-    from rolecast.training.recipe import Recipe
     from rolecast_hindi.folder import MANIFEST
 
     if (output / MANIFEST).exists():
         raise BadInput(f"{output} already holds a finished model. Choose another --output.")
-    recipe = Recipe(epochs=epochs or _EPOCHS, minutes=minutes, layers=layers, seed=seed)
     if encoder := Settings().encoder:
         recipe = recipe.model_copy(update={"encoder": encoder, "revision": None})
     say = partial(typer.echo, err=True)
