@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 
 from rolecast_formats.source import LONGEST_ROW, ROW_TOO_LONG, Line, first_pieces
 
@@ -22,11 +23,12 @@ NO_SENSE = ".XX"
 RUN_COMMENTS = ("rolecast", "flags", "error", "corrected", "claims")
 """What a run says of its own work, and a later run replaces."""
 
+_CELLS = attrgetter(*map(str.lower, COLUMNS))
 _ID = re.compile(r"[0-9]{1,9}(?:[-.][0-9]{1,9})?")
 _HEAD = re.compile(r"[0-9]{1,9}|_")
 
 
-@dataclass
+@dataclass(slots=True)
 class WordLine:
     """Of a word, a contraction or an empty node."""
 
@@ -49,7 +51,7 @@ class WordLine:
         self.misc = "|".join([*self.attributes, attribute])
 
     def __str__(self) -> str:
-        return "\t".join(vars(self).values())
+        return "\t".join(_CELLS(self))
 
 
 @dataclass

@@ -128,9 +128,12 @@ def _word_line(word: Word) -> WordLine:
 
 
 def _fill(line: WordLine, word: Word) -> None:
-    for column in ("lemma", "upos", "feats", "head", "deprel"):
-        if getattr(line, column) == EMPTY:
-            setattr(line, column, as_cell(str(getattr(word, column))))
+    """Only the columns that are empty."""
+    line.lemma = as_cell(word.lemma) if line.lemma == EMPTY else line.lemma
+    line.upos = as_cell(word.upos) if line.upos == EMPTY else line.upos
+    line.feats = as_cell(word.feats) if line.feats == EMPTY else line.feats
+    line.head = str(word.head) if line.head == EMPTY else line.head
+    line.deprel = as_cell(word.deprel) if line.deprel == EMPTY else line.deprel
     if word.lang in _ISO_LANGUAGES and not any(each.startswith("Lang=") for each in line.attributes):
         line.add(f"Lang={word.lang}")
 

@@ -98,4 +98,4 @@ def _spans(frame: Frame) -> list[tuple[str, int, int, int]]:
 def _widened(comments: list[str], block: Block, added: Mapping[str, str], default: str) -> str:
     """With more columns, by word id. An input's list of its ten is no longer true."""
     lines = [line for line in comments if comment_key(line) != COLUMNS_COMMENT]
-    return "\n".join(lines + [f"{row}\t{added.get(row.id, default)}" for row in block.rows]) + "\n\n"
+    return "\n".join(lines + [f"{row!s}\t{added.get(row.id, default)}" for row in block.rows]) + "\n\n"
