@@ -33,7 +33,9 @@ def test_conllu_passes_the_validator_with_each_words_language(documents, ud_faul
 def test_a_frame_with_no_roleset_reads_back(documents, name, tmp_path):
     (path := tmp_path / "roles").write_text(FORMATS[name].write_one(documents[0]).decode(), "utf-8")
     [read] = read_labelled(path)
-    assert (read.lang, as_offsets(read)) == ("hi-en", as_offsets(documents[0]))
+    # The dump leaves out confidences, as CoNLL-U does.
+    found, written = ([frame.model_dump() for frame in as_offsets(each)] for each in (read, documents[0]))
+    assert (read.lang, found) == ("hi-en", written)
     assert [frame.roleset for frame in as_offsets(read)] == [None]
 
 
