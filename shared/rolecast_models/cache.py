@@ -4,7 +4,6 @@ import atexit
 import hashlib
 import logging
 import os
-import re
 import shutil
 import sys
 import tempfile
@@ -24,10 +23,7 @@ logger = logging.getLogger(__name__)
 
 _SEAL = "checksums"
 _KEPT = 4
-_DAY = 24 * 3600
-_UNUSED_SECONDS = 90 * _DAY
-_FLUSHED_SECONDS = 60
-"""A file that is younger may not be on the disk yet, so its pass proves nothing after a power cut."""
+_UNUSED_SECONDS = 90 * 24 * 3600
 
 
 def stamp(path: Path) -> tuple[str, int, int]:
@@ -81,18 +77,8 @@ def _is_held(entry: Path) -> bool:
 
 
 def _is_whole(folder: Path) -> bool:
-    """Checksums delay a start, so a pass holds for a day while no file changes. The seal's time dates it."""
-    seal = folder / _SEAL
     with suppress(OSError, ValueError):
-        sealed, passed = seal.read_text(), seal.stat().st_mtime
-        statuses = [(folder / name).stat() for name in re.findall("'(.+?)'", sealed)]
-        changed = max(max(each.st_mtime, each.st_ctime) for each in statuses)
-        if changed + _FLUSHED_SECONDS < passed and 0 <= time.time() - passed < _DAY:
-            return True
-        if sealed == _checksums(folder):
-            with suppress(OSError):
-                os.utime(seal)
-            return True
+        return (folder / _SEAL).read_text() == _checksums(folder)
     return False
 
 

@@ -4,7 +4,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from rolecast_models import cache
 from rolecast_models.cache import cached_folder, hold
 
 
@@ -35,38 +34,6 @@ def test_a_damaged_entry_is_made_again(tmp_path, damage):
 
     assert cached(tmp_path, "model", 1, lambda: b"weights") == b"weights"
     assert cached(tmp_path, "model", 1, never) == b"weights"
-
-
-@pytest.fixture
-def passed(tmp_path, monkeypatch):
-    """An entry whose checksums have passed since it reached the disk."""
-    monkeypatch.setattr(cache, "_FLUSHED_SECONDS", 0.02)
-    cached(tmp_path, "model", 1, lambda: b"weights")
-    time.sleep(0.05)
-    cached(tmp_path, "model", 1, never)
-    return entries(tmp_path)[0]
-
-
-def test_an_unchanged_entry_is_read_through_once_a_day(tmp_path, passed, monkeypatch):
-    monkeypatch.setattr(cache, "_checksums", lambda folder: "what a failing disk gives")
-    assert cached(tmp_path, "model", 1, never) == b"weights"
-
-    monkeypatch.setattr(cache, "_DAY", 0)
-    assert cached(tmp_path, "model", 1, lambda: b"made again") == b"made again"
-
-
-@pytest.mark.parametrize(
-    "damage",
-    [
-        lambda entry: entry.write_bytes(b"weight?"),
-        lambda entry: entry.unlink(),
-        lambda entry: entry.with_name("checksums").write_text("{'weig"),
-    ],
-)
-def test_an_entry_that_is_damaged_after_it_passed_is_made_again(tmp_path, passed, damage):
-    damage(passed)
-
-    assert cached(tmp_path, "model", 1, lambda: b"made again") == b"made again"
 
 
 def test_a_conversion_that_fails_leaves_nothing(tmp_path):
