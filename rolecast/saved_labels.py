@@ -25,8 +25,8 @@ _SCHEMA = Schema("The progress", (_VERSION_1,))
 _LABELLED_FROM = {"text", "english", "words"}
 
 
-class ProgressError(RolecastError):
-    code = "progress-error"
+class ProgressError(RolecastError, code="progress-error"):
+    """The file that lets a run go on cannot be used."""
 
 
 class SavedLabels:

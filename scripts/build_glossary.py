@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from rolecast_core.languages import LANGUAGES
 from rolecast_core.word_sets import unaccented
-from rolecast_pipeline.faithfulness import NEGATION, Side, is_rendered, stem, with_prefixes
+from rolecast_pipeline.faithfulness import NEGATION, CheckedText, is_rendered, stem, with_prefixes
 
-Pair = tuple[Side, Side]
+Pair = tuple[CheckedText, CheckedText]
 
 
 def aligned_counts(pairs: list[tuple[set[str], set[str]]]) -> dict[tuple[str, str], float]:
@@ -52,7 +52,7 @@ def negative_stems(pairs: list[Pair], side: int) -> set[str]:
 def main(parallel: list[Path], lang: str = "fr") -> None:
     lines = [line.split("\t")[:2] for path in parallel for line in path.read_text("utf-8").splitlines()]
     lines = [line for line in lines if len(line) == 2 and len(line[0]) < 300]
-    pairs = [(Side.of(source, lang), Side.of(english, "en")) for source, english in lines]  # type: ignore[arg-type]
+    pairs = [(CheckedText.of(source, lang), CheckedText.of(english, "en")) for source, english in lines]  # type: ignore[arg-type]
     small = [
         {stem(unaccented(word)) for word in LANGUAGES[each].writing.clause_openers} for each in (lang, "en")
     ]  # type: ignore[index]

@@ -7,7 +7,7 @@ from pydantic_core import to_json
 
 if TYPE_CHECKING:
     from rolecast.evaluation.bootstrap import Estimate, Scores
-    from rolecast.evaluation.calibration import Calibration
+    from rolecast.evaluation.calibration import CalibrationScore
     from rolecast.evaluation.report import FrenchReport
     from rolecast_gateway.review.samples import SampleReport
 
@@ -79,7 +79,7 @@ def sample_text(report: "SampleReport") -> str:
     return "\n".join(lines)
 
 
-def _calibration(name: str, found: "Calibration") -> str:
+def _calibration(name: str, found: "CalibrationScore") -> str:
     if found.error is None:
         return f"Expected calibration error, {name}: there are none"
     rows = (

@@ -5,7 +5,7 @@ from itertools import islice
 
 from rolecast.cli.evaluate_text import models_text, table
 from rolecast.corpora.parallelism.shifts import ShiftKind
-from rolecast.corpora.parallelism.study import Evoked, Grouping, Kept, Row, Study
+from rolecast.corpora.parallelism.study import Evoked, Grouping, Kept, Parallelism, Study
 from rolecast.evaluation.counts import percent
 
 _GROUPINGS: dict[Grouping, str] = {
@@ -60,7 +60,7 @@ def _kept_table(title: str, rows: Mapping[str, Kept]) -> str:
     return table([title, *_KEPT], ([name, *_cells(kept)] for name, kept in rows.items()))
 
 
-def _grouped(title: str, rows: Mapping[str, Row], top: int) -> str:
+def _grouped(title: str, rows: Mapping[str, Parallelism], top: int) -> str:
     shown = dict(islice(rows.items(), top))
     header = [f"{title} ({len(shown):,} of {len(rows):,})", *_KEPT, "Roles P", "Roles R"]
     lines = table(header, ([name, *_cells(at.frames), *_cells(at.roles)[-2:]] for name, at in shown.items()))

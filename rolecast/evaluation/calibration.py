@@ -21,7 +21,7 @@ class Bin:
 
 
 @dataclass(frozen=True)
-class Calibration:
+class CalibrationScore:
     error: float | None
     """The expected calibration error, from 0 to 1. None where there is no label."""
     labels: int
@@ -39,7 +39,7 @@ def frame_outcomes(compared: Comparison) -> list[Outcome]:
     return [(got.confidence, bool(expected)) for expected, got in compared.frames if got]
 
 
-def calibration(outcomes: Iterable[Outcome]) -> Calibration:
+def calibration(outcomes: Iterable[Outcome]) -> CalibrationScore:
     """The gap between mean confidence and the share right, in ten bins, weighted by their size."""
     binned = defaultdict(list)
     for outcome in outcomes:
@@ -50,4 +50,4 @@ def calibration(outcomes: Iterable[Outcome]) -> Calibration:
     ]
     labels = sum(each.labels for each in bins)
     gaps = sum(each.labels * abs(each.confidence - each.right) for each in bins)
-    return Calibration(gaps / labels if labels else None, labels, bins)
+    return CalibrationScore(gaps / labels if labels else None, labels, bins)

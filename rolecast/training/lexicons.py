@@ -8,7 +8,7 @@ from pathlib import Path
 from rolecast.corpora.dictionary import read_dictionary
 from rolecast.corpora.projected import read_projected
 from rolecast.training.cooccurrence import Counts, verb_translations
-from rolecast.training.mixture import Corpus
+from rolecast.training.mixture import TrainingCorpus
 from rolecast.training.recipe import Recipe
 from rolecast_core.document import Lang
 from rolecast_core.rolesets import LIGHT_VERB, rolesets
@@ -26,7 +26,7 @@ _DICTIONARY_WEIGHT = 3.0
 _LEAST_WEIGHT = 0.03
 
 
-def build_lexicon(corpora: Sequence[Corpus], recipe: Recipe) -> Lexicon:
+def build_lexicon(corpora: Sequence[TrainingCorpus], recipe: Recipe) -> Lexicon:
     """A run on part of the data extends the lexicon of the model that it starts from."""
     english, french = (_labelled_rolesets(corpora, lang) for lang in ("en", "fr"))
     senses: dict[str, dict[str, float]] = {lemma: dict(each) for lemma, each in french.items()}
@@ -76,7 +76,7 @@ def _translated(parallel: Iterable[Path], english: Counts) -> Pairs:
     return found
 
 
-def _labelled_rolesets(corpora: Sequence[Corpus], lang: Lang) -> Counts:
+def _labelled_rolesets(corpora: Sequence[TrainingCorpus], lang: Lang) -> Counts:
     counts: Counts = defaultdict(Counter)
     for sentence in (each for corpus in corpora if corpus.counts_senses for each in corpus.sentences):
         for frame in (sentence.frames or ()) if sentence.lang == lang else ():

@@ -23,7 +23,7 @@ from rolecast_models.hardware import thread_count
 
 
 @dataclass(frozen=True)
-class Corpus:
+class TrainingCorpus:
     passages: list[Passage]
     share: float
     """How many times an epoch reads it."""
@@ -37,7 +37,7 @@ class Corpus:
         return [sentence for passage in self.passages for sentence in passage.sentences]
 
 
-def read_corpora(recipe: Recipe) -> list[Corpus]:
+def read_corpora(recipe: Recipe) -> list[TrainingCorpus]:
     """The scarcer and the surer a corpus of French roles, the more often it is read."""
     cores = thread_count(Settings())
     is_worth_it = cores > 2 and "fork" in get_all_start_methods()
@@ -68,16 +68,16 @@ def read_corpora(recipe: Recipe) -> list[Corpus]:
     # Projected labels are the least sure, so in a run on everything they never outnumber the others.
     share = 1.0 if recipe.french_only or not kept else min(len(kept) / max(len(projected), 1), 1.0)
     return [
-        *(Corpus(_alone(each), 1.0) for each in english),
-        *(Corpus(_alone(each), 0.25, counts_senses=False) for each in examples),
-        *(Corpus(_alone(each), 0.75 if rank else 1.0) for rank, each in enumerate(treebanks)),
-        *(Corpus(list(each), 1.0) for each in deep),
-        *(Corpus(each, 0.5) for each in chains),
-        Corpus(kept, 1.5),
-        Corpus(partial, 1.0),
-        Corpus(quoted, 0.75, counts_senses=False),
-        Corpus(corrected, 3.0),
-        Corpus(projected, share, False, sum((senses for _, senses in read), Counter())),
+        *(TrainingCorpus(_alone(each), 1.0) for each in english),
+        *(TrainingCorpus(_alone(each), 0.25, counts_senses=False) for each in examples),
+        *(TrainingCorpus(_alone(each), 0.75 if rank else 1.0) for rank, each in enumerate(treebanks)),
+        *(TrainingCorpus(list(each), 1.0) for each in deep),
+        *(TrainingCorpus(each, 0.5) for each in chains),
+        TrainingCorpus(kept, 1.5),
+        TrainingCorpus(partial, 1.0),
+        TrainingCorpus(quoted, 0.75, counts_senses=False),
+        TrainingCorpus(corrected, 3.0),
+        TrainingCorpus(projected, share, False, sum((senses for _, senses in read), Counter())),
     ]
 
 

@@ -14,8 +14,8 @@ USUAL_AUTHOR_FIELDS = ("author", "auteur", "screen_name", "user.screen_name", "u
 Item = TypeVar("Item", Record, Document)
 
 
-class UnknownAuthorField(BadInput):
-    code = "unknown-author-field"
+class UnknownAuthorField(BadInput, code="unknown-author-field"):
+    """The field that should hold the author is not there."""
 
 
 def name_key(spelling: str) -> str:

@@ -46,8 +46,8 @@ _ROW = f"""{_KEY}, count(*) AS count, count(DISTINCT wording) AS texts, min(date
 _COMMONEST = f"ORDER BY count DESC, {_KEY}"
 
 
-class UnknownColumn(BadInput):
-    code = "unknown-column"
+class UnknownColumn(BadInput, code="unknown-column"):
+    """A filter names a column that the corpus lacks."""
 
 
 @contextmanager

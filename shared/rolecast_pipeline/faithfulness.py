@@ -32,7 +32,7 @@ is more literal, and a sentence that it failed once it mostly fails again."""
 _SHORTNESS_WEIGHT = 1.5
 
 
-class Side(NamedTuple):
+class CheckedText(NamedTuple):
     writing: Writing
     text: str
     """In lower case, without accents."""
@@ -41,7 +41,7 @@ class Side(NamedTuple):
     negations: int
 
     @classmethod
-    def of(cls, written: str, lang: Lang) -> "Side":
+    def of(cls, written: str, lang: Lang) -> "CheckedText":
         written = " ".join(written.replace("’", "'").split())
         text = unaccented(written.lower())
         names = {unaccented(name.lower()) for name in _NAME.findall(written)}
@@ -79,7 +79,7 @@ def find_doubt(text: str, english: str, lang: Lang, attempt: int = 0) -> Transla
     """`attempt` counts a machine's, and is 0 for a person's. With no glossary, nothing is checked."""
     if (glossary := _glossary(lang)) is None:
         return None
-    source, target = Side.of(text, lang), Side.of(english, "en")
+    source, target = CheckedText.of(text, lang), CheckedText.of(english, "en")
     if _changes_negation(source, target, glossary):
         return "negation"
     if _changes_number(source, target):
@@ -105,7 +105,7 @@ def _explained(stems: list[str], glossary: Glossary) -> set[str]:
     return {*stems, *(each for word in stems for each in glossary.translations.get(word, "").split())}
 
 
-def _changes_negation(source: Side, target: Side, glossary: Glossary) -> bool:
+def _changes_negation(source: CheckedText, target: CheckedText, glossary: Glossary) -> bool:
     """A word with no counterpart may stand for the negation, as "unable" and "sans" do."""
     if source.negations == target.negations:
         return False
@@ -123,7 +123,7 @@ def _changes_negation(source: Side, target: Side, glossary: Glossary) -> bool:
     return abs(source.negations - target.negations) > len(implied)
 
 
-def _numbers(side: Side) -> tuple[set[int], set[int]]:
+def _numbers(side: CheckedText) -> tuple[set[int], set[int]]:
     """Those in figures, and those in words."""
     numerals, words = side.writing.numerals, set()
     for word in re.findall(r"[a-z]+(?:-[a-z]+)*", _PERCENT.sub("", side.text)):
@@ -132,7 +132,7 @@ def _numbers(side: Side) -> tuple[set[int], set[int]]:
     return {int(re.sub(r"\D", "", each)[:18]) for each in _DIGITS.findall(side.text)} - {0}, words - {0}
 
 
-def _changes_number(source: Side, target: Side) -> bool:
+def _changes_number(source: CheckedText, target: CheckedText) -> bool:
     (figures, words), (english_figures, english_words) = _numbers(source), _numbers(target)
     has_hour = bool(_HOUR.search(source.text))
 
@@ -154,10 +154,10 @@ def _changes_number(source: Side, target: Side) -> bool:
     return bool(lost and added) or is_gone or (not theirs and max(lost & words, default=0) > 2)
 
 
-def _changes_name(source: Side, target: Side, glossary: Glossary) -> bool:
+def _changes_name(source: CheckedText, target: CheckedText, glossary: Glossary) -> bool:
     """One name is gone and another has come. Translators often do either alone."""
 
-    def unmatched(side: Side, other: Side) -> set[str]:
+    def unmatched(side: CheckedText, other: CheckedText) -> set[str]:
         words = _WORD.findall(other.text)
         first = {word for word in _WORD.findall(side.text)[:1] if stem(word) not in glossary.common}
         return {
@@ -172,7 +172,7 @@ def _changes_name(source: Side, target: Side, glossary: Glossary) -> bool:
     return bool(lost and added) and not (lost | added) <= glossary.common
 
 
-def omission_evidence(source: Side, target: Side, glossary: Glossary) -> float:
+def omission_evidence(source: CheckedText, target: CheckedText, glossary: Glossary) -> float:
     """The log odds that the worst run of words went untranslated, with what the lengths say."""
     english, worst, run = with_prefixes(target.stems), 0.0, 0.0
     for word in source.stems:

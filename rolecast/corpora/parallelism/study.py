@@ -42,7 +42,7 @@ class Kept(Frozen):
         return round(100 * self.kept / self.french, 1) if self.french else None
 
 
-class Row(BaseModel):
+class Parallelism(BaseModel):
     frames: Kept = Kept()
     paired: int = 0
     """The English frames that have a French counterpart, kept or not."""
@@ -98,12 +98,14 @@ class Study(BaseModel):
     left_out: int = 0
     """Lines that lack a side."""
     models: dict[str, str] = {}
-    overall: dict[Grouping, Row] = {"roleset": Row(), "framenet_frame": Row()}
+    overall: dict[Grouping, Parallelism] = {"roleset": Parallelism(), "framenet_frame": Parallelism()}
     literal: int = 0
     """The linked frames that show no shift."""
     shifts: dict[ShiftKind, Shifts] = {kind: Shifts() for kind in get_args(ShiftKind)}
     by_role: dict[str, Kept] = defaultdict(Kept)
-    by: dict[Grouping, dict[str, Row]] = {grouping: defaultdict(Row) for grouping in get_args(Grouping)}
+    by: dict[Grouping, dict[str, Parallelism]] = {
+        grouping: defaultdict(Parallelism) for grouping in get_args(Grouping)
+    }
 
     def add(self, pair: ProjectedPair, examples: int) -> None:
         """The pair's two sides must have been labelled apart."""

@@ -20,7 +20,7 @@ from rolecast.training.hindi_english.spellings import Typist
 from rolecast.training.hindi_english.svm import CLASSIFIERS, roles_of
 from rolecast.training.hindi_english.word_lists import build_lexicon
 from rolecast.training.loop import CHECKPOINT, Run
-from rolecast.training.mixture import Corpus
+from rolecast.training.mixture import TrainingCorpus
 from rolecast.training.trainer import train
 from rolecast_core.document import Frame
 from rolecast_core.offsets import OffsetDocument, offset_frame
@@ -134,10 +134,10 @@ def _sentences(documents: Iterable[OffsetDocument], lexicon: Lexicon) -> list[Go
 
 def _corpus(
     typist: Typist, sentences: Sequence[GoldSentence], share: float, ways: int, is_masked: bool = False
-) -> Corpus:
+) -> TrainingCorpus:
     """Each sentence is typed in so many ways."""
     typed = [Passage((typist.retyped(each, is_masked),)) for _ in range(ways) for each in sentences]
-    return Corpus(typed, share / ways)
+    return TrainingCorpus(typed, share / ways)
 
 
 def _part(run: Run, share: float) -> Run:
@@ -145,7 +145,7 @@ def _part(run: Run, share: float) -> Run:
     return replace(run, recipe=run.recipe.model_copy(update={"epochs": epochs, "minutes": minutes}))
 
 
-def _manifest(run: Run, corpora: Sequence[Corpus]) -> models.Manifest:
+def _manifest(run: Run, corpora: Sequence[TrainingCorpus]) -> models.Manifest:
     """Low layers adapt too, since the encoder has read little romanised Hindi."""
     recipe = run.recipe
     depth, width = depth_and_width(fetch_encoder(recipe.encoder, recipe.revision))

@@ -12,7 +12,7 @@ from rolecast_claims.record import Proposition
 from rolecast_core.document import Document, Frozen
 from rolecast_core.job import JobState, JobStatus
 from rolecast_gateway.delivery.destinations import Subscriber
-from rolecast_gateway.delivery.ledger import Answer, Ledger, Progress, read_after
+from rolecast_gateway.delivery.ledger import Answer, DeliveryProgress, Ledger, read_after
 from rolecast_gateway.delivery.posting import post
 from rolecast_jobs.job import Job
 
@@ -30,7 +30,7 @@ class Message(Frozen):
     job: str
 
 
-class Batch(Message):
+class PropositionBatch(Message):
     type: Literal["propositions"] = "propositions"
     propositions: tuple[DeliveredProposition, ...]
 
@@ -63,7 +63,7 @@ class BatchSender:
         self._subscriber, self._http = subscriber, http
         self._signer = Webhook(subscriber.secret.get_secret_value())
 
-    def send_next(self, job: Job, ledger: Ledger, progress: Progress) -> None:
+    def send_next(self, job: Job, ledger: Ledger, progress: DeliveryProgress) -> None:
         """Sends a little of what lies past the cursor, and records it."""
         # An operator may lower the size while a batch that is too large for the destination is out.
         size = min(progress.in_flight or self._subscriber.batch_size, self._subscriber.batch_size)
@@ -72,18 +72,20 @@ class BatchSender:
         if unsent:
             ledger.record(progress.model_copy(update={"in_flight": len(unsent)}))
             batch_id = f"{job.id}_{progress.delivered + 1}-{delivered}"
-            self._send(Batch(id=batch_id, job=job.id, propositions=tuple(item for item, _ in unsent)))
+            self._send(
+                PropositionBatch(id=batch_id, job=job.id, propositions=tuple(item for item, _ in unsent))
+            )
         ledger.record(progress.advanced(cursor=end, delivered=delivered))
 
     def correct(
-        self, job: Job, position: int, before: Document, after: Document, progress: Progress
+        self, job: Job, position: int, before: Document, after: Document, progress: DeliveryProgress
     ) -> list[Answer]:
         prefix, keyed = f"{job.id}_{position}_", tuple(_keyed(job, position, after))
         message_id = f"{prefix}v{progress.version + 1}"
         self._send(Replacement(id=message_id, job=job.id, replaces=prefix, propositions=keyed))
         return []
 
-    def announce(self, status: JobStatus, ending: str, progress: Progress) -> None:
+    def announce(self, status: JobStatus, ending: str, progress: DeliveryProgress) -> None:
         outcome = status.model_dump(include={"status", "total", "done", "failed"})
         self._send(Notice(id=f"{status.id}_{ending}", job=status.id, delivered=progress.delivered, **outcome))
 

@@ -11,7 +11,7 @@ from rolecast_core.job import JobStatus
 from rolecast_gateway.background import in_background
 from rolecast_gateway.delivery.batches import BatchSender
 from rolecast_gateway.delivery.destinations import DeliverySettings, Detector
-from rolecast_gateway.delivery.ledger import Ledger, Progress, Setback
+from rolecast_gateway.delivery.ledger import DeliveryProgress, FailedAttempts, Ledger
 from rolecast_gateway.delivery.posting import Undelivered, connect
 from rolecast_gateway.delivery.sentences import SentenceSender
 from rolecast_gateway.review.corrections import Corrections
@@ -127,7 +127,7 @@ class Courier:
             self._delivered[job.id] = status, version
         return False
 
-    def _send_correction(self, job: Job, ledger: Ledger, progress: Progress) -> None:
+    def _send_correction(self, job: Job, ledger: Ledger, progress: DeliveryProgress) -> None:
         """For the next copy of its text that has gone out. The others will go out corrected."""
         corrections, index = Corrections(job.folder), Index(job)
         change = corrections.change_after(progress.version)
@@ -151,7 +151,7 @@ class Courier:
             progress = ledger.progress()
             attempts = progress.setback.attempts + 1 if progress.setback else 1
             next_attempt = max(_in(backoff(attempts, first, longest)), self._asked_to_wait_until)
-            setback = Setback(attempts=attempts, reason=str(failure), next_attempt=next_attempt)
+            setback = FailedAttempts(attempts=attempts, reason=str(failure), next_attempt=next_attempt)
             ledger.record(progress.model_copy(update={"setback": setback}))
         except (StoreUnavailable, JobNotFound, NewerFormat):
             # The disk is full, say.

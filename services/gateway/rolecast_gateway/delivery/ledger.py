@@ -32,13 +32,13 @@ class Cursor(Frozen):
     offset: int = 0
 
 
-class Setback(Frozen):
+class FailedAttempts(Frozen):
     attempts: int
     reason: str
     next_attempt: datetime
 
 
-class Progress(Frozen):
+class DeliveryProgress(Frozen):
     cursor: Cursor = Cursor()
     delivered: int = 0
     unanswered: int = 0
@@ -50,9 +50,9 @@ class Progress(Frozen):
     """The next correction has been delivered for the positions before this."""
     ending: str | None = None
     """The end of the job that this delivery has caught up with. A job that is retried ends again."""
-    setback: Setback | None = None
+    setback: FailedAttempts | None = None
 
-    def advanced(self, **changes: Any) -> "Progress":
+    def advanced(self, **changes: Any) -> "DeliveryProgress":
         return self.model_copy(update={"setback": None, "in_flight": None, **changes})
 
 
@@ -70,17 +70,17 @@ class Ledger:
         self._path = job_folder / "deliveries.sqlite"
         self._destination = destination
 
-    def progress(self) -> Progress:
+    def progress(self) -> DeliveryProgress:
         query = "SELECT progress FROM progress WHERE destination = ?"
         rows = LEDGER_SCHEMA.rows(self._path, query, self._destination)
-        return Progress.model_validate_json(rows[0][0]) if rows else Progress()
+        return DeliveryProgress.model_validate_json(rows[0][0]) if rows else DeliveryProgress()
 
     def answers(self, position: int) -> list[Answer]:
         query = "SELECT answer FROM answers WHERE destination = ? AND position = ?"
         rows = LEDGER_SCHEMA.rows(self._path, query, self._destination, position)
         return [Answer.model_validate_json(answer) for (answer,) in rows]
 
-    def record(self, progress: Progress, *answers: Answer) -> None:
+    def record(self, progress: DeliveryProgress, *answers: Answer) -> None:
         """All are kept, or none."""
         with LEDGER_SCHEMA.transaction(self._path, write=True) as database:
             row = (self._destination, progress.model_dump_json())
@@ -91,7 +91,7 @@ class Ledger:
 
 
 def read_after(
-    job: Job, progress: Progress, limit: int, items_of: Callable[[int, Document], Sequence[Item]]
+    job: Job, progress: DeliveryProgress, limit: int, items_of: Callable[[int, Document], Sequence[Item]]
 ) -> tuple[list[tuple[Item, Cursor]], Cursor]:
     """Up to `limit` items, each with the cursor past it, and a cursor also past the documents that had none.
 

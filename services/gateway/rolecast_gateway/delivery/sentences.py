@@ -13,7 +13,7 @@ from rolecast_core.delivery import AnsweredDocument, AnsweredSentence
 from rolecast_core.document import Document, Failure, Sentence
 from rolecast_core.job import JobStatus
 from rolecast_gateway.delivery.destinations import Detector
-from rolecast_gateway.delivery.ledger import Answer, Ledger, Progress, read_after
+from rolecast_gateway.delivery.ledger import Answer, DeliveryProgress, Ledger, read_after
 from rolecast_gateway.delivery.posting import MAX_ANSWER_BYTES, Objection, post
 from rolecast_gateway.review.corrections import Corrections
 from rolecast_jobs.job import Job
@@ -35,7 +35,7 @@ class SentenceSender:
     def __init__(self, detector: Detector, http: httpx.Client) -> None:
         self._detector, self._http = detector, http
 
-    def send_next(self, job: Job, ledger: Ledger, progress: Progress) -> None:
+    def send_next(self, job: Job, ledger: Ledger, progress: DeliveryProgress) -> None:
         unsent, end = read_after(job, progress, _SENTENCES_A_TURN, _questions)
         for question, after in unsent:
             answer = self._answer(question, progress)
@@ -45,15 +45,15 @@ class SentenceSender:
         ledger.record(progress.advanced(cursor=end))
 
     def correct(
-        self, job: Job, position: int, before: Document, after: Document, progress: Progress
+        self, job: Job, position: int, before: Document, after: Document, progress: DeliveryProgress
     ) -> list[Answer]:
         asked = _questions(position, before)
         return [self._answer(each, progress) for each in _questions(position, after) if each not in asked]
 
-    def announce(self, status: JobStatus, ending: str, progress: Progress) -> None:
+    def announce(self, status: JobStatus, ending: str, progress: DeliveryProgress) -> None:
         """A detector has no route for a notice."""
 
-    def _answer(self, question: Question, progress: Progress) -> Answer:
+    def _answer(self, question: Question, progress: DeliveryProgress) -> Answer:
         answer = partial(Answer, position=question.position, sentence=question.sentence)
         if question.english is None:
             return answer(error=_NO_ENGLISH)

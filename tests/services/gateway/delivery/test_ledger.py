@@ -4,7 +4,7 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rolecast_gateway.delivery.ledger import Cursor, Progress, read_after
+from rolecast_gateway.delivery.ledger import Cursor, DeliveryProgress, read_after
 
 
 @dataclass
@@ -24,7 +24,9 @@ def test_reading_on_from_any_item_gives_every_item_once_in_order(sizes, limit, d
     documents = [[(at, index) for index in range(size)] for at, size in enumerate(sizes)]
     cursor, read = Cursor(), []
     while True:
-        unsent, end = read_after(Results(documents), Progress(cursor=cursor), limit, lambda _, items: items)
+        unsent, end = read_after(
+            Results(documents), DeliveryProgress(cursor=cursor), limit, lambda _, items: items
+        )
         if not unsent:
             break
         assert len(unsent) <= limit
