@@ -10,7 +10,7 @@ import typer
 
 from rolecast.cli import inputs
 from rolecast.cli.output import output_path, progress_file, write_pieces
-from rolecast.cli.tally import Tally, progress_bar
+from rolecast.cli.tally import RunTally, progress_bar
 from rolecast_claims.findings import ClaimsFormat, claim_filters
 from rolecast_core.document import Options, Polarity, Record, Status
 from rolecast_core.errors import BadInput
@@ -67,7 +67,7 @@ def claims(
         **{"holder": holder, "actor": actor, "target": target, "about": about, "act": act, "named": named},
         **{"status": status, "polarity": polarity, "since": since, "until": until, "where": where},
     )
-    tally = Tally("Counted", path)
+    tally = RunTally("Counted", path)
     with ExitStack() as stack:
         if not reading.input_format and all(holds_results(file, encoding) for file in files):
             documents = attribution.checked(

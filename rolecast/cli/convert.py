@@ -7,7 +7,7 @@ import typer
 
 from rolecast.cli import inputs
 from rolecast.cli.output import output_path, write_pieces
-from rolecast.cli.tally import Tally
+from rolecast.cli.tally import RunTally
 from rolecast_core.document import DEFAULT_LANG
 from rolecast_formats.alias_file import attribution_of
 from rolecast_formats.registry import format_for
@@ -30,7 +30,7 @@ def convert(
     """Write the roles that a file already has in another format. No model runs."""
     from rolecast_formats.labelled import read_labelled
 
-    tally = Tally("Converted", path := output_path(output, file, treebank, aliases))
+    tally = RunTally("Converted", path := output_path(output, file, treebank, aliases))
     attribution = attribution_of(author_field, aliases, encoding)
     documents = attribution.checked(tally.count(read_labelled(file, treebank, lang, encoding)))
     write_pieces(format_for(format, path).write(documents, attribution), path)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from rolecast.cli import inputs
 from rolecast.cli.output import output_path, write_pieces
-from rolecast.cli.tally import Tally
+from rolecast.cli.tally import RunTally
 from rolecast_core.document import Options
 from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
@@ -47,7 +47,7 @@ def explain(
     first = list(islice(explanations, 1))
     if record and (failure := first[0].document.error):
         raise BadInput(failure.detail)
-    accounts = map(account_of, Tally("Explained", path).count(chain(first, explanations)))
+    accounts = map(account_of, RunTally("Explained", path).count(chain(first, explanations)))
 
     form = format or _SUFFIXES.get(path.suffix.lower() if path else "", "text")
     console = Console(soft_wrap=True)

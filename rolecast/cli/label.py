@@ -7,7 +7,7 @@ import typer
 
 from rolecast.cli import inputs
 from rolecast.cli.output import STANDARD_STREAM, output_path, progress_file, write_pieces
-from rolecast.cli.tally import Tally, progress_bar
+from rolecast.cli.tally import RunTally, progress_bar
 from rolecast.files import is_device
 from rolecast_core.document import Options
 from rolecast_core.settings import Settings
@@ -52,7 +52,7 @@ def label(
     if is_worth_reading_first and files and all(map(_can_be_read_twice, files)):
         total, fields = sum(1 for _ in attribution.checked(corpus)), _report(corpus)
         corpus = inputs.given_corpus(files, reading)
-    tally = Tally("Labelled", path)
+    tally = RunTally("Labelled", path)
     with saved_labels(progress_file(path), pipeline, options) as saved:
         if count := len(saved):
             saved.drop_if_stale()

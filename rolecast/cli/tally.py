@@ -17,7 +17,7 @@ Result = TypeVar("Result", Document, Explanation)
 _SHOWN_FAILURES = 5
 
 
-class Tally:
+class RunTally:
     def __init__(self, verb: str, output: Path | None = None) -> None:
         self._verb, self._output = verb, output
         self.total = 0

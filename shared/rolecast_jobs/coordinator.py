@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from rolecast_jobs.errors import JobNotFound, StoreUnavailable
 from rolecast_jobs.job import Job
-from rolecast_jobs.leases import Lease, Results, Setback, Ticket
+from rolecast_jobs.leases import ChunkResults, Lease, Setback, Ticket
 from rolecast_jobs.settings import JobSettings
 from rolecast_jobs.store import JobStore
 
@@ -119,7 +119,7 @@ class Coordinator:
         if held := self._held.get(ticket):
             held.until, held.awaited = self._clock() + self._settings.lease_seconds, awaited
 
-    def finish(self, ticket: Ticket, results: Results) -> None:
+    def finish(self, ticket: Ticket, results: ChunkResults) -> None:
         with self._answering(ticket):
             self._store.open(ticket.job).finish(ticket.chunk, results)
             self._setbacks.pop(ticket.job, None)

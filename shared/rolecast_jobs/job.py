@@ -17,7 +17,7 @@ from rolecast_core.job import FailedDocument, FailureList, JobStatus
 from rolecast_jobs.chunks import INTERRUPTIONS_BEFORE_FAILURE, Chunk, add_chunks, grouped
 from rolecast_jobs.errors import JobNotFound
 from rolecast_jobs.job_schema import FILE_NAME, JOB_SCHEMA
-from rolecast_jobs.leases import Results, unpacked
+from rolecast_jobs.leases import ChunkResults, unpacked
 from rolecast_jobs.progress import Progress
 from rolecast_pipeline.pipeline import cited, failed
 from rolecast_pipeline.routes import route_of
@@ -150,9 +150,9 @@ class Job:
                 database.execute("UPDATE chunks SET begun = 1 WHERE number = ?", (number,))
                 progress.begin(time.time())
 
-    def finish(self, number: int, results: Results | Sequence[Document]) -> None:
+    def finish(self, number: int, results: ChunkResults | Sequence[Document]) -> None:
         """Only a chunk's first answer counts. One from other models than the job's stops the job."""
-        packed = results if isinstance(results, Results) else Results.of(results)
+        packed = results if isinstance(results, ChunkResults) else ChunkResults.of(results)
         with self._writing() as (database, progress):
             for chunk in _wanted(database, "WHERE number = ?", number):
                 _store(database, progress, chunk, packed)
@@ -177,7 +177,7 @@ class Job:
                 )
                 records = _records(database, number)
                 documents = [failed(record, self.request.options, failure) for record in records]
-                _store(database, progress, chunk, Results.of(documents))
+                _store(database, progress, chunk, ChunkResults.of(documents))
 
     @contextmanager
     def _writing(self) -> Iterator[tuple[sqlite3.Connection, Progress]]:
@@ -260,7 +260,7 @@ def _stop(database: sqlite3.Connection, progress: Progress) -> None:
     database.execute("UPDATE chunks SET begun = 0 WHERE begun")
 
 
-def _store(database: sqlite3.Connection, progress: Progress, chunk: Chunk, results: Results) -> None:
+def _store(database: sqlite3.Connection, progress: Progress, chunk: Chunk, results: ChunkResults) -> None:
     if (count := len(results.documents)) != len(chunk.texts):
         raise BadInput(f"The chunk has {len(chunk.texts)} documents, and {count} results came for it.")
     models = progress.models = progress.models or _stored_models(database)

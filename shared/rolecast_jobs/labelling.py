@@ -11,7 +11,7 @@ from typing import TypeVar
 from rolecast_core.document import Document, Record
 from rolecast_core.errors import ModelError, RolecastError, StageUnavailable
 from rolecast_jobs.errors import ResultsRefused, StoreUnavailable
-from rolecast_jobs.leases import ChunkSource, Lease, Results, Setback, Ticket
+from rolecast_jobs.leases import ChunkResults, ChunkSource, Lease, Setback, Ticket
 from rolecast_pipeline.calls import OPEN_CALLS
 from rolecast_pipeline.pipeline import Pipeline, batched
 from rolecast_pipeline.routes import PROBES
@@ -96,7 +96,7 @@ class ChunkLabeller:
             logger.warning("A chunk goes back to the queue. %s", setback.reason, extra=dict(ticket))
         _insist(lambda: self._source.release(ticket, setback))
 
-    def _attempt(self, ticket: Ticket, lease: Lease, abandoned: threading.Event) -> Results | Setback:
+    def _attempt(self, ticket: Ticket, lease: Lease, abandoned: threading.Event) -> ChunkResults | Setback:
         begun = False
         try:
             if self._doubts_stages or lease.on_trial:
@@ -111,7 +111,7 @@ class ChunkLabeller:
                 self._check_stages(lease)
         except (StageUnavailable, ModelError) as error:
             return Setback(reason=str(error), crashed=begun and isinstance(error, StageCrashed))
-        return Results.of(documents)
+        return ChunkResults.of(documents)
 
     def _check_stages(self, lease: Lease) -> None:
         """A document is only blamed for what a harmless one, sent the same way, does not do."""

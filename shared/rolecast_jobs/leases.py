@@ -31,7 +31,7 @@ class Lease(Frozen):
     """Of the request that submitted the job, for the logs of every service to carry."""
 
 
-class Results(Frozen):
+class ChunkResults(Frozen):
     """Packed by whoever labelled them, so that the gateway stores them without reading them."""
 
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
@@ -41,7 +41,7 @@ class Results(Frozen):
     models: dict[str, str]
 
     @classmethod
-    def of(cls, documents: Sequence[Document]) -> "Results":
+    def of(cls, documents: Sequence[Document]) -> "ChunkResults":
         packed = ((zlib.compress(each.model_dump_json().encode(), 3), bool(each.error)) for each in documents)
         return cls(documents=tuple(packed), models=cited(each.models for each in documents))
 
@@ -70,7 +70,7 @@ class ChunkSource(Protocol):
     def renew(self, ticket: Ticket, awaited: str | None = None) -> None:
         """`awaited` names a stage that is slow to answer."""
 
-    def finish(self, ticket: Ticket, results: Results) -> None:
+    def finish(self, ticket: Ticket, results: ChunkResults) -> None:
         """Raises ResultsRefused if the results themselves are at fault."""
 
     def release(self, ticket: Ticket, setback: Setback) -> None: ...

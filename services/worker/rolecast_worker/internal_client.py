@@ -6,7 +6,7 @@ import httpx
 from pydantic import TypeAdapter, ValidationError
 
 from rolecast_jobs.errors import ResultsRefused, StoreUnavailable
-from rolecast_jobs.leases import RELEASE, Lease, Results, Setback, Ticket
+from rolecast_jobs.leases import RELEASE, ChunkResults, Lease, Setback, Ticket
 from rolecast_service.settings import ServiceSettings
 from rolecast_service.wire import Problem
 
@@ -39,7 +39,7 @@ class InternalClient:
     def renew(self, ticket: Ticket, awaited: str | None = None) -> None:
         self._post(ticket, "renew", _QUICK_SECONDS, awaited=awaited)
 
-    def finish(self, ticket: Ticket, results: Results) -> None:
+    def finish(self, ticket: Ticket, results: ChunkResults) -> None:
         self._post(ticket, "finish", _SLOW_SECONDS, results.model_dump_json())
 
     def release(self, ticket: Ticket, setback: Setback) -> None:

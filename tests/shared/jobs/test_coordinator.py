@@ -4,7 +4,7 @@ from rolecast_core.document import Document, Record
 from rolecast_jobs.coordinator import Coordinator
 from rolecast_jobs.errors import StoreUnavailable
 from rolecast_jobs.job import JobRequest
-from rolecast_jobs.leases import Results, Setback
+from rolecast_jobs.leases import ChunkResults, Setback
 from rolecast_jobs.settings import JobSettings
 
 LEASE = JobSettings().lease_seconds
@@ -46,7 +46,7 @@ def take(coordinator):
 
 def finish(coordinator, ticket, texts):
     coordinator.finish(
-        ticket, Results.of([Document(id="1", text=text, lang="fr", method="direct") for text in texts])
+        ticket, ChunkResults.of([Document(id="1", text=text, lang="fr", method="direct") for text in texts])
     )
 
 

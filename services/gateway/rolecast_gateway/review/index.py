@@ -44,7 +44,7 @@ BROWSED: WeakSet[Job] = WeakSet()
 """The jobs whose index someone has read since the gateway started."""
 
 
-class ValueCount(Frozen):
+class Tally(Frozen):
     value: str
     """The first spelling met, among those that differ only in case."""
     count: int
@@ -121,7 +121,7 @@ class Index:
             [(total,)] = database.execute(f"SELECT count(*) {matching}", values)
         return page, total
 
-    def commonest(self, kind: Kind, limit: int, wanted: Mapping[Kind, str]) -> tuple[ValueCount, ...]:
+    def commonest(self, kind: Kind, limit: int, wanted: Mapping[Kind, str]) -> tuple[Tally, ...]:
         """Its own kind's filter is left out, so each tally is what filtering by its value would find."""
         query = "SELECT value, occurrences, documents FROM tallies WHERE documents AND kind = ?"
         values: list[str] = []
@@ -135,9 +135,7 @@ class Index:
                     "WHERE kind = ? GROUP BY key"
                 )
             rows = database.execute(f"{query} ORDER BY 3 DESC, key LIMIT ?", [*values, kind, limit])
-            return tuple(
-                ValueCount(value=value, count=count, documents=among) for value, count, among in rows
-            )
+            return tuple(Tally(value=value, count=count, documents=among) for value, count, among in rows)
 
 
 def browsed_index(job: Job) -> Index:

@@ -10,7 +10,7 @@ from rolecast_gateway.gateway import JobDep
 from rolecast_gateway.review.corrections import Corrections
 from rolecast_gateway.review.facets import Kind
 from rolecast_gateway.review.found import Found, found
-from rolecast_gateway.review.index import ValueCount, browsed_index
+from rolecast_gateway.review.index import Tally, browsed_index
 from rolecast_jobs.errors import JobNotFound
 from rolecast_service.problems import problems
 
@@ -46,7 +46,7 @@ class Search(Filters):
     limit: int = Field(20, ge=1, le=100)
 
 
-class ResultPage(Frozen):
+class Results(Frozen):
     results: tuple[Found, ...]
     total: int
     indexing: bool
@@ -54,7 +54,7 @@ class ResultPage(Frozen):
 
 
 @router.get("/documents")
-def browse(job: JobDep, search: Annotated[Search, Query()]) -> ResultPage:
+def browse(job: JobDep, search: Annotated[Search, Query()]) -> Results:
     """A page of results, least confident first, with corrections laid over them."""
     index = browsed_index(job)
     page, total = index.find(search.wanted, search.offset, search.limit)
@@ -64,11 +64,11 @@ def browse(job: JobDep, search: Annotated[Search, Query()]) -> ResultPage:
         for position, confidence in page.items()
         if (answer := job.result(position))
     )
-    return ResultPage(results=tuple(results), total=total, indexing=index.backlog() > 0)
+    return Results(results=tuple(results), total=total, indexing=index.backlog() > 0)
 
 
 @router.get("/counts")
-def count(job: JobDep, counting: Annotated[Counting, Query()]) -> dict[Kind, tuple[ValueCount, ...]]:
+def count(job: JobDep, counting: Annotated[Counting, Query()]) -> dict[Kind, tuple[Tally, ...]]:
     """The commonest rolesets, lemmas, actors, targets, fillers of ARG0 and ARG1, divergences and failures.
 
     Each kind is counted in the documents that pass the filters of the other kinds.

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends
 
 from rolecast_gateway.gateway import GatewayDep
 from rolecast_jobs.errors import OtherRelease
-from rolecast_jobs.leases import RELEASE, Lease, Results, Setback, Ticket
+from rolecast_jobs.leases import RELEASE, ChunkResults, Lease, Setback, Ticket
 from rolecast_service.limits import takes_upload
 
 router = APIRouter(prefix="/internal/jobs/{job}/chunks/{chunk}")
@@ -39,7 +39,7 @@ async def renew(ticket: TicketDep, gateway: GatewayDep, awaited: str | None = No
 
 @router.post("/finish")
 @takes_upload
-def finish(ticket: TicketDep, results: Results, gateway: GatewayDep) -> None:
+def finish(ticket: TicketDep, results: ChunkResults, gateway: GatewayDep) -> None:
     gateway.coordinator.finish(ticket, results)
 
 
