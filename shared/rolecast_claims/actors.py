@@ -12,7 +12,8 @@ Reason = Literal["spelling", "surname", "handle", "alias table", "merged by hand
 
 _RARE = 50
 """A namesake who is met this many times less often than another leaves no doubt about a bare surname."""
-_ACCOUNT_SUFFIX = re.compile(r"(?<=...)(?:officiel(?:le)?|official|off)$")
+_ACCOUNT_SUFFIX = re.compile(r"(?<=...)(?:officiel(?:le)?|official|off|fr)$")
+_ARTICLE = re.compile(r"^l(?:es|e|a)(?=...)")
 _PARTY_PREFIX = re.compile(r"^[A-Z]{2,4}_(?=[A-Z][a-z]{3})")
 _FEWEST_HANDLES = 3
 """Mentions. Fewer do not show that a handle's last word is the surname met elsewhere."""
@@ -54,7 +55,11 @@ def merge_names(
         entry = names[name_key(name) or name]
         entry.spellings[name] += count
         entry.types.update({kind: count} if kind else {})
-    links = _links(names)
+    counts = {key: each.spellings.total() for key, each in names.items()}
+    # An author is mostly met under a handle, which weighs for the full name against its rivals.
+    for key, (owner, reason) in _links(names, counts).items():
+        counts[owner] += names[key].spellings.total() * (reason == "handle")
+    links = _links(names, counts)
     decided = {name_key(name) or name: actor for name, actor in chosen.items()}
 
     def actor_of(key: str, seen: frozenset[str] = frozenset()) -> tuple[str, Reason]:
@@ -80,9 +85,8 @@ def merge_names(
     ]
 
 
-def _links(names: Mapping[str, _Name]) -> dict[str, tuple[str, Reason]]:
+def _links(names: Mapping[str, _Name], counts: Mapping[str, int]) -> dict[str, tuple[str, Reason]]:
     """From each short name to the one full name that it can stand for."""
-    counts = {key: each.spellings.total() for key, each in names.items()}
     people = {key: each.written for key, each in names.items() if each.type in ("PER", None)}
     full = {key: name.split() for key, name in people.items() if " " in name}
     taken = {short for words in full.values() for short, _ in _short_names(words)}
@@ -98,12 +102,21 @@ def _links(names: Mapping[str, _Name]) -> dict[str, tuple[str, Reason]]:
     for key in sorted(full, key=lambda key: (len(key), counts[key], key), reverse=True):
         # "Le Pen" and "E. Macron" are short names themselves. With no type, "Air France" has no surname.
         for short, reason in () if key in owners else _short_names(full[key]):
-            if short != key and (names[key].type or reason == "handle"):
+            # Léa Roy is not short for Léandre Roy, as @LeaRoy may be.
+            is_apart = people.get(short, "").casefold().startswith(f"{full[key][0][:3].casefold()} ")
+            if (
+                short != key
+                and not (is_apart and reason == "handle")
+                and (names[key].type or reason == "handle")
+            ):
                 owners[short][key] = reason
     links = {}
     for key, name in names.items():
         # An account may add a party or a word to its owner's name: UPR_Asselineau, MLP_officiel.
         bare = _ACCOUNT_SUFFIX.sub("", name_key(_PARTY_PREFIX.sub("", name.written)))
+        # An organisation's name is found without the article that its handle has.
+        if (body := _ARTICLE.sub("", bare)) in names and names[body].type == "ORG" and name.type != "PER":
+            bare = body
         candidates: Mapping[str, Reason] = owners.get(key) or dict.fromkeys(
             owners.get(bare) or [bare] * (bare != key and bare in names), "handle"
         )
@@ -127,10 +140,8 @@ def _short_names(words: list[str]) -> Iterator[tuple[str, Reason]]:
         given, surname = words[:cut], name_key("".join(words[cut:]))
         if words[cut - 1].lower() not in ("le", "la") and len(surname) > 2:
             yield surname, "surname"
-            yield initials(given) + surname, "handle"
-            # With two letters, as in ChTaubira. More would make Léa Roy a short name of Léandre Roy.
-            if len(given[0]) > 2:
-                yield name_key(given[0])[:2] + surname, "handle"
-            yield surname + name_key("".join(given)), "handle"
+            first = name_key("".join(given))
+            yield from ((each + surname, "handle") for each in (initials(given), first[:2], first[:3]))
+            yield from ((surname + each, "handle") for each in (initials(given), first))
     if len(letters := initials(words)) > 2:
         yield letters, "surname"

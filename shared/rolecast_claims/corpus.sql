@@ -27,7 +27,9 @@ SELECT s.* EXCLUDE (tag) REPLACE (
         s.holder_named OR h.part NOTNULL OR person.name NOTNULL AS holder_named,
         s.actor_named OR a.part NOTNULL AS actor_named,
         s.target_named OR t.part NOTNULL AS target_named,
-        if(h.part NOTNULL, h.name, coalesce(person.name, s.holder)) AS holder,
+        if(h.part NOTNULL, h.name, coalesce(
+            person.name, if(s.tag = s.holder AND NOT s.holder_named, '(someone)', s.holder)
+        )) AS holder,
         if(a.part NOTNULL, a.name, coalesce(if(s.actor = s.holder, person.name, NULL), s.actor)) AS actor,
         if(t.part NOTNULL, t.name, coalesce(if(s.target = s.holder, person.name, NULL), s.target)) AS target
     ),

@@ -1,6 +1,7 @@
 """What a document adds to a corpus's claims: one statement for each frame, actor and target."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from itertools import product
 from typing import Any, NamedTuple
@@ -10,10 +11,12 @@ from rolecast_claims.clauses import Clauses
 from rolecast_claims.propositions import held_propositions
 from rolecast_claims.record import Filler, Proposition
 from rolecast_claims.voices import Voices
-from rolecast_core.document import Document
+from rolecast_core.document import Document, Mention
 
 SOMEONE = "(someone)"
 """The holder who is not the author, and whom no word names."""
+_COLON = re.compile(r"\s*(?:#\w+\s*)?:")
+_PLAIN_WORD = re.compile(r"(?<!\S)\w")
 
 
 class _Party(NamedTuple):
@@ -27,7 +30,13 @@ def rows_of(document: Document, attribution: Attribution) -> dict[str, list[dict
     said = document.text[voices.retweeted[-1].end if voices.retweeted else 0 :]
     # Each copy of a tweet can have its own short link.
     wording = name_key("".join(word for word in said.split() if not word.startswith("http")))
-    names = [(each.entity or each.text, each.type) for each in voices.mentions if each.kind == "name"]
+    # A heading is a holder only if the rest of the corpus knows it for a person.
+    headings = {each.start for each in voices.mentions if _is_heading(each, document.text, attribution)}
+    names = [
+        (each.entity or each.text, None if each.start in headings else each.type)
+        for each in voices.mentions
+        if each.kind == "name"
+    ]
     names += [(name, None) for name in (document.author, *(each.form for each in voices.retweeted)) if name]
     columns = {name: str(cell) for name, cell in document.meta.items() if isinstance(cell, str | int | float)}
     text = {
@@ -41,11 +50,19 @@ def rows_of(document: Document, attribution: Attribution) -> dict[str, list[dict
     return {
         "texts": [text],
         "names": [{"name": " ".join(name.split()).lstrip("@#"), "type": kind} for name, kind in names],
-        "statements": list(_statements(document, voices)),
+        "statements": list(_statements(document, voices, headings)),
     }
 
 
-def _statements(document: Document, voices: Voices) -> Iterator[dict[str, Any]]:
+def _is_heading(name: Mention, text: str, attribution: Attribution) -> bool:
+    """A hashtag or an organisation that opens a line before a colon. Most are topics, whatever their type."""
+    is_doubtful = name.text == f"#{name.entity}" or (name.type == "ORG" and name.text[0] != "@")
+    if not (is_doubtful and _COLON.match(text, name.end)) or attribution.lists(name.text):
+        return False
+    return not _PLAIN_WORD.search(text, text.rfind("\n", 0, name.start) + 1, name.start)
+
+
+def _statements(document: Document, voices: Voices, headings: set[int]) -> Iterator[dict[str, Any]]:
     for proposition, holder in held_propositions(document, voices):
         clauses = voices.sentences[proposition.sentence_index]
         sentence = clauses.sentence
@@ -69,6 +86,8 @@ def _statements(document: Document, voices: Voices) -> Iterator[dict[str, Any]]:
             "sentence": [sentence.start, sentence.end],
             "marks": [{"part": part, "start": start, "end": end} for part, start, end in marks],
         }
+        if source and source.start in headings:
+            shared |= {"holder_named": False, "tag": shared["holder"]}
         # The "je" of "le maire" is no more a name than he is.
         words_used = holder.name if holder and not holder.is_named else None
         actors, targets = (_parties(fillers.get(part), clauses, document.text, words_used) for part in roles)

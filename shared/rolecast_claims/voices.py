@@ -134,7 +134,9 @@ class Voices:
         """Where there are no claims: a name before its colon, the one who says it, or a name after it."""
         if quotation not in self._sources:
             self._sources[quotation] = _SOMEONE
-            voice = self._tagged(quotation) or self._named_by(quotation.heading) or self._sayer(quotation)
+            # The model has already weighed a heading, which may be a topic.
+            heading = None if any(each.sentence.claims for each in self.sentences) else quotation.heading
+            voice = self._tagged(quotation) or self._named_by(heading) or self._sayer(quotation)
             owner = self._writer(quotation.start)._replace(is_quoted=True) if quotation.is_bare else _SOMEONE
             signature = next((each for each in quotation.beside if each.start >= quotation.end), None)
             self._sources[quotation] = voice or self._named_by(signature, last=True) or owner

@@ -1,6 +1,7 @@
 """Reads a document's names, who its pronouns and descriptions mean, and its claims."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
@@ -10,12 +11,14 @@ import numpy as np
 
 from rolecast_core.document import Claim, Holder, Mention, Word
 from rolecast_core.languages import LANGUAGES
+from rolecast_core.languages.description import Cues
 from rolecast_core.spans import start_of
 from rolecast_core.stages import Encoding
 from rolecast_core.tree import Tree
 from rolecast_models.discourse_labels import AUTHOR, FIRST_WORD, NOBODY, PASSAGE_WORDS, STANDINGS, marks_of
 from rolecast_models.feeds import Array, VisibleWords, by_length, layout
 from rolecast_models.model import Model
+from rolecast_parser.lexicon import entries
 from rolecast_parser.names import Name, fullest_names, tagged_spans
 
 _NEW_WORDS = 250
@@ -25,6 +28,8 @@ _WORDS_AT_ONCE = 2048
 _SLIGHT = 0.01
 _SURE_REFERENT = 0.5
 _LONGEST_DESCRIPTION = 10
+_COMMON = 3
+"""Of a word's frequency in the lexicon. Many surnames are rarer nouns."""
 _NOMINAL = ("NOUN", "PROPN", "PRON")
 
 Discourse = tuple[tuple[Mention, ...], tuple[tuple[Claim, ...], ...]]
@@ -99,8 +104,13 @@ class _Document:
         self._text, self._sentences = text, sentences
         self._words = [each.words[position] for each in sentences for position in each.visible.positions]
         self._sentence_of = [at for at, each in enumerate(sentences) for _ in each.visible.positions]
+        self._quoted = [mark % 2 == 1 for mark in marks_of([each.words for each in sentences], text)]
         self._trees: dict[int, Tree] = {}
         self._mentions: dict[int, Mention] = {}
+
+    @property
+    def _cues(self) -> Cues:
+        return LANGUAGES[self._sentences[0].visible.lang].cues
 
     def read(self, passages: Sequence[_Scores]) -> Discourse:
         passages = sorted(passages, key=lambda each: each.rows.start)
@@ -123,7 +133,7 @@ class _Document:
 
     def _find_names(self, scores: Array) -> None:
         words, text = self._words, self._text
-        spans = tagged_spans(scores, words, self._sentence_of)
+        spans = tagged_spans(scores, words, self._sentence_of, self._cues)
         names = [Name(words[first].start, words[last - 1].end, kind) for first, last, kind in spans]
         for span, (start, end, kind), entity in zip(spans, names, fullest_names(names, text), strict=True):
             name = Mention(start=start, end=end, text=text[start:end], kind="name", type=kind, entity=entity)
@@ -159,7 +169,7 @@ class _Document:
         return found
 
     def _claim(self, word: Word, scores: _Scores, at: int) -> Claim:
-        holder, surely = self._holder(scores.holders[at], scores.start)
+        holder, surely = self._holder(scores.holders[at], scores.start, scores.rows[at])
         if not _heads_a_claim(word):
             return Claim(word=word.id, holder=holder, confidence=round(min(surely, 1), 3))
         odds = np.exp(scores.standings[at]).tolist()
@@ -177,11 +187,15 @@ class _Document:
             confidence=round(min(surely, by_status[status], 1 / (1 + math.exp(-abs(negative)))), 3),
         )
 
-    def _holder(self, pointer: Array, offset: int) -> tuple[Holder | None, float]:
+    def _holder(self, pointer: Array, offset: int, verb: int) -> tuple[Holder | None, float]:
         """None for the author. It comes with its probability."""
         if (by_author := float(np.exp(pointer[AUTHOR]))) >= 0.5:
             return None, by_author
-        tally = [each for each in self._tally(pointer, offset) if not self._is_setting(*each[1:])]
+        tally = [
+            (probability, target, row)
+            for probability, target, row in self._tally(pointer, offset)
+            if isinstance(target, str) or not (self._is_setting(target, row) or self._only_signs(row, verb))
+        ]
         by_author = sum(probability for probability, target, _ in tally if target == "author")
         if by_author >= sum(each[0] for each in tally) / 2:
             return None, by_author
@@ -193,19 +207,34 @@ class _Document:
         start, end = self._phrase(row, "det", "amod", "nummod", "nmod", "flat")
         return Holder(start=start, end=end), surely
 
-    def _is_setting(self, target: _Target, row: int) -> bool:
+    def _is_setting(self, target: Mention | int, row: int) -> bool:
         """A topic or a station, which the pointer takes for a speaker: "Mali : …", "sur @SudRadio : …"."""
-        if isinstance(target, str) or (isinstance(target, Mention) and target.type == "PER"):
-            return False
+        kind, entity = (target.type, target.entity or "") if isinstance(target, Mention) else ("LOC", "")
         word, tree = self._words[row], self._tree(row)
         words, at = tree.words, (word.head if word.deprel.startswith("flat") else word.id) - 1
         if words[at].deprel.startswith("nsubj") or words[at].upos == "PRON":
             return False
         markers = {words[each].norm.lower() for each in tree.children(at, "case", "det")}
         if markers:
-            return not markers.isdisjoint(LANGUAGES[self._sentences[0].visible.lang].cues.placing)
-        is_topic = not isinstance(target, Mention) or target.type == "LOC"
-        return is_topic and words[at].deprel == "root" and any(each.form == ":" for each in words[at:])
+            return kind != "PER" and not markers.isdisjoint(self._cues.placing)
+        after = [each.form for each in words[at + 1 :]]
+        is_heading = ":" in after if words[at].deprel == "root" else not at and after[:1] == [":"]
+        if not is_heading or word.form[0] == "@" or (kind == "PER" and " " in entity):
+            return False
+        if kind == "LOC" or ((kind == "ORG" or word.form[0] == "#") and not any(self._quoted[row:])):
+            return True
+        # The tagger takes almost any word before a colon for a person.
+        senses = entries(word.norm.lower(), self._sentences[0].visible.lang)
+        return kind == "PER" and {each.upos for each in senses if each.frequency >= _COMMON} == {"NOUN"}
+
+    def _only_signs(self, row: int, verb: int) -> bool:
+        """A name with a quotation and no verb of its own says nothing in the sentences after that."""
+        sentence, quoted = self._sentence_of[row], self._quoted
+        if quoted[row] or quoted[verb] or self._sentence_of[verb] <= sentence:
+            return False
+        first, end = bisect_left(self._sentence_of, sentence), bisect_right(self._sentence_of, sentence)
+        has_verb = any(_heads_a_claim(self._words[at]) and not quoted[at] for at in range(first, end))
+        return not has_verb and any(quoted[max(first - 3, 0) : end + 1])
 
     def _phrase(self, row: int, *relations: str) -> tuple[int, int]:
         """The offsets of a word with those of its dependents that stand next to it."""

@@ -3,11 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from rolecast_core.document import EntityType, Word
+from rolecast_core.languages.description import Cues
 from rolecast_core.word_sets import unaccented
 from rolecast_models.discourse_labels import NAME_TYPES
 from rolecast_models.feeds import Array
@@ -22,7 +24,7 @@ class Name(NamedTuple):
     type: EntityType | None
 
 
-def tagged_spans(scores: Array, words: Sequence[Word], sentences: Sequence[int]) -> list[Name]:
+def tagged_spans(scores: Array, words: Sequence[Word], sentences: Sequence[int], cues: Cues) -> list[Name]:
     """From log probabilities of `NAME_TAGS`, each name's first word, one past its last, and its type.
 
     A handle is always a name, and a whole one, though the tagger may not know of what.
@@ -39,13 +41,29 @@ def tagged_spans(scores: Array, words: Sequence[Word], sentences: Sequence[int])
             else:
                 spans.append([at, at + 1])
     names = []
-    for start, end in spans:
+    for (start, end), (limit, _) in pairwise([*spans, [len(words), 0]]):
         while end > start and _is_link(words[end - 1]):
             end -= 1
         if any(map(str.isalpha, "".join(word.form for word in words[start:end]))):
             by_type = odds[start:end, 1:].sum(0).reshape(-1, 2).sum(1)
-            names.append(Name(start, end, NAME_TYPES[by_type.argmax()] if is_name[start] else None))
+            kind = NAME_TYPES[by_type.argmax()] if is_name[start] else None
+            after = [words[at] for at in range(end, min(end + 2, limit)) if sentences[at] == sentences[start]]
+            if " ".join(word.norm for word in (*words[start:end], *after[:1])).lower() in cues.parties:
+                end, kind = end + len(after[:1]), "ORG"
+            elif kind == "ORG" and end - start == 1:
+                end += _completing(words[start], after)
+            names.append(Name(start, end, kind))
     return names
+
+
+def _completing(noun: Word, after: Sequence[Word]) -> int:
+    """How many words a common noun needs to be a name: "Lutte ouvrière", "Cour d'appel"."""
+    if noun.upos != "NOUN" or noun.form.isupper() or noun.form[0] in "@#":
+        return 0
+    shape = [(word.upos, word.head == noun.id) for word in after]
+    if shape == [("ADP", False), ("NOUN", True)] and after[0].norm.lower() in ("de", "d'"):
+        return 2
+    return int(shape[:1] == [("ADJ", True)])
 
 
 def _is_link(word: Word) -> bool:

@@ -114,6 +114,8 @@ class Cues:
     titles: Words
     kinds: Words = frozenset()
     """Nouns that say who or what the name after them is."""
+    parties: Words = frozenset()
+    """Pairs of words that name an organisation, though the first alone names a place."""
     placing: Words = frozenset()
     """Prepositions before a station or a place, which is then no speaker."""
     causatives: Words = frozenset()

@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 import rolecast
 from rolecast.cli.main import app
 from rolecast.evaluation.claims import claim_scores
+from rolecast_core.document import Holder
 from rolecast_gateway.claims import export
 from support.analysed import accusation, analysed, campaign
 
@@ -118,6 +119,17 @@ def test_a_hashtag_is_a_quotations_speaker_if_the_corpus_knows_it_for_a_person(h
     )
     table = rolecast.claims([*campaign(), quotation], act="baisse")
     assert table[["holder", "actor", "target"]].values.tolist() == [[speaker, speaker, "taxe foncière"]]
+
+
+@pytest.mark.parametrize(("name", "speaker"), [("Morel", "Claire Morel"), ("Sarcelles", "(someone)")])
+def test_a_hashtag_before_a_colon_is_no_evidence_that_it_is_a_person(name, speaker):
+    quotation = analysed(
+        f"#{name}/PROPN/0/root :/PUNCT/1/punct «/PUNCT/4/punct baissez/VERB/1/parataxis tout/NOUN/4/obj",
+        {"baissez": ("lower.05", {"ARG1": "tout"})},
+        {"baissez": {"holder": Holder(start=0, end=len(name) + 1, entity=name)}},
+        {f"#{name}": name},
+    )
+    assert rolecast.claims([*campaign(), quotation], act="baissez").holder.tolist() == [speaker]
 
 
 def test_a_vote_against_someone_is_not_counted_as_a_vote_for_them():

@@ -8,10 +8,15 @@ from rolecast_models.feeds import VisibleWords
 from rolecast_parser.discourse import ParsedSentence, _Document, _Scores
 from support.built import words
 
+QUOTED = ":/PUNCT/1/punct «/PUNCT/4/punct partons/VERB/1/parataxis"
+
 
 def holder(description, name, kind=None):
     """Of the last word, whose pointer leans to another word rather than to the author."""
-    parsed = words(description)
+    sentences = [words(each) for each in description.split(" | ")]
+    parsed, end = [], 0
+    for word in (word for each in sentences for word in each):
+        parsed.append(word.model_copy(update={"start": end, "end": (end := end + len(word.form) + 1) - 1}))
     forms, size = [word.form for word in parsed], len(parsed)
     tags = [NAME_TAGS.index(f"B-{kind}") if kind and form == name else 0 for form in forms]
     pointers = np.full((2, size, FIRST_WORD + size), 1e-6)
@@ -21,8 +26,10 @@ def holder(description, name, kind=None):
     scores = _Scores(
         0, range(size), names, np.full((size, len(STANDINGS)), -2), -np.ones(size), *np.log(pointers)
     )
-    sentence = ParsedSentence(parsed, VisibleWords.of(parsed, "fr"), None)
-    _, [claims] = _Document(" ".join(forms), [sentence]).read([scores])
+    placed = iter(parsed)
+    sentences = [tuple(next(placed) for _ in each) for each in sentences]
+    read = [ParsedSentence(each, VisibleWords.of(each, "fr"), None) for each in sentences]
+    _, [*_, claims] = _Document(" ".join(forms), read).read([scores])
     return claims[-1].holder
 
 
@@ -34,12 +41,31 @@ def holder(description, name, kind=None):
         ("Sur/ADP/2/case RTL/PROPN/0/root :/PUNCT/2/punct partons/VERB/2/parataxis", "RTL", "ORG", False),
         ("Selon/ADP/2/case RTL/PROPN/4/obl il/PRON/4/nsubj part/VERB/0/root", "RTL", "ORG", True),
         ("Moscou/PROPN/2/nsubj veut/VERB/0/root partir/VERB/2/xcomp", "Moscou", "LOC", True),
+        (f"Santé/PROPN/0/root {QUOTED}", "Santé", "PER", False),
+        ("Renault/PROPN/0/root :/PUNCT/1/punct partons/VERB/1/parataxis", "Renault", "ORG", False),
+        (f"Vidal/PROPN/0/root {QUOTED}", "Vidal", "PER", True),
+        ("#Vidal/PROPN/0/root :/PUNCT/1/punct partons/VERB/1/parataxis", "#Vidal", "PER", False),
+        ("#Mali/PROPN/3/obl :/PUNCT/3/punct partons/VERB/0/root", "#Mali", "PER", False),
     ],
 )
 def test_a_topic_or_a_station_holds_no_claim(description, name, kind, speaks):
     found = holder(description, name, kind)
 
     assert (found and found.entity) == (name if speaks else None)
+
+
+@pytest.mark.parametrize(
+    ("before", "speaks"),
+    [
+        ("«/PUNCT/2/punct osez/VERB/0/root »/PUNCT/2/punct | Vidal/PROPN/0/root", False),
+        ("«/PUNCT/2/punct osez/VERB/0/root »/PUNCT/2/punct Vidal/PROPN/2/appos", False),
+        (f"Vidal/PROPN/0/root {QUOTED} »/PUNCT/4/punct", False),
+        (f"Vidal/PROPN/0/root {QUOTED}", True),
+        ("«/PUNCT/2/punct osez/VERB/4/ccomp »/PUNCT/2/punct dit/VERB/0/root Vidal/PROPN/4/nsubj", True),
+    ],
+)
+def test_a_name_that_only_signs_a_quotation_holds_nothing_after_it(before, speaks):
+    assert bool(holder(f"{before} | résistons/VERB/0/root", "Vidal", "PER")) == speaks
 
 
 @pytest.mark.parametrize("pronoun", ["elle", "-elle", "-t-elle", "‑t‑elle", "-t'elle"])

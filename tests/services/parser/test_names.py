@@ -6,8 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rolecast_core.document import Options, Record
+from rolecast_core.languages import LANGUAGES
 from rolecast_parser.names import Name, fullest_names, tagged_spans
 from support import built
+
+CUES = LANGUAGES["fr"].cues
 
 
 def words_of(forms):
@@ -43,7 +46,7 @@ def test_names_never_overlap_or_cross_a_sentence_and_a_handle_is_one_alone(words
     tags, forms, breaks = zip(*words, strict=True)
     sentences = np.cumsum(breaks).tolist()
 
-    spans = tagged_spans(np.log(np.eye(7)[list(tags)] * 0.93 + 0.01), words_of(forms), sentences)
+    spans = tagged_spans(np.log(np.eye(7)[list(tags)] * 0.93 + 0.01), words_of(forms), sentences, CUES)
 
     covered = [at for start, end, _ in spans for at in range(start, end)]
     assert covered == sorted(set(covered))
@@ -59,10 +62,18 @@ def test_names_never_overlap_or_cross_a_sentence_and_a_handle_is_one_alone(words
         ("Roux/PROPN/0/root de/ADP/3/case nuit/NOUN/1/nmod", [1, 2, 0], [(0, 1)]),
         ("#Roux/PROPN/0/root #Vidal/PROPN/1/flat:name", [1, 2], [(0, 1), (1, 2)]),
         ("Roux/PROPN/0/root Lyon/PROPN/1/nmod", [1, 5], [(0, 1), (1, 2)]),
+        ("Lutte/NOUN/0/root ouvrière/ADJ/1/amod", [3, 0], [(0, 2)]),
+        ("Cour/NOUN/0/root d'/ADP/3/case appel/NOUN/1/nmod", [3, 0, 0], [(0, 3)]),
+        ("France/PROPN/0/root insoumise/ADJ/1/amod", [5, 0], [(0, 2)]),
+        ("France/PROPN/0/root entière/ADJ/1/amod", [5, 0], [(0, 1)]),
+        ("RN/NOUN/0/root divisé/ADJ/1/amod", [3, 0], [(0, 1)]),
+        ("Union/NOUN/0/root européenne/ADJ/1/amod forte/ADJ/1/amod", [3, 4, 0], [(0, 2)]),
     ],
 )
 def test_a_name_is_whole_and_ends_on_no_preposition(description, tags, spans):
-    found = tagged_spans(np.log(np.eye(7)[tags] * 0.93 + 0.01), built.words(description), [0] * len(tags))
+    found = tagged_spans(
+        np.log(np.eye(7)[tags] * 0.93 + 0.01), built.words(description), [0] * len(tags), CUES
+    )
 
     assert [each[:2] for each in found] == spans
 

@@ -24,6 +24,9 @@ def merged(*met, chosen=None, aliases=None):
         "MelenchonJeanLuc",
         "JLM_officiel",
         "LFI_Melenchon",
+        "JLMelenchonFR",
+        "MelenchonJL",
+        "JeaMelenchon",
     ],
 )
 def test_a_spelling_a_surname_and_a_handle_become_the_full_name(spelling):
@@ -41,6 +44,20 @@ def test_a_very_rare_namesake_neither_blocks_a_surname_nor_takes_it():
     strays = ("Loi Vasseur", "Mrs Vasseur", "Zoé Vasseur")
     assert merged(("Paul Vasseur", "PER", 60), *strays, "Vasseur")["Vasseur"] == "Paul Vasseur"
     assert merged("Zoé Vasseur", ("Vasseur", "PER", 200))["Vasseur"] == "Vasseur"
+
+
+def test_a_full_name_is_weighed_with_its_handles():
+    met = (("VasseurPaul", None, 200), "Paul Vasseur", "Zoé Vasseur", ("Vasseur", "PER", 90))
+    assert merged(*met)["Vasseur"] == "Paul Vasseur"
+
+
+def test_a_first_name_written_apart_is_short_for_no_other():
+    assert merged("Léandre Roy", "Léa Roy")["Léa Roy"] == "Léa Roy"
+
+
+@pytest.mark.parametrize(("kind", "actor"), [("ORG", "Courrier"), ("LOC", "lecourrierfr")])
+def test_an_organisations_handle_may_hold_its_article(kind, actor):
+    assert merged(("Courrier", kind, 3), ("lecourrierfr", None, 1))["lecourrierfr"] == actor
 
 
 @pytest.mark.parametrize(("full", "short"), [("PER", "LOC"), ("ORG", "PER"), (None, None)])

@@ -198,6 +198,16 @@ def test_with_no_claims_a_name_before_a_quotation_is_its_speaker(heading, speake
     assert (found.speaker, found.quoted, found.arguments["ARG0"].entity) == (speaker, True, speaker)
 
 
+def test_a_heading_that_the_model_passed_over_is_not_made_the_holder():
+    document = analysed(
+        "Santé/PROPN/0/root :/PUNCT/1/punct «/PUNCT/4/punct partez/VERB/1/dep",
+        {"partez": ("leave.11", {})},
+        {"partez": {"holder": Holder()}},
+        {"Santé": "Santé"},
+    )
+    assert propositions(document)[0].holder is None
+
+
 @pytest.mark.parametrize(
     ("roleset", "actor", "target"),
     [

@@ -35,6 +35,7 @@ _CUES = Cues(
         " groupe société entreprise compagnie banque laboratoire géant firme multinationale cabinet agence"
         " association collectif ong syndicat parti mouvement journal quotidien magazine région"
     ),
+    parties=frozenset({"france insoumise", "france travail", "europe écologie"}),
     placing=word_set("sur à en via"),
     causatives=word_set("faire"),
     ne=word_set("ne n'"),
