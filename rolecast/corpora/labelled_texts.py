@@ -58,6 +58,8 @@ def _parse_json(line: str, texts: Path | None) -> OffsetDocument:
             raise ValueError("it is not JSON. A file of typed frames must be named .txt.") from error
         if isinstance(fault["input"], dict) and "links" in fault["input"]:
             raise ValueError("it is in the bilingual format, which goes with --projected.") from error
+        if (fault["type"], fault["loc"]) == ("missing", ("text",)):
+            raise ValueError("it has no `text`. To find it by its id, give --texts FOLDER.") from error
         raise ValueError(f"{'.'.join(map(str, fault['loc']))} {fault['msg']}") from error
     for frame in (*document.frames, *(document.other_frames or ())):
         parts = (offsets for each in frame.arguments for offsets in (each.span, each.head))

@@ -56,7 +56,8 @@ def gateway_url(stage_env, tmp_path_factory):
 def test_examples_do_what_the_page_says(page, gateway_url, stage_env, tmp_path):
     shutil.copy(Path(__file__).with_name("manual") / "tweets.csv", tmp_path)
     (tmp_path / ".venv").symlink_to(sys.prefix)
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    for folder in ("examples", "data"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
     markdown = re.sub(r"(localhost|127\.0\.0\.1):8000", gateway_url.removeprefix("http://"), page.read_text())
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     run_examples(markdown, tmp_path, environment(stage_env | {"ROLECAST_URL": gateway_url, "PATH": path}))

@@ -67,8 +67,9 @@ def test_a_file_in_another_encoding_is_named_with_the_remedy(tmp_path, name):
         ("frames.tsv", "Il dort. | dort sleep.01\n", "must be named .txt"),
         ("projected.jsonl", BILINGUAL, "goes with --projected"),
         ("frames.jsonl", json.dumps(FRAMES | {"text": "Léa"}), r"line 1: \[4, 8\] is not a span"),
+        ("by-id.jsonl", '{"id": "tweets.txt:3", "frames": []}', "give --texts"),
     ],
-    ids=["plain-text", "misnamed", "bilingual", "offsets"],
+    ids=["plain-text", "misnamed", "bilingual", "offsets", "text-by-id"],
 )
 def test_what_is_not_french_frames_is_refused(tmp_path, name, content, cause):
     with pytest.raises(BadInput, match=cause):

@@ -231,8 +231,10 @@ def test_bilingual_offsets_count_in_each_line_s_own_text(corpus):
 @pytest.mark.parametrize("name", [name for name in get_args(FormatName) if not FORMATS[name].tabulate])
 def test_every_format_of_documents_writes_a_document_before_it_asks_for_the_next(name, simple):
     documents = iter([simple, simple])
-    assert b"soutenons" in next(FORMATS[name].write(documents))
+    first = next(FORMATS[name].write(documents))
     assert list(documents) == [simple]
+    assert first and written(name, [simple]).encode().startswith(first)
+    assert len(first) > len(written(name, []))
 
 
 def test_no_documents_still_make_a_readable_file():
