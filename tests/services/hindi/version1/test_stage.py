@@ -17,7 +17,7 @@ pytestmark = pytest.mark.models
 
 @pytest.fixture
 def explain():
-    pipeline = build_pipeline(Settings(hindi_model_dir=Path(__file__).parents[2] / "released/hindi-english"))
+    pipeline = build_pipeline(Settings(hindi_model_dir=Path(__file__).parents[3] / "released/hindi-english"))
     return lambda text, **fields: pipeline.explain([Record(text=text, **fields)], Options(lang="hi-en"))[0]
 
 

@@ -13,7 +13,7 @@ from rolecast_core.errors import BadInput
 from rolecast_hindi import folder
 from support.hindi import write_tweets
 
-DATA = Path(__file__).parents[3] / "data" / "hindi-english"
+DATA = Path(__file__).parents[4] / "data" / "hindi-english"
 
 
 @pytest.fixture(scope="module")
