@@ -112,6 +112,6 @@ class DeliverySettings(EnvironmentSettings):
             is_translated = "english-srl" in route_of(options).stages
             if isinstance(self.destinations[name], Detector) and not is_translated:
                 raise NoEnglish(
-                    f"{name} reads English, which the direct method does not make. "
+                    f"{name} reads English, which this job would not make. "
                     "Use projection, with French or English text."
                 )
