@@ -104,11 +104,7 @@ def _links(names: Mapping[str, _Name], counts: Mapping[str, int]) -> dict[str, t
         for short, reason in () if key in owners else _short_names(full[key]):
             # Léa Roy is not short for Léandre Roy, as @LeaRoy may be.
             is_apart = people.get(short, "").casefold().startswith(f"{full[key][0][:3].casefold()} ")
-            if (
-                short != key
-                and not (is_apart and reason == "handle")
-                and (names[key].type or reason == "handle")
-            ):
+            if short != key and (not is_apart if reason == "handle" else names[key].type):
                 owners[short][key] = reason
     links = {}
     for key, name in names.items():
@@ -142,6 +138,6 @@ def _short_names(words: list[str]) -> Iterator[tuple[str, Reason]]:
             yield surname, "surname"
             first = name_key("".join(given))
             yield from ((each + surname, "handle") for each in (initials(given), first[:2], first[:3]))
-            yield from ((surname + each, "handle") for each in (initials(given), first))
+            yield surname + first, "handle"
     if len(letters := initials(words)) > 2:
         yield letters, "surname"

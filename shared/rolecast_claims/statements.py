@@ -102,6 +102,10 @@ def _act(proposition: Proposition, target: Filler | None, clauses: Clauses) -> s
     """With a word without which the row would mislead: "voter contre", "être avec", "virodh karna"."""
     if host := proposition.arguments.get("ARGM-PRX"):
         return f"{host.lemma.lower()} {proposition.lemma}"
+    after = [word for word in clauses.words if word.start >= proposition.end and word.upos != "ADV"][:2]
+    phrase = [proposition.lemma, *(word.norm.lower() for word in after)]
+    if " ".join(phrase[:2]) in clauses.cues.phrasing and after[-1].upos in ("NOUN", "ADJ"):
+        return " ".join(phrase).replace("oeu", "œu")
     is_causative = proposition.lemma in clauses.cues.causatives
     for word in clauses.words:
         is_marker = target and word.start == target.start and word.upos == "ADP"

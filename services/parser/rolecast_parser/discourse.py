@@ -178,13 +178,16 @@ class _Document:
             by_status[status] += probability
         best = max(range(len(odds)), key=lambda each: (by_status[STANDINGS[each][0]], odds[each]))
         (status, tense), negative = STANDINGS[best], scores.negative.item(at)
+        confidence = min(surely, by_status[status], 1 / (1 + math.exp(-abs(negative))))
+        if status == "asserted" and (wanting := self._wanting(scores.rows[at])):
+            status, tense, holder = "wanted", None, holder or self._wisher(scores.rows[at], wanting)
         return Claim(
             word=word.id,
             holder=holder,
             status=status,
             polarity="negative" if negative > 0 else "positive",
             tense=tense,
-            confidence=round(min(surely, by_status[status], 1 / (1 + math.exp(-abs(negative)))), 3),
+            confidence=round(confidence, 3),
         )
 
     def _holder(self, pointer: Array, offset: int, verb: int) -> tuple[Holder | None, float]:
@@ -200,12 +203,34 @@ class _Document:
         if by_author >= sum(each[0] for each in tally) / 2:
             return None, by_author
         surely, target, row = next(each for each in tally if each[1] != "author")
-        if isinstance(target, Mention):
-            return Holder(start=target.start, end=target.end, entity=target.entity), surely
-        if target == "nobody" or self._words[row].upos not in _NOMINAL:
-            return Holder(), surely
+        return Holder() if target == "nobody" else self._holder_at(row), surely
+
+    def _holder_at(self, row: int) -> Holder:
+        if mention := self._mentions.get(row):
+            return Holder(start=mention.start, end=mention.end, entity=mention.entity)
+        if self._words[row].upos not in _NOMINAL:
+            return Holder()
         start, end = self._phrase(row, "det", "amod", "nummod", "nmod", "flat")
-        return Holder(start=start, end=end), surely
+        return Holder(start=start, end=end)
+
+    def _wanting(self, row: int) -> Word | None:
+        """The "veulent" of "ils veulent partir", where the model may take the leaving for a fact."""
+        word, cues = self._words[row], self._cues
+        above = self._sentences[self._sentence_of[row]].words[word.head - 1]
+        is_wish = word.deprel == "xcomp" and above.lemma in cues.wanting
+        return above if is_wish and f"{above.lemma} {word.lemma}" not in cues.meaning else None
+
+    def _wisher(self, row: int, wanting: Word) -> Holder | None:
+        """Its subject, unless that is the author."""
+        tree, positions = self._tree(row), self._sentences[self._sentence_of[row]].visible.positions
+        for at in tree.children(wanting.id - 1, "nsubj"):
+            is_relative = wanting.deprel == "acl:relcl" and tree.words[at].norm.lower() == "qui"
+            subject = tree.words[wanting.head - 1 if is_relative else at]
+            if subject.norm and subject.norm.lower().lstrip("-") not in self._cues.me | self._cues.us:
+                own = row + positions.index(subject.id - 1) - positions.index(self._words[row].id - 1)
+                is_author = own in self._mentions and self._mentions[own].is_author
+                return None if is_author else self._holder_at(own)
+        return None
 
     def _is_setting(self, target: Mention | int, row: int) -> bool:
         """A topic or a station, which the pointer takes for a speaker: "Mali : …", "sur @SudRadio : …"."""

@@ -118,6 +118,11 @@ class Cues:
     """Pairs of words that name an organisation, though the first alone names a place."""
     placing: Words = frozenset()
     """Prepositions before a station or a place, which is then no speaker."""
+    wanting: Words = frozenset()
+    """Verbs whose infinitive is their subject's wish, but in the pairs of `meaning`."""
+    meaning: Words = frozenset()
+    phrasing: Words = frozenset()
+    """A verb and a preposition that make one act with the bare noun after them: "mettre en cause"."""
     causatives: Words = frozenset()
     ne: Words = frozenset()
     """The first half of a negation, which may deny nothing."""

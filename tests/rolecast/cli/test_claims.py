@@ -145,6 +145,13 @@ def test_a_vote_against_someone_is_not_counted_as_a_vote_for_them():
     ]
 
 
+@pytest.mark.parametrize(("noun", "act"), [("cause/NOUN", "mettre en cause"), ("Corse/PROPN", "mettre")])
+def test_a_verb_that_says_little_alone_is_counted_with_its_set_phrase(noun, act):
+    description = f"mettre/VERB/0/root en/ADP/3/case {noun}/1/obl Paul/PROPN/1/obj"
+    document = analysed(description, {"mettre": ("put.01", {"ARG1": "Paul"})}, {"mettre": {}})
+    assert rolecast.claims([document], act="mettre").lemma.tolist() == [act]
+
+
 def test_a_noun_is_counted_with_its_whole_complement_and_without_a_hash_sign():
     document = analysed(
         "Paul/PROPN/2/nsubj nie/VERB/0/root #coût/NOUN/2/obj de/ADP/5/case crise/NOUN/3/nmod "

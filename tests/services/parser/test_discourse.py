@@ -12,7 +12,11 @@ QUOTED = ":/PUNCT/1/punct «/PUNCT/4/punct partons/VERB/1/parataxis"
 
 
 def holder(description, name, kind=None):
-    """Of the last word, whose pointer leans to another word rather than to the author."""
+    return claim(description, name, kind, by_author=0.3).holder
+
+
+def claim(description, name, kind, by_author):
+    """Of the last word. It is asserted, and its pointer is split between the author and the name."""
     sentences = [words(each) for each in description.split(" | ")]
     parsed, end = [], 0
     for word in (word for each in sentences for word in each):
@@ -20,17 +24,16 @@ def holder(description, name, kind=None):
     forms, size = [word.form for word in parsed], len(parsed)
     tags = [NAME_TAGS.index(f"B-{kind}") if kind and form == name else 0 for form in forms]
     pointers = np.full((2, size, FIRST_WORD + size), 1e-6)
-    pointers[0, :, AUTHOR], pointers[0, :, FIRST_WORD + forms.index(name)] = 0.3, 0.7
+    pointers[0, :, AUTHOR], pointers[0, :, FIRST_WORD + forms.index(name)] = by_author, 1 - by_author
     pointers[1, :, NOBODY] = 1
     names = np.log(np.eye(len(NAME_TAGS))[tags] + 1e-6)
-    scores = _Scores(
-        0, range(size), names, np.full((size, len(STANDINGS)), -2), -np.ones(size), *np.log(pointers)
-    )
+    standings = np.log([[0.3 if status == "asserted" else 0.01 for status, _ in STANDINGS]] * size)
+    scores = _Scores(0, range(size), names, standings, -np.ones(size), *np.log(pointers))
     placed = iter(parsed)
     sentences = [tuple(next(placed) for _ in each) for each in sentences]
     read = [ParsedSentence(each, VisibleWords.of(each, "fr"), None) for each in sentences]
     _, [*_, claims] = _Document(" ".join(forms), read).read([scores])
-    return claims[-1].holder
+    return claims[-1]
 
 
 @pytest.mark.parametrize(
@@ -66,6 +69,21 @@ def test_a_topic_or_a_station_holds_no_claim(description, name, kind, speaks):
 )
 def test_a_name_that_only_signs_a_quotation_holds_nothing_after_it(before, speaks):
     assert bool(holder(f"{before} | résistons/VERB/0/root", "Vidal", "PER")) == speaks
+
+
+@pytest.mark.parametrize(
+    ("description", "status", "said"),
+    [
+        ("Vidal/PROPN/2/nsubj vouloir/VERB/0/root partir/VERB/2/xcomp", "wanted", (0, 5)),
+        ("juges/NOUN/0/root qui/PRON/3/nsubj vouloir/VERB/1/acl:relcl partir/VERB/3/xcomp", "wanted", (0, 5)),
+        ("nous/PRON/2/nsubj vouloir/VERB/0/root partir/VERB/2/xcomp", "wanted", None),
+        ("cela/PRON/2/nsubj vouloir/VERB/0/root dire/VERB/2/xcomp", "asserted", None),
+    ],
+)
+def test_what_someone_wants_to_do_is_their_wish_and_not_the_authors_fact(description, status, said):
+    found = claim(description, description.partition("/")[0], None, by_author=0.9)
+
+    assert (found.status, found.holder and (found.holder.start, found.holder.end)) == (status, said)
 
 
 @pytest.mark.parametrize("pronoun", ["elle", "-elle", "-t-elle", "‑t‑elle", "-t'elle"])

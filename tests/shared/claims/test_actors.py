@@ -25,7 +25,6 @@ def merged(*met, chosen=None, aliases=None):
         "JLM_officiel",
         "LFI_Melenchon",
         "JLMelenchonFR",
-        "MelenchonJL",
         "JeaMelenchon",
     ],
 )
@@ -51,8 +50,9 @@ def test_a_full_name_is_weighed_with_its_handles():
     assert merged(*met)["Vasseur"] == "Paul Vasseur"
 
 
-def test_a_first_name_written_apart_is_short_for_no_other():
+def test_a_name_that_only_looks_like_a_handle_stays_apart():
     assert merged("Léandre Roy", "Léa Roy")["Léa Roy"] == "Léa Roy"
+    assert merged("Éric Martin", "Martine")["Martine"] == "Martine"
 
 
 @pytest.mark.parametrize(("kind", "actor"), [("ORG", "Courrier"), ("LOC", "lecourrierfr")])
