@@ -50,7 +50,7 @@ def rows_of(document: Document, attribution: Attribution) -> dict[str, list[dict
     return {
         "texts": [text],
         "names": [{"name": " ".join(name.split()).lstrip("@#"), "type": kind} for name, kind in names],
-        "statements": list(_statements(document, voices, headings)),
+        "statements": list(_statements(document, voices, headings, attribution)),
     }
 
 
@@ -62,7 +62,9 @@ def _is_heading(name: Mention, text: str, attribution: Attribution) -> bool:
     return not _PLAIN_WORD.search(text, text.rfind("\n", 0, name.start) + 1, name.start)
 
 
-def _statements(document: Document, voices: Voices, headings: set[int]) -> Iterator[dict[str, Any]]:
+def _statements(
+    document: Document, voices: Voices, headings: set[int], attribution: Attribution
+) -> Iterator[dict[str, Any]]:
     for proposition, holder in held_propositions(document, voices):
         clauses = voices.sentences[proposition.sentence_index]
         sentence = clauses.sentence
@@ -86,7 +88,9 @@ def _statements(document: Document, voices: Voices, headings: set[int]) -> Itera
             "sentence": [sentence.start, sentence.end],
             "marks": [{"part": part, "start": start, "end": end} for part, start, end in marks],
         }
-        if source and source.start in headings:
+        # The corpus decides for a heading, and for a handle that is only shaped like a name: @FranceInfo.
+        is_guessed = (tag := shared["tag"]) and tag == shared["holder"] and not attribution.lists(str(tag))
+        if is_guessed or (source and source.start in headings):
             shared |= {"holder_named": False, "tag": shared["holder"]}
         # The "je" of "le maire" is no more a name than he is.
         words_used = holder.name if holder and not holder.is_named else None

@@ -132,6 +132,16 @@ def test_a_hashtag_before_a_colon_is_no_evidence_that_it_is_a_person(name, speak
     assert rolecast.claims([*campaign(), quotation], act="baissez").holder.tolist() == [speaker]
 
 
+@pytest.mark.parametrize(
+    ("handle", "speaker"), [("@ClaireMorel", "Claire Morel"), ("@RadioSud", "(someone)")]
+)
+def test_a_handle_after_a_quotation_needs_more_than_the_shape_of_a_name(handle, speaker):
+    description = f"«/PUNCT/2/punct baissez/VERB/0/root tout/NOUN/2/obj »/PUNCT/2/punct {handle}/X/2/dep"
+    frames = {"baissez": ("lower.05", {"ARG1": "tout"})}
+    quotation = analysed(description, frames, {"baissez": {}}, noise=(handle,))
+    assert rolecast.claims([*campaign(), quotation], act="baissez").holder.tolist() == [speaker]
+
+
 def test_a_vote_against_someone_is_not_counted_as_a_vote_for_them():
     def vote(marker):
         description = f"votez/VERB/0/root {marker}/ADP/3/case Paul/PROPN/1/obl"
