@@ -50,11 +50,13 @@ class Readiness:
     def watch(self, stop: threading.Event) -> None:
         while not stop.is_set():
             if before := self._unproven:
-                self._unproven = failure = self._probe()
-                if failure is None:
+                if failure := self._probe():
+                    self._unproven = failure
+                    if str(failure) != str(before):
+                        logger.warning("Not ready: %s", failure)
+                elif self._unproven is before:  # An outage that was seen meanwhile calls for another probe.
+                    self._unproven = None
                     logger.info("Ready: the probe sentence is labelled correctly.")
-                elif str(failure) != str(before):
-                    logger.warning("Not ready: %s", failure)
             is_mislabelled = isinstance(self._unproven, ProbeFailed)
             stop.wait(_MISLABELLED_RETRY_SECONDS if is_mislabelled else _RETRY_SECONDS)
 

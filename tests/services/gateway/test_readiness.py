@@ -3,9 +3,13 @@ import threading
 from concurrent.futures import Future
 
 from rolecast.assembly import build_stages
+from rolecast_core.settings import Settings
 from rolecast_core.trace import Translation
+from rolecast_gateway.background import in_background
+from rolecast_gateway.readiness import Readiness
 from rolecast_pipeline.pipeline import Pipeline
 from rolecast_pipeline.table import STAGES
+from rolecast_service.errors import StageLoading
 from rolecast_service.stage_app import create_stage_app
 from support.processes import PATIENCE, wait_until
 from support.threads import serving
@@ -52,6 +56,21 @@ def test_it_says_which_stage_is_loading_and_then_that_it_is_down(open_gateway, p
     assert (loading["code"], down["code"]) == ("loading", "stage-unavailable")
     assert "aligner" in loading["detail"]
     assert "aligner" in down["detail"]
+
+
+def test_an_outage_during_the_probe_calls_for_another_probe():
+    class Probed:
+        count = 0
+
+        def probe(self, options):
+            self.count += 1
+            if self.count == 1:
+                assert isinstance(readiness.obstacle(), StageLoading)
+
+    with serving(create_stage_app(STAGES["aligner"], Future())) as url:
+        readiness = Readiness(pipeline := Probed(), Settings(aligner_url=url))
+        with in_background({"readiness": readiness.watch}, patience=None):
+            assert wait_until(lambda: pipeline.count == 2, "a second probe")
 
 
 def test_the_docs_load_nothing_from_elsewhere(gateway):
