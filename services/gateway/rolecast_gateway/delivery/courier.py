@@ -139,7 +139,7 @@ class Courier:
         if position is None or (result := job.result(position)) is None:
             ledger.record(progress.advanced(version=version, copies_from=0))
             return
-        before, after = (corrections.overlay(each)(result) for each in (progress.version, version))
+        before, after = (corrections.applied(result, each) for each in (progress.version, version))
         answers = self._sender.correct(job, position, before, after, progress)
         ledger.record(progress.advanced(copies_from=position + 1), *answers)
 

@@ -97,11 +97,11 @@ def read_after(
 
     A restart finds them again in the same order. `items_of` takes a position and its corrected document.
     """
-    cursor, corrected = progress.cursor, Corrections(job.folder).overlay(progress.version)
+    cursor, corrections = progress.cursor, Corrections(job.folder)
     unsent: list[tuple[Item, Cursor]] = []
     while results := job.finished_since(cursor.sequence, min(limit, _DOCUMENTS_READ)):
         for sequence, position, answer in results:
-            items = items_of(position, corrected(answer))
+            items = items_of(position, corrections.applied(answer, progress.version))
             for index in range(cursor.offset, len(items)):
                 if len(unsent) == limit:
                     return unsent, unsent[-1][1]

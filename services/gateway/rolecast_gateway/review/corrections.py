@@ -167,17 +167,14 @@ class Corrections:
     def last_number(self) -> int:
         return max((number or 0 for (number,) in self._rows("SELECT max(number) FROM versions")), default=0)
 
+    def applied(self, answer: Document, until: int = _NEWEST) -> Document:
+        correction = self.latest(subject_of(answer), until).correction if self._file.exists() else None
+        return correction.over(answer) if correction else answer
+
     def overlay(self, until: int = _NEWEST) -> Callable[[Document], Document]:
-        """What lays the corrections over an answer. It looks up only the texts that have one now."""
+        """`applied`, for many answers. It first lists the texts that have a correction, to skip the rest."""
         subjects = set(self.subjects(until))
-
-        def corrected(answer: Document) -> Document:
-            if not subjects or (subject := subject_of(answer)) not in subjects:
-                return answer
-            correction = self.latest(subject, until).correction
-            return correction.over(answer) if correction else answer
-
-        return corrected
+        return lambda each: self.applied(each, until) if subjects and subject_of(each) in subjects else each
 
     def _rows(self, query: str, *values: int) -> list[Any]:
         # Every job is asked several times a second, and most have no correction.

@@ -102,7 +102,7 @@ def amend_claim(job: JobDep, amendment: Amendment) -> None:
     answer = job.result(amendment.position)
     if answer is None:
         raise NothingThere(f"The job has no result at position {amendment.position}.")
-    claims = rows_of(Corrections(job.folder).overlay()(answer), job.request.attribution)["statements"]
+    claims = rows_of(Corrections(job.folder).applied(answer), job.request.attribution)["statements"]
     if (amendment.start, amendment.found) not in {(each["start"], each[amendment.part]) for each in claims}:
         raise NothingThere(
             f"No claim there has the {amendment.part} {amendment.found!r}. "

@@ -5,6 +5,7 @@ import pytest
 
 from rolecast.corpora.labelled_texts import read_offset_documents
 from rolecast_core.document import Record
+from rolecast_gateway.delivery.ledger import DeliveryProgress, read_after
 from rolecast_gateway.review.corrections import Correction, Corrections, subject_of
 from rolecast_gateway.review.drawing import DrawnFrame
 from rolecast_gateway.review.errors import JobUnfinished, NothingThere, StaleVersion
@@ -96,7 +97,7 @@ def test_copies_that_format_1_corrected_apart_keep_each_ones_sentences(tmp_path)
             stored = Correction(model=model, edits={at: made.edits[0]}, sentences={at: made.sentences[0]})
             row = (at + 1, str(at), "2026-01-01", stored.model_dump_json())
             database.execute("INSERT INTO corrections VALUES (?, ?, ?, ?)", row)
-    document = Corrections(tmp_path).overlay()(model)
+    document = Corrections(tmp_path).applied(model)
     assert [each.frames[0].roleset for each in document.sentences] == ["help.01", "back.01"]
 
 
@@ -189,3 +190,11 @@ def test_a_sampled_text_is_never_exported_from_anywhere_even_after_its_job_is_go
     store.delete(job.id)
     [document] = corrected_sentences(store)
     assert document.text == TEXTS[1]
+
+
+def test_a_batch_is_corrected_without_reading_every_correction(store, monkeypatch):
+    job = finished_job(store, list(map(clause, TEXTS[:2])))
+    correct(job, 1, "back.01")
+    monkeypatch.delattr(Corrections, "subjects")
+    unsent, _ = read_after(job, DeliveryProgress(version=1), 10, lambda _, document: [document])
+    assert rolesets(document for document, _ in unsent) == ["support.01", "back.01"]
