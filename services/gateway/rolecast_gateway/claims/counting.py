@@ -79,7 +79,7 @@ def _advance(job: Job, corpus: Corpus, limit: int = _STEP) -> tuple[int, int]:
     news = news_since(job, sequence, version, limit, lambda each: database.execute(copies, [each]).fetchall())
     if news.reached != (sequence, version):
         database.begin()
-        corpus.remove([position for position, *_ in news.documents])
+        corpus.remove(news.positions)
         corpus.add(news.documents)
         database.execute("UPDATE progress SET sequence = ?, version = ?", news.reached)
         database.commit()

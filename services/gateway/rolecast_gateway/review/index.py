@@ -1,7 +1,7 @@
 """An index that follows a job's results and corrections, so that a page costs the same at any size."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 from weakref import WeakSet
@@ -56,8 +56,10 @@ class News(NamedTuple):
     reached: tuple[int, int]
     """The numbers of the last result and of the last correction."""
     finished: list[Finished]
-    documents: list[tuple[int, str, Document]]
-    """Those that are new or corrected, each after its position and its subject."""
+    positions: list[int]
+    """Of the documents that are new or corrected."""
+    documents: Iterator[tuple[int, str, Document]]
+    """Each after its position and its subject. They are read one by one: a retweet has many copies."""
 
 
 def news_since(
@@ -65,15 +67,20 @@ def news_since(
 ) -> News:
     """Every later correction, and `limit` later results. `copies_of` gives a subject's known positions."""
     corrections = Corrections(job.folder)
-    answers: dict[int, Document] = {}
+    answers: dict[int, Document | None] = {}
     while change := corrections.change_after(version):
         version, subject = change
-        answers |= {at: answer for (at,) in copies_of(subject) if (answer := job.result(at))}
+        answers |= {at: None for (at,) in copies_of(subject)}
     finished = job.finished_since(sequence, limit)
     answers |= {each.position: each.document for each in finished}
-    corrected = corrections.overlay()
-    documents = [(at, subject_of(answer), corrected(answer)) for at, answer in answers.items()]
-    return News((finished[-1].sequence if finished else sequence, version), finished, documents)
+
+    def documents() -> Iterator[tuple[int, str, Document]]:
+        corrected = corrections.overlay()
+        for at, in_hand in answers.items():
+            if answer := in_hand or job.result(at):
+                yield at, subject_of(answer), corrected(answer)
+
+    return News((finished[-1].sequence if finished else sequence, version), finished, [*answers], documents())
 
 
 class Index:
