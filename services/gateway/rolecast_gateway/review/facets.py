@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 from rolecast_claims.attribution import Attribution
 from rolecast_claims.propositions import propositions
-from rolecast_core.document import Document, Frame
+from rolecast_claims.record import Proposition
+from rolecast_core.document import Document, Frame, Sentence
 
 Kind = Literal["roleset", "lemma", "divergence", "failure", "actor", "target", "ARG0", "ARG1", "state"]
 
@@ -35,7 +36,9 @@ def confidence_of(frame: Frame) -> float:
 
 
 def facets_of(document: Document, attribution: Attribution) -> list[Facet]:
-    met = list(_of_frames(document, attribution))
+    met: list[tuple[Kind, str, float]] = []
+    for _, confidence, values in frame_values(document, attribution):
+        met += [(kind, value, confidence) for kind, value in values]
     lowest = min((confidence for *_, confidence in met), default=NO_FRAME)
     met.append((*EVERY_DOCUMENT, lowest))
     if any(sentence.corrected for sentence in document.sentences):
@@ -48,26 +51,32 @@ def facets_of(document: Document, attribution: Attribution) -> list[Facet]:
     return [Facet(*key, value, min(each), len(each)) for key, (value, each) in found.items()]
 
 
-def _of_frames(document: Document, attribution: Attribution) -> Iterator[tuple[Kind, str, float]]:
+def frame_values(
+    document: Document, attribution: Attribution
+) -> Iterator[tuple[int, float, list[tuple[Kind, str]]]]:
+    """For each frame: its sentence's index, its confidence, and what it can be found by."""
     for proposition in propositions(document, attribution):
         sentence = document.sentences[proposition.sentence_index]
         frame = sentence.frames[proposition.frame_index]
-        confidence = confidence_of(frame)
-        yield "lemma", proposition.lemma, confidence
-        if frame.roleset:
-            yield "roleset", frame.roleset, confidence
-        for divergence in frame.divergences:
-            yield "divergence", divergence, confidence
-        tags = {(each.start, sentence.words[each.head.word - 1].upos) for each in frame.arguments}
-        nouns = {start for start, tag in tags if tag in ("NOUN", "PROPN")}
-        roles: dict[Kind, str | None] = {
-            "actor": proposition.actor_role,
-            "target": proposition.target_role,
-            "ARG0": "ARG0",
-            "ARG1": "ARG1",
-        }
-        for kind, role in roles.items():
-            if filler := proposition.arguments.get(role or ""):
-                # A lone letter or sign, such as "%", names nobody.
-                is_noun = filler.start in nouns and not filler.pronoun and len(filler.lemma) > 1
-                yield from ((kind, who, confidence) for who in filler.entities or [filler.lemma] * is_noun)
+        yield proposition.sentence_index, confidence_of(frame), [*_values(proposition, frame, sentence)]
+
+
+def _values(proposition: Proposition, frame: Frame, sentence: Sentence) -> Iterator[tuple[Kind, str]]:
+    yield "lemma", proposition.lemma
+    if frame.roleset:
+        yield "roleset", frame.roleset
+    for divergence in frame.divergences:
+        yield "divergence", divergence
+    tags = {(each.start, sentence.words[each.head.word - 1].upos) for each in frame.arguments}
+    nouns = {start for start, tag in tags if tag in ("NOUN", "PROPN")}
+    roles: dict[Kind, str | None] = {
+        "actor": proposition.actor_role,
+        "target": proposition.target_role,
+        "ARG0": "ARG0",
+        "ARG1": "ARG1",
+    }
+    for kind, role in roles.items():
+        if filler := proposition.arguments.get(role or ""):
+            # A lone letter or sign, such as "%", names nobody.
+            is_noun = filler.start in nouns and not filler.pronoun and len(filler.lemma) > 1
+            yield from ((kind, who) for who in filler.entities or [filler.lemma] * is_noun)

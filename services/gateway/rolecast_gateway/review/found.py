@@ -1,11 +1,12 @@
 """A document as a list of results shows it: a long one is cut down to the sentences that matter."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from rolecast_core.document import Document, Failure, Flag, Frame, Frozen, Sentence, Word
+from rolecast_claims.attribution import Attribution
+from rolecast_core.document import Document, Failure, Flag, Frozen, Sentence, Word
 from rolecast_core.spans import SpanFrame
 from rolecast_gateway.review.amending import span_frames
-from rolecast_gateway.review.facets import NO_FRAME, Kind, caseless, confidence_of
+from rolecast_gateway.review.facets import NO_FRAME, Kind, caseless, frame_values
 
 _SENTENCES = 4
 _OPENING = 280
@@ -31,12 +32,10 @@ class Found(Frozen):
     """How many more sentences it has."""
 
 
-def found(position: int, confidence: float, document: Document, wanted: Mapping[Kind, str]) -> Found:
-    def rank(sentence: Sentence) -> tuple[bool, float]:
-        ranks = ((not _matches(frame, sentence, wanted), confidence_of(frame)) for frame in sentence.frames)
-        return min(ranks, default=(True, NO_FRAME))
-
-    shown = sorted(sorted(document.sentences, key=rank)[:_SENTENCES], key=lambda sentence: sentence.start)
+def found(
+    position: int, confidence: float, document: Document, wanted: Mapping[Kind, str], attribution: Attribution
+) -> Found:
+    shown = _chosen(document, wanted, attribution)
     return Found(
         position=position,
         id=document.id,
@@ -50,9 +49,13 @@ def found(position: int, confidence: float, document: Document, wanted: Mapping[
     )
 
 
-def _matches(frame: Frame, sentence: Sentence, wanted: Mapping[Kind, str]) -> bool:
-    values = [("roleset", frame.roleset), ("lemma", sentence.words[frame.predicate.word - 1].lemma)]
-    values += [("divergence", each) for each in frame.divergences]
-    values += [(each.role, sentence.words[each.head.word - 1].lemma) for each in frame.arguments]
+def _chosen(document: Document, wanted: Mapping[Kind, str], attribution: Attribution) -> Sequence[Sentence]:
+    """Those whose frame passes the most filters, and then the most doubtful."""
+    if len(document.sentences) <= _SENTENCES:
+        return document.sentences
     keys = {(kind, caseless(value)) for kind, value in wanted.items()}
-    return any((kind, caseless(value or "")) in keys for kind, value in values)
+    ranks = dict.fromkeys(range(len(document.sentences)), (0, NO_FRAME))
+    for at, confidence, values in frame_values(document, attribution):
+        passed = keys & {(kind, caseless(value)) for kind, value in values}
+        ranks[at] = min(ranks[at], (-len(passed), confidence))
+    return [document.sentences[at] for at in sorted(sorted(ranks, key=lambda at: ranks[at])[:_SENTENCES])]

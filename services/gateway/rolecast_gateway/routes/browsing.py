@@ -60,7 +60,7 @@ def browse(job: JobDep, search: Annotated[Search, Query()]) -> Results:
     page, total = index.find(search.wanted, search.offset, search.limit)
     corrected = Corrections(job.folder).overlay()
     results = (
-        found(position, confidence, corrected(answer), search.wanted)
+        found(position, confidence, corrected(answer), search.wanted, job.request.attribution)
         for position, confidence in page.items()
         if (answer := job.result(position))
     )

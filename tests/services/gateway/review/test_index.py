@@ -1,7 +1,10 @@
+from weakref import WeakValueDictionary
+
 import pytest
 
 from rolecast_claims.attribution import Attribution
-from rolecast_core.document import Record
+from rolecast_core.document import Record, Sentence
+from rolecast_core.spans import locate, positioned
 from rolecast_gateway.follower import following
 from rolecast_gateway.review.found import found
 from rolecast_gateway.review.index import Index
@@ -32,6 +35,19 @@ def positions(index, offset=0, limit=10, **wanted):
 
 def counts(index, kind, **wanted):
     return [(tally.value, tally.documents) for tally in index.commonest(kind, 10, wanted)]
+
+
+def joined(documents):
+    text, sentences = "", []
+    for document in documents:
+        [sentence], start, text = document.sentences, len(text), f"{text}{document.text} "
+        words = [
+            each.model_copy(update={"start": each.start + start, "end": each.end + start})
+            for each in sentence.words
+        ]
+        frames = [locate(positioned(each), words, text) for each in sentence.frames]
+        sentences.append(Sentence(start=start, end=len(text) - 1, words=words, frames=frames))
+    return documents[0].model_copy(update={"text": text, "sentences": tuple(sentences)})
 
 
 def test_results_come_least_confident_first_a_page_at_a_time(store):
@@ -79,6 +95,22 @@ def test_a_correction_is_indexed_for_every_copy(store):
     assert positions(indexed(job), state="corrected", roleset="back.01") == ([0, 5], 2)
 
 
+def test_the_copies_of_a_corrected_text_are_not_all_held_at_once(store, monkeypatch):
+    job = finished_job(store, [DOCUMENTS[0]] * 30)
+    indexed(job)
+    correct(job, 0, "back.01")
+    read, alive, most = job.result, WeakValueDictionary(), []
+
+    def watched(position):
+        alive[position] = answer = read(position)
+        most.append(len(alive))
+        return answer
+
+    monkeypatch.setattr(job, "result", watched)
+    assert positions(indexed(job), roleset="back.01")[1] == 30
+    assert max(most) < 5
+
+
 def test_a_retried_document_leaves_the_failures(store):
     failure = clause("").model_copy(update={"text": "Léa soutient Paul"})
     job = finished_job(store, [DOCUMENTS[0], failure])
@@ -98,9 +130,19 @@ def test_the_follower_indexes_results_as_they_come(store, monkeypatch):
         wait_until(lambda: positions(Index(job))[1] == 300, "the index")
 
 
-def test_a_long_document_is_listed_by_the_sentences_that_were_searched_for():
-    sentences = [clause("Il aide Paul", "help.01", 0.1).sentences[0]] * 9 + [DOCUMENTS[0].sentences[0]]
-    document = DOCUMENTS[0].model_copy(update={"sentences": tuple(sentences)})
-    listed = found(0, 0.9, document, {"roleset": "support.01"})
+@pytest.mark.parametrize(
+    "wanted",
+    [
+        {"roleset": "support.01"},
+        {"actor": "léa"},
+        {"target": "Zoé"},
+        {"ARG0": "Léa"},
+        {"actor": "Marie", "target": "Paul Durand"},
+    ],
+)
+def test_a_long_document_is_listed_by_the_sentences_that_were_searched_for(wanted):
+    doubtful = [clause("Marie aide Anne", "help.01", 0.1)] * 9
+    parts = [*doubtful, clause("Léa soutient Zoé"), clause("Marie soutient Paul")]
+    listed = found(0, 0.9, joined(parts), wanted, Attribution(aliases={"Paul Durand": ("Paul",)}))
     assert "support.01" in [each.frames[0].evoker.roleset for each in listed.sentences]
-    assert len(listed.sentences) + listed.omitted == 10 > len(listed.sentences)
+    assert len(listed.sentences) + listed.omitted == 11 > len(listed.sentences)
