@@ -283,7 +283,8 @@ def _given(**values: object) -> dict[str, Any]:
 
 def _fields(chosen: Mapping[str, object]) -> dict[str, Any]:
     """The server judges them. Those that an older one does not know are sent only when they are set."""
-    return Options().model_dump() | _given(**chosen)
+    unchecked = {} if chosen.get("check", True) else {"check": False}
+    return Options().model_dump() | _given(**chosen) | unchecked
 
 
 def _wanted(filters: Mapping[str, Any]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import io
 import json
 
 import httpx
+import numpy as np
 import pytest
 
 from rolecast.client import (
@@ -163,3 +164,10 @@ def test_an_option_at_its_default_is_not_sent_to_a_server_that_may_not_know_it(s
 
     sent = {"text": "Oui", "meta": {}, "lang": "fr", "method": "projection", "min_confidence": 0.5}
     assert json.loads(requests[0].content) == sent
+
+
+@pytest.mark.parametrize("check", [False, 0, None, np.False_])
+def test_any_false_value_turns_the_check_off(scripted, check):
+    client, requests = scripted(httpx.Response(200))
+    client.label_as("Oui", "conllu", check=check)
+    assert json.loads(requests[0].content)["check"] is False
