@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from rolecast.corpora.gold import SOME_NUMBERED_ROLE, Passage, covered, headless_frame, plain_sentences
 from rolecast_core.document import EntityType, Frozen
-from rolecast_core.errors import BadInput
+from rolecast_core.errors import BadInput, first_fault
 from rolecast_core.offsets import OffsetEntity, Offsets
 from rolecast_formats.source import utf8_lines
 
@@ -37,7 +37,7 @@ def read_deep(path: Path) -> list[DeepText]:
     try:
         return [DeepText.model_validate_json(line.text) for line in utf8_lines(path) if line.text.strip()]
     except ValidationError as error:
-        raise BadInput(f"{path} is not Deep-Sequoia as JSON Lines: {error.errors()[0]['msg']}") from error
+        raise BadInput(f"{path} is not Deep-Sequoia as JSON Lines: {first_fault(error)}") from error
 
 
 def deep_passage(deep: DeepText) -> Passage:

@@ -13,7 +13,7 @@ from rolecast.corpora.gold import GoldSentence, GoldWord, Passage, covered, head
 from rolecast.corpora.text_ids import text_by_id
 from rolecast.corpora.typed_frames import parse_typed_line
 from rolecast_core.document import DEFAULT_LANG, Lang
-from rolecast_core.errors import BadInput
+from rolecast_core.errors import BadInput, first_fault
 from rolecast_core.offsets import OffsetDocument, OffsetFrame
 from rolecast_core.rolesets import LIGHT_VERB
 from rolecast_core.spans import SpanFrame
@@ -60,7 +60,7 @@ def _parse_json(line: str, texts: Path | None) -> OffsetDocument:
             raise ValueError("it is in the bilingual format, which goes with --projected.") from error
         if (fault["type"], fault["loc"]) == ("missing", ("text",)):
             raise ValueError("it has no `text`. To find it by its id, give --texts FOLDER.") from error
-        raise ValueError(f"{'.'.join(map(str, fault['loc']))} {fault['msg']}") from error
+        raise ValueError(first_fault(error)) from error
     for frame in (*document.frames, *(document.other_frames or ())):
         parts = (offsets for each in frame.arguments for offsets in (each.span, each.head))
         for start, end in (frame.predicate, frame.light_verb or frame.predicate, *parts):

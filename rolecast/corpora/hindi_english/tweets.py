@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError, model_validator
 
 from rolecast.corpora.hindi_english.data_files import DataFiles, numbered_lines, read_text
 from rolecast_core.document import Frozen
-from rolecast_core.errors import BadInput
+from rolecast_core.errors import BadInput, first_fault
 
 FOLDS = 5
 ROLES = (
@@ -118,8 +118,7 @@ def _ud_tweets(path: Path) -> dict[str, UdTweet]:
     try:
         return TypeAdapter(dict[str, UdTweet]).validate_json(read_text(path))
     except ValidationError as error:
-        fault = error.errors()[0]
-        cause = ": ".join(map(str, (*fault["loc"], fault["msg"])))
+        cause = first_fault(error)
         raise BadInput(f"{path} is not a JSON file of the code-mixed UD treebank: {cause}") from error
 
 
