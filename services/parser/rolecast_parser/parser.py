@@ -12,8 +12,9 @@ from rolecast_core.tokens import whole_token
 from rolecast_models.feeds import Array, VisibleWords, by_length, layout
 from rolecast_models.model import Model
 from rolecast_parser.arborescence import best_tree, find_cycle
-from rolecast_parser.discourse import ParsedSentence, read_discourse
+from rolecast_parser.discourse import read_discourse
 from rolecast_parser.lemmas import BUNDLES, lemma_and_features
+from rolecast_parser.mentions import ParsedSentence
 from rolecast_parser.segments import BareWord, segment, split_contractions
 
 _NOISE_TAGS = {"emoji": ("SYM", "discourse"), "mention": ("PROPN", "vocative"), "other": ("PUNCT", "punct")}

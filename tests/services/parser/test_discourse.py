@@ -5,7 +5,8 @@ import pytest
 
 from rolecast_models.discourse_labels import AUTHOR, FIRST_WORD, NAME_TAGS, NOBODY, STANDINGS
 from rolecast_models.feeds import VisibleWords
-from rolecast_parser.discourse import ParsedSentence, _Document, _Scores
+from rolecast_parser.discourse import decode
+from rolecast_parser.mentions import ParsedSentence, PassageScores
 from support.built import words
 
 QUOTED = ":/PUNCT/1/punct «/PUNCT/4/punct partons/VERB/1/parataxis"
@@ -28,11 +29,11 @@ def claim(description, name, kind, by_author):
     pointers[1, :, NOBODY] = 1
     names = np.log(np.eye(len(NAME_TAGS))[tags] + 1e-6)
     standings = np.log([[0.3 if status == "asserted" else 0.01 for status, _ in STANDINGS]] * size)
-    scores = _Scores(0, range(size), names, standings, -np.ones(size), *np.log(pointers))
+    scores = PassageScores(0, range(size), names, standings, -np.ones(size), *np.log(pointers))
     placed = iter(parsed)
     sentences = [tuple(next(placed) for _ in each) for each in sentences]
     read = [ParsedSentence(each, VisibleWords.of(each, "fr"), None) for each in sentences]
-    _, [*_, claims] = _Document(" ".join(forms), read).read([scores])
+    _, [*_, claims] = decode(" ".join(forms), read, [scores])
     return claims[-1]
 
 
