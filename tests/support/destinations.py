@@ -48,7 +48,7 @@ def recording(port=0):
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = self.rfile.read(int(self.headers["Content-Length"]))
-            came = time.time()
+            came = time.monotonic()
             status, headers, answer = recorder.reply(json.loads(body))
             recorder.requests.append(Received(self.path, dict(self.headers), body, came, status))
             self.send_response(status)

@@ -33,12 +33,12 @@ def free_port():
 
 def wait_until(condition, what="the condition", timeout=PATIENCE):
     """Gives the condition's first true value. A server that does not answer counts as not yet."""
-    deadline = time.monotonic() + timeout
+    deadline, pause = time.monotonic() + timeout, 0.005
     while time.monotonic() < deadline:
         with suppress(httpx.TransportError, ConnectionError):
             if value := condition():
                 return value
-        time.sleep(0.1)
+        time.sleep(pause := min(2 * pause, 0.1))
     raise AssertionError(f"Waited {timeout} s for {what}")
 
 

@@ -3,7 +3,7 @@
 import shutil
 
 import torch
-from transformers import XLMRobertaConfig, XLMRobertaModel
+import transformers
 
 from rolecast.training.recipe import ENCODER, REVISION
 from rolecast_models.hub import fetch_encoder
@@ -11,7 +11,7 @@ from rolecast_models.hub import fetch_encoder
 
 def tiny_encoder(parent, layers=9):
     torch.manual_seed(0)
-    config = XLMRobertaConfig(
+    config = transformers.XLMRobertaConfig(
         vocab_size=250_002,
         hidden_size=32,
         num_hidden_layers=layers,
@@ -20,6 +20,6 @@ def tiny_encoder(parent, layers=9):
         max_position_embeddings=514,
     )
     folder = parent / "encoder"
-    XLMRobertaModel(config).save_pretrained(folder)
+    transformers.XLMRobertaModel(config).save_pretrained(folder)
     shutil.copyfile(fetch_encoder(ENCODER, REVISION) / "tokenizer.json", folder / "tokenizer.json")
     return folder

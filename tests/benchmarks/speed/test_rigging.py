@@ -1,6 +1,7 @@
 import torch
+from torch import nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils.flop_counter import FlopCounterMode
-from transformers import BertConfig, BertModel
 
 from rolecast.evaluation.counts import Counts
 from speed.accuracy import attachment
@@ -8,10 +9,12 @@ from speed.limit import encoder_operations
 
 
 def test_the_encoder_s_arithmetic_is_what_torch_counts():
-    shape = {"hidden_size": 24, "intermediate_size": 40, "num_hidden_layers": 3, "num_attention_heads": 2}
-    model = BertModel(BertConfig(**shape, vocab_size=8, attn_implementation="eager"), add_pooling_layer=False)
-    with FlopCounterMode(display=False) as counter:
-        model(torch.ones(1, 11, dtype=torch.long))
+    layers = nn.Sequential(*(nn.TransformerEncoderLayer(24, 2, 40, batch_first=True) for _ in range(3)))
+
+    # The counter does not see inside the CPU's fused attention.
+    with sdpa_kernel(SDPBackend.MATH), FlopCounterMode(display=False) as counter:
+        layers(torch.ones(1, 11, 24))
+
     assert encoder_operations(11, layers=3, width=24, inner=40) == counter.get_total_flops()
 
 

@@ -94,10 +94,13 @@ def test_a_report_past_its_limit_is_refused_and_leaves_no_file(saved, tmp_path, 
     assert list(tmp_path.iterdir()) == [saved]
 
 
-@pytest.mark.parametrize("format", ["csv", "propositions", "bilingual"])
-def test_results_with_a_row_for_each_frame_are_refused_and_not_counted_twice(tmp_path, format):
+@pytest.mark.parametrize(
+    ("format", "cause"),
+    [("csv", "row for each frame"), ("propositions", "row for each frame"), ("bilingual", None)],
+)
+def test_results_with_a_row_for_each_frame_are_refused_and_not_counted_twice(tmp_path, format, cause):
     rolecast.write(campaign(), file := tmp_path / "flat", format)
-    with pytest.raises(rolecast.BadInput):
+    with pytest.raises(rolecast.BadInput, match=cause):
         run(file)
 
 

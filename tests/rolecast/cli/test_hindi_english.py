@@ -8,6 +8,7 @@ from rolecast.cli.main import app
 from rolecast.evaluation.hindi_english.tree_scores import LabelScores
 from rolecast_core.errors import BadInput, ModelError
 from support.hindi import write_tweets
+from support.processes import ROOT
 from support.tiny_encoder import tiny_encoder
 
 
@@ -73,7 +74,9 @@ def test_the_table_has_every_published_cell_beside_ours(tweet_files):
 
 
 @pytest.mark.models
-def test_raw_text_scores_count_wrong_roles_and_missed_predicates(tmp_path):
+def test_raw_text_scores_count_wrong_roles_and_missed_predicates(tmp_path, monkeypatch):
+    """With a released folder, whose answers no training changes."""
+    monkeypatch.setenv("ROLECAST_HINDI_MODEL_DIR", str(ROOT / "tests/released/hindi-english"))
     frames = [
         {"predicate": "kharida", "arguments": {"ARG0": "maine", "ARGM-TMP": "kal", "ARG2": "phone"}},
         {"predicate": "phone", "arguments": {"ARG0": ["maine"]}},
@@ -86,7 +89,8 @@ def test_raw_text_scores_count_wrong_roles_and_missed_predicates(tmp_path):
 
 
 @pytest.mark.models
-def test_only_the_test_fifth_of_the_unmasked_tweets_is_scored(tweet_files):
+def test_only_the_test_fifth_of_the_unmasked_tweets_is_scored(tweet_files, monkeypatch):
+    monkeypatch.setenv("ROLECAST_HINDI_MODEL_DIR", str(ROOT / "tests/released/hindi-english"))
     report = evaluate("tweets", tweet_files)
     assert 0 < report["tweets"] == report["roles"]["texts"] < 20
     assert report["words"]["Language"] == 100

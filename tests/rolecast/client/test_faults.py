@@ -145,9 +145,12 @@ def test_no_server_is_named_as_the_cause(connect):
         connect(f"http://127.0.0.1:{free_port()}", retries=0).job("a")
 
 
-@pytest.mark.parametrize("options", [{"url": "http://"}, {"url": "localhost:port"}, {"api_key": "clé"}])
-def test_a_wrong_url_or_key_is_refused_at_once(connect, options):
-    with pytest.raises(ClientError, match=r"URL|key"):
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [({"url": "http://"}, "URL"), ({"url": "localhost:port"}, "URL"), ({"api_key": "clé"}, "API key")],
+)
+def test_a_wrong_url_or_key_is_refused_at_once(connect, options, cause):
+    with pytest.raises(ClientError, match=cause):
         connect(**options)
 
 

@@ -8,8 +8,8 @@ import httpx
 import pytest
 import sentencepiece
 import torch
+import transformers
 from huggingface_hub.errors import HfHubHTTPError
-from transformers import MarianConfig, MarianMTModel, MarianTokenizer, T5Config, T5ForConditionalGeneration
 
 from rolecast.assembly import build_stages
 from rolecast_core.errors import ModelError
@@ -47,7 +47,9 @@ def marian(tmp_path_factory):
     (folder / "vocab.json").write_text(json.dumps(vocabulary))
     for side in ("source", "target"):
         (folder / f"{side}.spm").write_bytes(spm.getvalue())
-    tokenizer = MarianTokenizer(*(str(folder / name) for name in ("source.spm", "target.spm", "vocab.json")))
+    tokenizer = transformers.MarianTokenizer(
+        *(str(folder / name) for name in ("source.spm", "target.spm", "vocab.json"))
+    )
     pad = vocabulary["<pad>"]
     sizes = {
         f"{side}_{name}": size
@@ -55,8 +57,8 @@ def marian(tmp_path_factory):
         for name, size in (("layers", 1), ("attention_heads", 2), ("ffn_dim", 32))
     }
     torch.manual_seed(0)
-    model = MarianMTModel(
-        MarianConfig(
+    model = transformers.MarianMTModel(
+        transformers.MarianConfig(
             vocab_size=pad + 1,
             d_model=128,
             pad_token_id=pad,
@@ -83,8 +85,8 @@ def marian(tmp_path_factory):
 
 @pytest.mark.models
 def test_a_marian_model_translates_as_transformers_does(marian, tmp_path):
-    tokenizer = MarianTokenizer.from_pretrained(marian)
-    ids = MarianMTModel.from_pretrained(marian).generate(
+    tokenizer = transformers.MarianTokenizer.from_pretrained(marian)
+    ids = transformers.MarianMTModel.from_pretrained(marian).generate(
         **tokenizer(list(PAIRS), padding=True, return_tensors="pt"), num_beams=1, max_new_tokens=10
     )
 
@@ -100,16 +102,18 @@ def test_a_random_network_decodes_in_float32_as_transformers_does(marian, tmp_pa
     torch.manual_seed(0)
     if kind == "t5":
         sizes = {"d_model": 32, "d_kv": 16, "d_ff": 32, "num_layers": 2, "num_heads": 2}
-        network = T5ForConditionalGeneration(T5Config(vocab_size=21, decoder_start_token_id=0, **sizes))
+        network = transformers.T5ForConditionalGeneration(
+            transformers.T5Config(vocab_size=21, decoder_start_token_id=0, **sizes)
+        )
     else:
-        network = MarianMTModel(
-            MarianConfig.from_pretrained(marian, activation_function=kind, decoder_layers=2)
+        network = transformers.MarianMTModel(
+            transformers.MarianConfig.from_pretrained(marian, activation_function=kind, decoder_layers=2)
         )
     for name, weight in network.named_parameters():
         if "positions" not in name:
             torch.nn.init.normal_(weight, 1.0 if "norm.weight" in name else 0.0, 0.3)
     network.eval().save_pretrained(tmp_path / kind)
-    MarianTokenizer.from_pretrained(marian).save_pretrained(tmp_path / kind)
+    transformers.MarianTokenizer.from_pretrained(marian).save_pretrained(tmp_path / kind)
     sources = [torch.randint(2, 19, (length,)).tolist() for length in (3, 20, 7, 11)]
     banned = None if kind == "t5" else [network.config.pad_token_id]
     expected = [

@@ -16,6 +16,7 @@ from rolecast_formats.errors import UnknownFormat
 from rolecast_formats.labelled import read_labelled
 from rolecast_formats.reading import read_records
 from rolecast_formats.registry import FORMATS, FormatName, format_for
+from support.analysed import analysed
 from support.built import clause
 
 DIRECT = Options(method="direct")
@@ -68,8 +69,14 @@ def test_conllu_has_the_roles_in_misc(simple):
     ]
 
 
-def test_a_head_has_an_entry_for_each_of_its_predicates(corpus):
-    sentence = conllu.parse(written("conllu", corpus))[1]
+def test_a_head_has_an_entry_for_each_of_its_predicates():
+    document = analysed(
+        "Elle/PRON/2/nsubj veut/VERB/0/root lire/VERB/2/xcomp",
+        {"veut": ("want.01", {"ARG0": "Elle"}), "lire": ("read.01", {"ARG0": "Elle"})},
+    )
+
+    [sentence] = conllu.parse(written("conllu", [document]))
+
     assert sentence[0]["misc"]["Role"] == "2:ARG0,3:ARG0"
 
 

@@ -101,7 +101,7 @@ def test_a_follower_sees_a_retried_document_again(store):
 def test_the_wrong_number_of_results_is_refused_whole(store):
     job = store.create(records("a", "b"), JobRequest())
     [chunk] = job.pending(1)
-    with pytest.raises(BadInput):
+    with pytest.raises(BadInput, match="2 documents, and 1 results"):
         job.finish(chunk.number, answers(job, chunk)[:1])
     assert list(job.results()) == []
 
@@ -142,10 +142,13 @@ def test_a_deleted_job_is_gone_with_what_others_kept_in_its_folder(store):
             use()
 
 
-@pytest.mark.parametrize("job_id", ["..", "", "../jobs"])
+@pytest.mark.parametrize("job_id", ["..", "", "../jobs/{}", "{}/", "{}/."])
 def test_an_id_cannot_name_another_folder(store, job_id):
-    with pytest.raises(JobNotFound):
-        store.open(job_id)
+    job = store.create(records("a"), JobRequest())
+
+    for use in (store.open, store.delete):
+        with pytest.raises(JobNotFound):
+            use(job_id.format(job.id))
 
 
 def test_a_job_that_an_earlier_release_began_is_not_finished_by_another_model(tmp_path):

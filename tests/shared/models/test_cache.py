@@ -36,11 +36,15 @@ def test_a_damaged_entry_is_made_again(tmp_path, damage):
     assert cached(tmp_path, "model", 1, never) == b"weights"
 
 
-def test_a_conversion_that_fails_leaves_nothing(tmp_path):
-    with pytest.raises(ZeroDivisionError):
-        cached(tmp_path, "model", 1, lambda: 1 / 0)
+def test_a_conversion_that_breaks_off_is_never_served(tmp_path):
+    def break_off(folder):
+        (folder / "weights").write_bytes(b"half")
+        raise MemoryError
 
-    assert entries(tmp_path) == []
+    with pytest.raises(MemoryError):
+        cached_folder(tmp_path, "model", 1, break_off)
+
+    assert cached(tmp_path, "model", 1, lambda: b"whole") == b"whole"
 
 
 def test_callers_that_start_together_convert_once(tmp_path):
@@ -66,9 +70,13 @@ def test_a_cache_that_cannot_be_written_costs_only_a_warning(tmp_path, caplog):
 
 def test_only_the_last_used_conversions_of_a_kind_are_kept(tmp_path):
     cached(tmp_path, "other", 0, lambda: b"other")
-    for key in range(8):
-        cached(tmp_path, "model", 0, lambda: b"in use")
-        cached(tmp_path, "model", key + 1, lambda: b"tried once")
+    cached(tmp_path, "model", 0, lambda: b"in use")
+    for key in range(1, 9):
+        # Uses within one tick of the file system's clock have no order.
+        for folder in (each.parent for each in entries(tmp_path)):
+            os.utime(folder, (0, folder.stat().st_mtime - 60))
+        assert cached(tmp_path, "model", 0, never) == b"in use"
+        cached(tmp_path, "model", key, lambda: b"tried once")
 
     assert len(entries(tmp_path)) == 5
     assert cached(tmp_path, "model", 0, never) == b"in use"

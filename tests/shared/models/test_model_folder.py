@@ -7,16 +7,18 @@ from rolecast.assembly import build_pipeline
 from rolecast_core.document import Options, Record
 from rolecast_core.errors import ModelError
 from rolecast_core.settings import Settings
-from rolecast_models.folder import MANIFEST, SHIPPED, WEIGHTS, ModelFolder
+from rolecast_models.folder import FORMAT_VERSION, MANIFEST, SHIPPED, WEIGHTS, ModelFolder
 from rolecast_models.model import Model
 from support.processes import ROOT
 from support.tiny_encoder import tiny_encoder
 
+SHAPE = ModelFolder.open().manifest
+
 
 @pytest.mark.models
 def test_weights_refuse_an_encoder_that_they_were_not_trained_on(tmp_path):
-    with pytest.raises(ModelError, match="was trained on FacebookAI/xlm-roberta-base"):
-        Model(ModelFolder.open(), Settings(encoder=str(tiny_encoder(tmp_path))))
+    with pytest.raises(ModelError, match=f"was trained on {SHAPE.encoder}"):
+        Model(ModelFolder.open(), Settings(encoder=str(tiny_encoder(tmp_path, SHAPE.layers))))
 
 
 @pytest.mark.models
@@ -29,9 +31,9 @@ def test_damaged_weights_are_refused(tmp_path):
 
 
 def test_a_newer_format_is_refused_whatever_else_changed(tmp_path):
-    (tmp_path / MANIFEST).write_text(json.dumps({"format_version": 4}))
+    (tmp_path / MANIFEST).write_text(json.dumps({"format_version": FORMAT_VERSION + 1}))
 
-    with pytest.raises(ModelError, match="model format 4"):
+    with pytest.raises(ModelError, match=f"model format {FORMAT_VERSION + 1}"):
         ModelFolder.open(tmp_path)
 
 
@@ -72,8 +74,8 @@ def test_a_released_folder_gives_the_labels_that_it_gave(version, tmp_path, monk
 
 @pytest.mark.models
 def test_an_encoder_too_shallow_for_the_model_is_refused(tmp_path):
-    with pytest.raises(ModelError, match="has 4 layers, and the model needs 9"):
-        Model(ModelFolder.open(), Settings(encoder=str(tiny_encoder(tmp_path, layers=4))))
+    with pytest.raises(ModelError, match=f"has 2 layers, and the model needs {SHAPE.layers}"):
+        Model(ModelFolder.open(), Settings(encoder=str(tiny_encoder(tmp_path, layers=2))))
 
 
 def test_all_shipped_weights_are_under_60_megabytes():

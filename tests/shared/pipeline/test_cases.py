@@ -1,6 +1,7 @@
 """The model-labelled cases, each of which stands for a kind of input."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -21,8 +22,10 @@ def first_fault(case, document):
         if "roleset" in wanted and frame.roleset != wanted["roleset"]:
             return frame.roleset
         spans = {argument.role: argument.text for argument in frame.arguments}
-        if any(word not in spans.get(role, "") for role, word in wanted["arguments"].items()):
-            return str(spans)
+        for role, word in wanted["arguments"].items():
+            whole_word = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)")
+            if [name for name, text in spans.items() if whole_word.search(text)] != [role]:
+                return str(spans)
         if "divergence" in wanted and (frame.divergences or ("none",)) != (wanted["divergence"],):
             return f"divergences {frame.divergences}"
     return None
@@ -64,13 +67,16 @@ def test_fcfa_gives_the_published_outcomes_with_the_real_models(pipeline, french
     assert {form: found[form] for form in labels} == labels
 
 
+# Each kind is there twice, so that the margin cannot hide the loss of one.
 DIVERGENCES = [
     ("Les enfants ont peur du chien.", "The children fear the dog.", "peur", ("light-verb",)),
     ("La ville a besoin de logements.", "The city needs housing.", "besoin", ("light-verb",)),
     ("Le soldat obéit au général.", "The soldier obeys the general.", "obéit", ("structural",)),
     ("Nous attendons le train.", "We wait for the train.", "attendons", ("structural",)),
     ("Ce détail importe.", "This detail is important.", "importe", ("categorial",)),
+    ("Une voix suffit.", "One vote is enough.", "suffit", ("categorial",)),
     ("Le conseil prend une décision.", "The council makes a decision.", "décision", ()),
+    ("Le chat mange le fromage.", "The cat eats the cheese.", "mange", ()),
 ]
 
 

@@ -4,12 +4,13 @@ import sys
 from support.processes import PATIENCE, environment
 
 PROGRAM = """
+from functools import cached_property
 import re, time
 from rolecast_service.watchdog import WatchedStage
 from rolecast_core.stages import TranslationRequest
 
 class Backtracking:
-    @property
+    @cached_property
     def models(self):
         time.sleep(1.2)
 

@@ -131,7 +131,7 @@ def test_a_job_that_is_refused_holds_up_no_other(jobs, recorder):
     jobs.deliver(stance=subscriber(recorder.url))
 
     assert jobs.until(other, "done").delivered == len(expected(other))
-    assert jobs.status(refused).state == "retrying"
+    assert jobs.until(refused, "retrying").delivered == 0
 
 
 def test_destinations_that_hang_or_are_down_hold_up_no_other(jobs, recorder):

@@ -1,3 +1,4 @@
+from types import SimpleNamespace
 from weakref import WeakValueDictionary
 
 import pytest
@@ -122,7 +123,9 @@ def test_a_retried_document_leaves_the_failures(store):
 
 
 def test_the_follower_indexes_results_as_they_come(store, monkeypatch):
-    monkeypatch.setattr("rolecast_gateway.follower._IDLE_SECONDS", 0.2)
+    monkeypatch.setattr("rolecast_gateway.follower._IDLE_SECONDS", 0.01)
+    # It takes only spare time, which the test's own work would use up.
+    monkeypatch.setattr("rolecast_gateway.follower.time", SimpleNamespace(process_time=lambda: 0))
     documents = [clause(f"Marie soutient projet{at}") for at in range(300)]
     job = store.create((Record(text=each.text) for each in documents), JobRequest())
     with following(store):

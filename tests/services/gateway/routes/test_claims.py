@@ -78,8 +78,11 @@ def test_a_long_backlog_is_declared_in_the_overview_and_counted_whole_for_a_down
     gateway, job, path, monkeypatch
 ):
     monkeypatch.setattr(counting, "_STEP", 1)
+    monkeypatch.setattr("rolecast_gateway.follower.count_ahead", lambda job: False)
+
     found = gateway.get(f"{path}/overview").json()
-    assert found["count"] + found["uncounted"] == 5
+
+    assert (found["count"], found["uncounted"]) == (1, 4)
     assert sum(counts(gateway, path).values()) == 4
 
 
