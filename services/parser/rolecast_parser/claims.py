@@ -78,9 +78,11 @@ class Claims:
 
     def _wanting(self, row: int) -> Word | None:
         """The "veulent" of "ils veulent partir", where the model may take the leaving for a fact."""
-        word, cues = self._words[row], self._mentions.cues
-        above = self._sentences[self._sentence_of[row]].words[word.head - 1]
+        word, cues, tree = self._words[row], self._mentions.cues, self._mentions.tree(row)
+        above = tree.words[word.head - 1]
+        # With a preposition it may be a grievance: "ils lui en veulent de partir".
         is_wish = word.deprel == "xcomp" and above.lemma in cues.wanting
+        is_wish = is_wish and not tree.children(word.id - 1, "mark")
         return above if is_wish and f"{above.lemma} {word.lemma}" not in cues.meaning else None
 
     def _wisher(self, row: int, wanting: Word) -> Holder | None:
@@ -117,13 +119,22 @@ class Claims:
         return kind == "PER" and {each.upos for each in senses if each.frequency >= _COMMON} == {"NOUN"}
 
     def _only_signs(self, row: int, verb: int) -> bool:
-        """A name with a quotation and no verb of its own says nothing in the sentences after that."""
+        """A name with a quotation and no verb of its own holds nothing after that, unless it is reported."""
         sentence, quoted = self._sentence_of[row], self._quoted
         if quoted[row] or quoted[verb] or self._sentence_of[verb] <= sentence:
             return False
         first, end = bisect_left(self._sentence_of, sentence), bisect_right(self._sentence_of, sentence)
         has_verb = any(_heads_a_claim(self._words[at]) and not quoted[at] for at in range(first, end))
-        return not has_verb and any(quoted[max(first - 3, 0) : end + 1])
+        is_signature = not has_verb and any(quoted[max(first - 3, 0) : end + 1])
+        return is_signature and not self._is_reported(verb, self._mentions.by_row.get(row))
+
+    def _is_reported(self, verb: int, speaker: Mention | None) -> bool:
+        """As after "et d'ajouter que" or "selon lui"."""
+        word, tree, by_row = self._words[verb], self._mentions.tree(verb), self._mentions.by_row
+        before = range(bisect_left(self._sentence_of, self._sentence_of[verb]), verb)
+        sources = (by_row[at] for at in before if at in by_row and self._words[at].deprel.startswith("obl"))
+        is_complement = tree.relation((word.head if word.deprel == "cop" else word.id) - 1) == "ccomp"
+        return is_complement or any(speaker and each.entity == speaker.entity for each in sources)
 
 
 def _heads_a_claim(word: Word) -> bool:

@@ -14,6 +14,8 @@ from rolecast_core.word_sets import unaccented
 from rolecast_models.discourse_labels import NAME_TYPES
 from rolecast_models.feeds import Array
 
+_SURELY_NO_NAME = 0.95
+"""The tagger doubts the last word of "Lutte ouvrière", and rules out that of "la Poste seule"."""
 _PARTS = re.compile(r"[^\W_]+")
 _SIGN = re.compile(r"[@#]")
 
@@ -51,7 +53,8 @@ def tagged_spans(scores: Array, words: Sequence[Word], sentences: Sequence[int],
             if " ".join(word.norm for word in (*words[start:end], *after[:1])).lower() in cues.parties:
                 end, kind = end + len(after[:1]), "ORG"
             elif kind == "ORG" and end - start == 1:
-                end += _completing(words[start], after)
+                more = _completing(words[start], after)
+                end += more if odds[start + more, 0] < _SURELY_NO_NAME else 0
             names.append(Name(start, end, kind))
     return names
 

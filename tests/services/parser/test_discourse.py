@@ -73,11 +73,29 @@ def test_a_name_that_only_signs_a_quotation_holds_nothing_after_it(before, speak
 
 
 @pytest.mark.parametrize(
+    ("after", "speaks"),
+    [
+        ("ajouter/VERB/0/root que/SCONJ/3/mark résistons/VERB/1/ccomp", True),
+        ("ajouter/VERB/0/root que/SCONJ/3/mark fous/ADJ/1/ccomp sont/AUX/3/cop", True),
+        ("selon/ADP/2/case Vidal/PROPN/3/obl résistons/VERB/0/root", True),
+        ("Vidal/PROPN/2/nsubj résiste/VERB/0/root", False),
+    ],
+)
+def test_a_name_that_signs_a_quotation_still_holds_what_is_then_reported(after, speaks):
+    assert bool(holder(f"Vidal/PROPN/0/root {QUOTED} »/PUNCT/4/punct | {after}", "Vidal", "PER")) == speaks
+
+
+@pytest.mark.parametrize(
     ("description", "status", "said"),
     [
         ("Vidal/PROPN/2/nsubj vouloir/VERB/0/root partir/VERB/2/xcomp", "wanted", (0, 5)),
         ("juges/NOUN/0/root qui/PRON/3/nsubj vouloir/VERB/1/acl:relcl partir/VERB/3/xcomp", "wanted", (0, 5)),
         ("nous/PRON/2/nsubj vouloir/VERB/0/root partir/VERB/2/xcomp", "wanted", None),
+        (
+            "Vidal/PROPN/3/nsubj lui/PRON/3/iobj vouloir/VERB/0/root de/ADP/5/mark partir/VERB/3/xcomp",
+            "asserted",
+            None,
+        ),
         ("cela/PRON/2/nsubj vouloir/VERB/0/root dire/VERB/2/xcomp", "asserted", None),
     ],
 )

@@ -94,3 +94,11 @@ def test_a_pronoun_finds_its_name_however_deep_in_a_long_text(pipeline, method):
     ]
     assert all(text[each.start : each.end] == each.text for each in document.mentions)
     assert all(sentence.claims for sentence in document.sentences)
+
+
+def test_an_organisation_takes_no_word_that_the_tagger_rules_out():
+    words = built.words("Poste/NOUN/0/root seule/ADJ/1/amod")
+
+    [found] = tagged_spans(np.log(np.eye(7)[[3, 0]] * 0.993 + 0.001), words, [0, 0], CUES)
+
+    assert found[:2] == (0, 1)
