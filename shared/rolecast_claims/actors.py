@@ -89,7 +89,8 @@ def _links(names: Mapping[str, _Name], counts: Mapping[str, int]) -> dict[str, t
     """From each short name to the one full name that it can stand for."""
     people = {key: each.written for key, each in names.items() if each.type in ("PER", None)}
     full = {key: name.split() for key, name in people.items() if " " in name}
-    taken = {short for words in full.values() for short, _ in _short_names(words)}
+    plain = {key for key, each in names.items() if _is_plain(each.written)}
+    taken = {short for words in full.values() for short, _ in _short_names(words, plain)}
     # "@EmmanuelMacron" is a full name too, unless it is the handle of one.
     full |= {
         key: words
@@ -101,17 +102,16 @@ def _links(names: Mapping[str, _Name], counts: Mapping[str, int]) -> dict[str, t
     owners: defaultdict[str, dict[str, Reason]] = defaultdict(dict)
     for key in sorted(full, key=lambda key: (len(key), counts[key], key), reverse=True):
         # "Le Pen" and "E. Macron" are short names themselves. With no type, "Air France" has no surname.
-        for short, reason in () if key in owners else _short_names(full[key]):
-            # Léa Roy is not short for Léandre Roy, as @LeaRoy may be.
-            is_apart = people.get(short, "").casefold().startswith(f"{full[key][0][:3].casefold()} ")
-            if short != key and (not is_apart if reason == "handle" else names[key].type):
+        for short, reason in () if key in owners else _short_names(full[key], plain):
+            if short != key and (names[key].type or reason == "handle"):
                 owners[short][key] = reason
     links = {}
     for key, name in names.items():
         # An account may add a party or a word to its owner's name: UPR_Asselineau, MLP_officiel.
         bare = _ACCOUNT_SUFFIX.sub("", name_key(_PARTY_PREFIX.sub("", name.written)))
-        # An organisation's name is found without the article that its handle has.
-        if (body := _ARTICLE.sub("", bare)) in names and names[body].type == "ORG" and name.type != "PER":
+        # An organisation's name is found without the article that its handle has. Lenovo has none.
+        has_article = name.type in ("ORG", None) and (" " in name.written or key not in plain or bare != key)
+        if has_article and (body := _ARTICLE.sub("", bare)) in names and names[body].type == "ORG":
             bare = body
         candidates: Mapping[str, Reason] = owners.get(key) or dict.fromkeys(
             owners.get(bare) or [bare] * (bare != key and bare in names), "handle"
@@ -126,7 +126,12 @@ def _links(names: Mapping[str, _Name], counts: Mapping[str, int]) -> dict[str, t
     return links
 
 
-def _short_names(words: list[str]) -> Iterator[tuple[str, Reason]]:
+def _is_plain(name: str) -> bool:
+    """Written as names are, unlike "@LeaRoy" and "Ch. Taubira"."""
+    return "." not in name if " " in name else name.istitle() and name.isalpha()
+
+
+def _short_names(words: list[str], plain: set[str]) -> Iterator[tuple[str, Reason]]:
     """Of Jean-Luc Mélenchon: Mélenchon, JLMelenchon, MelenchonJeanLuc and JLM."""
 
     def initials(some: list[str]) -> str:
@@ -137,7 +142,8 @@ def _short_names(words: list[str]) -> Iterator[tuple[str, Reason]]:
         if words[cut - 1].lower() not in ("le", "la") and len(surname) > 2:
             yield surname, "surname"
             first = name_key("".join(given))
-            yield from ((each + surname, "handle") for each in (initials(given), first[:2], first[:3]))
-            yield surname + first, "handle"
+            # Léa Roy is not short for Léandre Roy, nor Berlin for Bernard Lin.
+            clipped = {first[:2] + surname, first[:3] + surname} - plain
+            yield from ((each, "handle") for each in (initials(given) + surname, surname + first, *clipped))
     if len(letters := initials(words)) > 2:
         yield letters, "surname"

@@ -55,6 +55,19 @@ def test_a_name_that_only_looks_like_a_handle_stays_apart():
     assert merged("Éric Martin", "Martine")["Martine"] == "Martine"
 
 
+@pytest.mark.parametrize(
+    ("name", "other"),
+    [
+        (("Eva Roy", "PER", 1), "Évariste Roy"),
+        (("Berlin", "LOC", 1), "Bernard Lin"),
+        (("Lenovo", "ORG", 1), ("Novo", "ORG", 1)),
+        (("Le Havre", "LOC", 1), ("Havre", "ORG", 1)),
+    ],
+)
+def test_a_name_that_is_written_as_one_is_nobodys_handle(name, other):
+    assert merged(name, other)[name[0]] == name[0]
+
+
 @pytest.mark.parametrize(("kind", "actor"), [("ORG", "Courrier"), ("LOC", "lecourrierfr")])
 def test_an_organisations_handle_may_hold_its_article(kind, actor):
     assert merged(("Courrier", kind, 3), ("lecourrierfr", None, 1))["lecourrierfr"] == actor
