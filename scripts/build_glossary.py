@@ -53,9 +53,8 @@ def main(parallel: list[Path], lang: str = "fr") -> None:
     lines = [line.split("\t")[:2] for path in parallel for line in path.read_text("utf-8").splitlines()]
     lines = [line for line in lines if len(line) == 2 and len(line[0]) < 300]
     pairs = [(CheckedText.of(source, lang), CheckedText.of(english, "en")) for source, english in lines]  # type: ignore[arg-type]
-    small = [
-        {stem(unaccented(word)) for word in LANGUAGES[each].writing.clause_openers} for each in (lang, "en")
-    ]  # type: ignore[index]
+    openers = (LANGUAGES[each].writing.clause_openers for each in (lang, "en"))  # type: ignore[index]
+    small = [{stem(unaccented(word)) for word in each} for each in openers]
     counts = aligned_counts(
         [(set(one.stems) - small[0], set(other.stems) - small[1]) for one, other in pairs]
     )

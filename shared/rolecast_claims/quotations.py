@@ -74,6 +74,19 @@ def quotations(words: Sequence[Word], retweeted: Sequence[Word]) -> list[Quotati
     return found
 
 
+def innermost(found: Sequence[Quotation], words: Sequence[Word]) -> dict[int, Quotation]:
+    """The one around each quoted word, by the word's start."""
+    opening, around = {each.start: each for each in found}, {}
+    opened: list[Quotation] = []
+    for word in words:
+        opened += [opening[word.start]] if word.start in opening else []
+        while opened and word.start not in opened[-1]:
+            opened.pop()
+        if opened:
+            around[word.start] = opened[-1]
+    return around
+
+
 def _marks(words: Sequence[Word]) -> list[tuple[int, int]]:
     def touches_next(at: int) -> bool:
         return 0 <= at < len(words) - 1 and words[at].end == words[at + 1].start

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rolecast_claims.attribution import Attribution, name_key
 from rolecast_claims.clauses import Clauses, span_of
 from rolecast_claims.names import is_handle, listed_alias, mentions_by_word, mentions_of, referring_words
-from rolecast_claims.quotations import Quotation, addressee, quotations, retweeted_at, retweets
+from rolecast_claims.quotations import Quotation, addressee, innermost, quotations, retweeted_at, retweets
 from rolecast_core.document import Claim, Document, Word
 from rolecast_core.languages import LANGUAGES
 from rolecast_core.spans import start_of
@@ -37,7 +37,7 @@ class Voices:
         self._pronouns = {start_of(each, document.text) for each in words if each.upos == "PRON"}
         self.retweeted = retweets(words)
         self._addressee = addressee(words, self.retweeted)
-        self._quotations = quotations(words, self.retweeted)
+        self._quotations = innermost(quotations(words, self.retweeted), words)
         self._sources: dict[Quotation, Voice] = {}
 
     def holder(self, claim: Claim, word: Word) -> Voice:
@@ -52,7 +52,7 @@ class Voices:
             if said.lower().replace("’", "'") in self._cues.me:
                 return self._writer(word.start)
             return Voice(said, is_named=False, is_pronoun=holder.start in self._pronouns)
-        quotation = self._quotation_at(word.start)
+        quotation = self._quotations.get(word.start)
         if quotation and (tagged := self._tagged(quotation)):
             return tagged
         if holder:
@@ -61,11 +61,11 @@ class Voices:
 
     def speaker(self, clauses: Clauses, at: int) -> Voice:
         """Whose words these are. In "X dit que Y", unlike in a quotation, they are all the author's."""
-        word, quotation = clauses.words[at], self._quotation_at(clauses.words[at].start)
+        word, quotation = clauses.words[at], self._quotations.get(clauses.words[at].start)
         if not clauses.sentence.claims:
             return self._source(quotation) if quotation else self._writer(word.start)
         for above in clauses.ancestry(clauses.head(at)):
-            if self._quotation_at(clauses.words[above].start) is not quotation:
+            if self._quotations.get(clauses.words[above].start) is not quotation:
                 break
             at = above
             if clauses.is_direct_speech(at):
@@ -84,13 +84,13 @@ class Voices:
 
     def tag_beside(self, offset: int) -> str | None:
         """A handle or a hashtag by a quotation. It is the speaker if the corpus knows it for a person."""
-        quotation = self._quotation_at(offset)
+        quotation = self._quotations.get(offset)
         beside = quotation.beside if quotation else ()
         return next((word.form[1:] for word in beside if word.form[0] in "@#" and not word.norm), None)
 
     def _entity(self, clauses: Clauses, at: int, span: range) -> str | None:
         word, mention, cues = clauses.words[at], self._mentions[clauses].get(at), clauses.cues
-        pronoun, quotation = clauses.pronoun(at), self._quotation_at(word.start)
+        pronoun, quotation = clauses.pronoun(at), self._quotations.get(word.start)
         writer = self._writer(word.start)
         if pronoun in cues.me and not quotation and self.speaker(clauses, at) == writer:
             return writer.name
@@ -114,9 +114,6 @@ class Voices:
     def _writer(self, offset: int) -> Voice:
         account = retweeted_at(self.retweeted, offset)
         return Voice(self._attribution.entity(account)) if account else Voice(self.author, is_quoted=False)
-
-    def _quotation_at(self, offset: int) -> Quotation | None:
-        return next((each for each in reversed(self._quotations) if offset in each), None)
 
     def _tagged(self, quotation: Quotation) -> Voice | None:
         """By a handle or a hashtag that the models did not read. An unknown one may be a topic or a venue."""
