@@ -34,7 +34,14 @@ def test_a_folder_is_renamed_by_its_new_calibration_and_left_alone_with_little_t
     calibrate(folder, references[:20], Settings())
     assert ModelFolder.open(folder).manifest == shipped.manifest
 
-    calibrate(folder, references, Settings())
+    # The fit needs wrong labels, and a good model may make too few.
+    bare = [
+        each.model_copy(
+            update={"frames": tuple(one.model_copy(update={"arguments": ()}) for one in each.frames)}
+        )
+        for each in references[::8]
+    ]
+    calibrate(folder, [*references, *bare], Settings())
     manifest = ModelFolder.open(folder).manifest
     assert manifest.calibration not in (Calibration(), shipped.manifest.calibration)
     assert manifest.name != shipped.manifest.name

@@ -5,15 +5,23 @@ import shutil
 from itertools import product
 
 import pytest
+import torch
 from safetensors.torch import load_file, save_file
 from typer.testing import CliRunner
 
 from rolecast.assembly import build_pipeline
 from rolecast.cli.main import app
+from rolecast.training.batches import Batcher
+from rolecast.training.losses import labelled_losses
+from rolecast.training.mixture import read_corpora
+from rolecast.training.recipe import Recipe
 from rolecast_core.document import Options, Record
 from rolecast_core.errors import BadInput
 from rolecast_core.settings import Settings
 from rolecast_models.folder import SHIPPED, WEIGHTS, Calibration, ModelFolder
+from rolecast_models.hub import fetch_encoder
+from rolecast_models.networks.whole import load_network
+from rolecast_models.subwords import Subwords
 
 pytestmark = pytest.mark.models
 SUBJECTS = {"Le maire": "The mayor", "Ma voisine": "My neighbour", "Le syndicat": "The union"}
@@ -40,7 +48,10 @@ def loop(tmp_path_factory):
     rolecast("corpus", "split", projected, "--output", folder)
     rolecast("corpus", "filter", folder / "train.jsonl", "--output", filtered)
     training = ("train", "--projected", filtered, "--output", folder / "model")
-    rolecast(*training, ROLECAST_DATA_DIR=str(folder / "data"))
+    with pytest.MonkeyPatch.context() as patch:
+        # Or these few steps would be over before the rate had risen.
+        patch.setattr("rolecast.training.loop._WARM_UP_STEPS", 1)
+        rolecast(*training, ROLECAST_DATA_DIR=str(folder / "data"))
     return folder
 
 
@@ -69,6 +80,30 @@ def test_only_the_french_role_heads_move(loop):
     assert not trained["french_roles.tags.weight"].equal(shipped[f"{began_as}.tags.weight"])
 
 
+def test_the_trained_heads_fit_the_projected_labels_better_than_those_that_they_began_as(loop):
+    folder = ModelFolder.open(loop / "model")
+    encoder = fetch_encoder(folder.manifest.encoder, folder.manifest.revision)
+    network = load_network(folder, encoder).eval()
+    corpora = read_corpora(Recipe(projected=(loop / "filtered.jsonl",)))
+    passages = [each for corpus in corpora for each in corpus.passages]
+    arrays = Batcher(folder.manifest, folder.lexicon, Subwords(encoder)).labelled(passages)
+    batch = {
+        head: {name: torch.from_numpy(each) for name, each in own.items()} for head, own in arrays.items()
+    }
+
+    @torch.no_grad()
+    def loss():
+        torch.manual_seed(0)
+        return sum(labelled_losses(network, batch).values())
+
+    trained = loss()
+    shipped, prefix = load_file(SHIPPED / WEIGHTS), ModelFolder.open().manifest.roles_prefix("fr")
+    for name, weight in network.french_roles.named_parameters():
+        weight.data.copy_(shipped[f"{prefix}.{name}"])
+
+    assert trained < loss()
+
+
 def test_new_weights_do_not_inherit_the_calibration_of_the_old(loop):
     shipped, trained = (ModelFolder.open(each).manifest.calibration for each in (SHIPPED, loop / "model"))
 
@@ -95,7 +130,8 @@ def test_training_on_nothing_is_refused(tmp_path):
 
 
 def test_a_copula_is_not_counted_as_the_verb_that_it_looks_like(tmp_path):
-    lines = [f"Je suis le numéro {number}. | suis be.01 ; ARG1 Je\n" for number in range(400)]
+    frames = ("Je suis le numéro {}. | suis be.01", "Je mange le numéro {}. | mange eat.01")
+    lines = [f"{frame.format(number)} ; ARG1 Je\n" for frame in frames for number in range(400)]
     (tmp_path / "frames.txt").write_text("".join(lines), encoding="utf-8")
 
     options = ("--epochs", 0, "--no-corrections", "--output", tmp_path / "model")
@@ -103,3 +139,4 @@ def test_a_copula_is_not_counted_as_the_verb_that_it_looks_like(tmp_path):
 
     before, after = (ModelFolder.open(each).lexicon.rolesets["fr"] for each in (SHIPPED, tmp_path / "model"))
     assert after["suivre"] == before["suivre"]
+    assert after["manger"]["eat.01"] > before["manger"]["eat.01"]
