@@ -110,7 +110,8 @@ def _links(names: Mapping[str, _Name], counts: Mapping[str, int]) -> dict[str, t
         # An account may add a party or a word to its owner's name: UPR_Asselineau, MLP_officiel.
         bare = _ACCOUNT_SUFFIX.sub("", name_key(_PARTY_PREFIX.sub("", name.written)))
         # An organisation's name is found without the article that its handle has. Lenovo has none.
-        has_article = name.type in ("ORG", None) and (" " in name.written or key not in plain or bare != key)
+        is_whole = key in plain and bare == key and (name.type == "LOC" or " " not in name.written)
+        has_article = name.type != "PER" and not is_whole
         if has_article and (body := _ARTICLE.sub("", bare)) in names and names[body].type == "ORG":
             bare = body
         candidates: Mapping[str, Reason] = owners.get(key) or dict.fromkeys(

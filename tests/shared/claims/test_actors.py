@@ -68,6 +68,10 @@ def test_a_name_that_is_written_as_one_is_nobodys_handle(name, other):
     assert merged(name, other)[name[0]] == name[0]
 
 
+def test_an_organisations_handle_may_pass_for_a_place():
+    assert merged(("Poste", "ORG", 3), ("LaPoste", "LOC", 1))["LaPoste"] == "Poste"
+
+
 @pytest.mark.parametrize(("kind", "actor"), [("ORG", "Courrier"), ("LOC", "lecourrierfr")])
 def test_an_organisations_handle_may_hold_its_article(kind, actor):
     assert merged(("Courrier", kind, 3), ("lecourrierfr", None, 1))["lecourrierfr"] == actor
