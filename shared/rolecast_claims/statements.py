@@ -89,7 +89,9 @@ def _statements(
             "marks": [{"part": part, "start": start, "end": end} for part, start, end in marks],
         }
         # The corpus decides for a heading, and for a handle that is only shaped like a name: @FranceInfo.
-        is_guessed = (tag := shared["tag"]) and tag == shared["holder"] and not attribution.lists(str(tag))
+        tag = str(shared["tag"] or "")
+        is_known = attribution.lists(tag) or name_key(tag) == name_key(voices.author or "")
+        is_guessed = tag == shared["holder"] and not is_known
         if is_guessed or (source and source.start in headings):
             shared |= {"holder_named": False, "tag": shared["holder"]}
         # The "je" of "le maire" is no more a name than he is.

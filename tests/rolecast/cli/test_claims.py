@@ -136,12 +136,18 @@ def test_a_hashtag_before_a_colon_is_no_evidence_that_it_is_a_person(name, speak
 
 
 @pytest.mark.parametrize(
-    ("handle", "speaker"), [("@ClaireMorel", "Claire Morel"), ("@RadioSud", "(someone)")]
+    ("handle", "author", "speaker"),
+    [
+        ("@ClaireMorel", "camp", "Claire Morel"),
+        ("@RadioSud", "camp", "(someone)"),
+        ("@LucRoy", "LucRoy", "LucRoy"),
+    ],
 )
-def test_a_handle_after_a_quotation_needs_more_than_the_shape_of_a_name(handle, speaker):
+def test_a_handle_after_a_quotation_needs_more_than_the_shape_of_a_name(handle, author, speaker):
     description = f"«/PUNCT/2/punct baissez/VERB/0/root tout/NOUN/2/obj »/PUNCT/2/punct {handle}/X/2/dep"
     frames = {"baissez": ("lower.05", {"ARG1": "tout"})}
     quotation = analysed(description, frames, {"baissez": {}}, noise=(handle,))
+    quotation = quotation.model_copy(update={"author": author})
     assert rolecast.claims([*campaign(), quotation], act="baissez").holder.tolist() == [speaker]
 
 
