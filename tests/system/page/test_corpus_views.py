@@ -54,7 +54,7 @@ def test_a_dropped_file_is_labelled_charted_browsed_and_downloaded(page, server)
     expect(listed(page)).to_have_count(4)
     expect(page.get_by_role("combobox", name="Failure")).to_have_value("")
     confidences = page.locator(".results .badge", has_text="confidence").all_text_contents()
-    assert confidences == sorted(confidences)
+    assert len(confidences) == 3 and confidences == sorted(confidences)
     assert page.locator(".results b").count() == 0
 
     expect(page.get_by_role("region", name="Most often the actor").get_by_role("button").first).to_have_text(

@@ -138,7 +138,9 @@ IN_SIGHT = """tip => {
 def test_on_a_phone_every_words_reasons_open_in_sight(page, server):
     page.set_viewport_size({"width": 320, "height": 480})
     open_text(page, server, **SIXTY_WORDS)
-    for each in page.locator(".card .word").all()[::6] + page.locator(".column .word").all()[:40:5]:
+    in_cards, in_columns = page.locator(".card .word").all(), page.locator(".column .word").all()
+    assert in_cards and in_columns
+    for each in in_cards[::6] + in_columns[:40:5]:
         each.click()
         assert page.get_by_role("tooltip").evaluate(IN_SIGHT), each.text_content()
         page.keyboard.press("Escape")

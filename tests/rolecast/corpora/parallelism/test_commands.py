@@ -12,7 +12,7 @@ from rolecast_formats.errors import UnreadableFile
 from support.built import clause
 
 SUPPORT = Record(text="Nous soutenons la France.", english="We support France.")
-MISTRANSLATED = Record(text="Le chat mange le fromage.", english="The cat sees the cheese.")
+MISTRANSLATED = Record(text="Ma sœur mange le fromage.", english="My sister sees the cheese.")
 
 
 def rolecast(*arguments, **options):
