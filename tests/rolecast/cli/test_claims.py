@@ -95,13 +95,12 @@ def test_a_report_past_its_limit_is_refused_and_leaves_no_file(saved, tmp_path, 
 
 
 @pytest.mark.parametrize(
-    ("format", "cause"),
-    [("csv", "row for each frame"), ("propositions", "row for each frame"), ("bilingual", None)],
+    ("format", "options"), [("csv", []), ("propositions", []), ("bilingual", ["--text-field", "french.text"])]
 )
-def test_results_with_a_row_for_each_frame_are_refused_and_not_counted_twice(tmp_path, format, cause):
+def test_results_with_a_row_for_each_frame_are_refused_and_not_counted_twice(tmp_path, format, options):
     rolecast.write(campaign(), file := tmp_path / "flat", format)
-    with pytest.raises(rolecast.BadInput, match=cause):
-        run(file)
+    with pytest.raises(rolecast.BadInput, match="row for each frame"):
+        run(file, *options)
 
 
 def test_python_gives_the_same_table(saved):

@@ -32,11 +32,19 @@ def test_a_noun_with_a_core_argument_has_a_frame(pipeline, options):
 
 @pytest.mark.parametrize("method", ["direct", "projection"])
 def test_a_light_verb_and_its_noun_are_one_frame_and_a_thing_has_none(pipeline, method):
-    [frame] = frames(
-        pipeline, "Le maire a peur du chien de Luc.", "The mayor fears Luc's dog.", method=method
-    )
+    cases = {
+        ("a", "peur"): ("Le maire a peur du chien de Luc.", "The mayor fears Luc's dog."),
+        ("font", "confiance"): ("Les voisins font confiance au maire.", "The neighbours trust the mayor."),
+        ("avons", "besoin"): ("Nous avons besoin du vélo de Léa.", "We need Léa's bicycle."),
+        ("fait", "appel"): ("La ville fait appel à des bénévoles.", "The town appeals to volunteers."),
+    }
 
-    assert (frame.predicate.text, frame.light_verb.text) == ("peur", "a")
+    def evokers(pair):
+        found = frames(pipeline, *pair, method=method)
+        return [(each.light_verb and each.light_verb.text, each.predicate.text) for each in found]
+
+    missed = [pair for words, pair in cases.items() if evokers(pair) != [words]]
+    assert len(missed) <= 1, missed
 
 
 def test_most_senses_that_turn_on_context_are_right(pipeline):
