@@ -75,7 +75,8 @@ _GROUPS: dict[type[BaseModel], dict[str, object]] = {
         "id_field": Annotated[str | None, option(_COLUMN.format("id"), _READING)],
         "date_field": Annotated[str | None, option(_COLUMN.format("date"), _READING)],
         "date_order": Annotated[
-            DateOrder | None, option("How to read 03/04/2024, if no other date tells.", _READING)
+            DateOrder | None,
+            option("How to read 03/04/2024. By default, as the other dates suggest.", _READING),
         ],
         "encoding": EncodingOption,
         "input_format": Annotated[
