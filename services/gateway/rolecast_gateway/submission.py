@@ -47,7 +47,7 @@ class Submission(BaseModel):
     )
     id_field: str | None = Field(None, description="The column of the id. A usual one is found without it.")
     date_field: str | None = Field(None, description="The column of the date, if its name is unusual.")
-    date_order: DateOrder | None = Field(None, description="For 03/04/2024, if no other date tells.")
+    date_order: DateOrder | None = Field(None, description="For 03/04/2024. Else the other dates tell.")
     encoding: str | None = Field(None, description="The file's encoding, unless it is UTF-8.")
     input_format: InputFormat | None = Field(None, description="For a file whose name does not tell.")
     author_field: str | None = Field(None, description="The column that names the author.")
