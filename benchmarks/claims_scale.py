@@ -3,7 +3,7 @@
 The results are repeated up to that many texts. Each round has its own authors, so the rows keep growing.
 """
 
-import resource
+import os
 import time
 from collections.abc import Iterator
 from itertools import count, islice
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from usage import Usage
 
 from rolecast_claims.attribution import Attribution
 from rolecast_claims.corpus import counted
@@ -34,7 +35,7 @@ def main(
 
     def report(what: str) -> None:
         nonlocal last
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
+        peak = round(Usage(os.getpid()).peak_megabytes)
         print(f"{what}: {time.perf_counter() - last:.2f} s, peak {peak} MB", flush=True)
         last = time.perf_counter()
 

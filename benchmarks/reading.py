@@ -2,12 +2,14 @@
 
 import gzip
 import json
-import resource
+import os
 import sys
 import tempfile
 import time
 from itertools import cycle, islice
 from pathlib import Path
+
+from usage import Usage
 
 from rolecast_formats.reading import read_records
 
@@ -34,9 +36,9 @@ def main(records: int) -> None:
             enlarged(name, records, path := Path(folder, f"{name}.gz"))
             start = time.process_time()
             rate = sum(1 for _ in read_records(path)) / (time.process_time() - start)
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        peak = Usage(os.getpid()).peak_megabytes
         print(f"{name}: {rate:,.0f} records a second of one core, peak {peak:.0f} MB", flush=True)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 1_000_000)
+    main(int(sys.argv[1]) if sys.argv[1:] else 300_000)

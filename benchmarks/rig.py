@@ -14,6 +14,7 @@ from pathlib import Path
 import httpx
 from rq import Worker
 from tenacity import retry, stop_after_delay, wait_fixed
+from usage import Usage
 
 from rolecast_core.job import JobStatus
 from rolecast_jobs.redis_queue import open_queue
@@ -22,23 +23,6 @@ from rolecast_pipeline.routes import CORE_STAGES
 ROOT = Path(__file__).resolve().parents[1]
 ROLECAST = Path(sys.executable).with_name("rolecast")
 _patiently = retry(stop=stop_after_delay(600), wait=wait_fixed(0.2), reraise=True)
-
-
-@dataclass(frozen=True)
-class Usage:
-    pid: int
-
-    @property
-    def peak_megabytes(self) -> float:
-        fields = dict(
-            line.split(":", 1) for line in Path(f"/proc/{self.pid}/status").read_text().splitlines()
-        )
-        return int(fields["VmHWM"].split()[0]) * 1024 / 1e6
-
-    @property
-    def cpu_seconds(self) -> float:
-        fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 @dataclass(frozen=True)
