@@ -65,6 +65,7 @@ def _is_heading(name: Mention, text: str, attribution: Attribution) -> bool:
 def _statements(
     document: Document, voices: Voices, headings: set[int], attribution: Attribution
 ) -> Iterator[dict[str, Any]]:
+    author = name_key(voices.author or "")
     for proposition, holder in held_propositions(document, voices):
         clauses = voices.sentences[proposition.sentence_index]
         sentence = clauses.sentence
@@ -77,11 +78,12 @@ def _statements(
         if source and source.start is not None and source.end is not None:
             marks.append(("holder", source.start, source.end))
         is_stated = source and (source.start is not None or source.entity or source.text)
+        tag = None if is_stated else voices.tag_beside(proposition.start)
         shared = {
             "start": proposition.start,
             "holder": holder and (holder.name or (SOMEONE if holder.is_quoted else None)),
             "holder_named": bool(holder and holder.name and holder.is_named),
-            "tag": None if is_stated else voices.tag_beside(proposition.start),
+            "tag": tag,
             "lemma": _act(proposition, fillers.get("target"), clauses),
             **{field: getattr(proposition, field) for field in ("roleset", "status", "polarity", "tense")},
             "confidence": min(proposition.confidence, proposition.claim_confidence or 1),
@@ -89,9 +91,9 @@ def _statements(
             "marks": [{"part": part, "start": start, "end": end} for part, start, end in marks],
         }
         # The corpus decides for a heading, and for a handle that is only shaped like a name: @FranceInfo.
-        tag = str(shared["tag"] or "")
-        is_known = attribution.lists(tag) or name_key(tag) == name_key(voices.author or "")
-        is_guessed = tag == shared["holder"] and not is_known
+        is_guessed = (
+            tag and tag == shared["holder"] and not (attribution.lists(tag) or name_key(tag) == author)
+        )
         if is_guessed or (source and source.start in headings):
             shared |= {"holder_named": False, "tag": shared["holder"]}
         # The "je" of "le maire" is no more a name than he is.

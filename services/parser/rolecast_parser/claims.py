@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rolecast_core.document import Claim, Holder, Mention, Word
-from rolecast_models.discourse_labels import AUTHOR, STANDINGS, marks_of
+from rolecast_models.discourse_labels import AUTHOR, STANDINGS
 from rolecast_models.feeds import Array
 from rolecast_parser.lexicon import entries
 from rolecast_parser.mentions import NOMINAL, Mentions, PassageScores
@@ -18,10 +18,10 @@ _COMMON = 3
 
 
 class Claims:
-    def __init__(self, mentions: Mentions, text: str) -> None:
+    def __init__(self, mentions: Mentions, marks: Sequence[int]) -> None:
         self._mentions, self._words = mentions, mentions.words
         self._sentences, self._sentence_of = mentions.sentences, mentions.sentence_of
-        self._quoted = [mark % 2 == 1 for mark in marks_of([each.words for each in self._sentences], text)]
+        self._quoted = [mark % 2 == 1 for mark in marks]
 
     def by_sentence(self, passages: Sequence[PassageScores]) -> tuple[tuple[Claim, ...], ...]:
         claims: list[list[Claim]] = [[] for _ in self._sentences]
@@ -78,11 +78,13 @@ class Claims:
 
     def _wanting(self, row: int) -> Word | None:
         """The "veulent" of "ils veulent partir", where the model may take the leaving for a fact."""
-        word, cues, tree = self._words[row], self._mentions.cues, self._mentions.tree(row)
+        word, cues = self._words[row], self._mentions.cues
+        if word.deprel != "xcomp":
+            return None
+        tree = self._mentions.tree(row)
         above = tree.words[word.head - 1]
         # With a preposition it may be a grievance: "ils lui en veulent de partir".
-        is_wish = word.deprel == "xcomp" and above.lemma in cues.wanting
-        is_wish = is_wish and not tree.children(word.id - 1, "mark")
+        is_wish = above.lemma in cues.wanting and not tree.children(word.id - 1, "mark")
         return above if is_wish and f"{above.lemma} {word.lemma}" not in cues.meaning else None
 
     def _wisher(self, row: int, wanting: Word) -> Holder | None:

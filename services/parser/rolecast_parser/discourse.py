@@ -31,7 +31,15 @@ class _Passage(NamedTuple):
 
 
 def read_discourse(model: Model, texts: Sequence[tuple[str, Sequence[ParsedSentence]]]) -> list[Discourse]:
-    passages = [each for number, text in enumerate(texts) for each in _passages(number, *text)]
+    marked = [
+        (text, sentences, list(marks_of([each.words for each in sentences], text)))
+        for text, sentences in texts
+    ]
+    passages = [
+        each
+        for number, (_, sentences, marks) in enumerate(marked)
+        for each in _passages(number, sentences, marks)
+    ]
     scores: list[list[PassageScores]] = [[] for _ in texts]
     for length, group in by_length([len(each.marks) for each in passages], _LENGTH_STEP, _WORDS_AT_ONCE):
         members = [passages[at] for at in group]
@@ -44,18 +52,19 @@ def read_discourse(model: Model, texts: Sequence[tuple[str, Sequence[ParsedSente
             own = (each[row + repeated : row + len(marks)] for each in outputs)
             scores[number].append(PassageScores(start, range(start + repeated, start + len(marks)), *own))
             row += len(marks)
-    return [decode(*text, own) for text, own in zip(texts, scores, strict=True)]
+    return [decode(*text, own) for text, own in zip(marked, scores, strict=True)]
 
 
-def decode(text: str, sentences: Sequence[ParsedSentence], scores: Sequence[PassageScores]) -> Discourse:
+def decode(
+    text: str, sentences: Sequence[ParsedSentence], marks: Sequence[int], scores: Sequence[PassageScores]
+) -> Discourse:
     passages = sorted(scores, key=lambda each: each.rows.start)
     mentions = Mentions(text, sentences, passages)
-    return mentions.in_order(), Claims(mentions, text).by_sentence(passages)
+    return mentions.in_order(), Claims(mentions, marks).by_sentence(passages)
 
 
-def _passages(document: int, text: str, sentences: Sequence[ParsedSentence]) -> Iterator[_Passage]:
+def _passages(document: int, sentences: Sequence[ParsedSentence], marks: list[int]) -> Iterator[_Passage]:
     """Each runs from the sentence `first` to `end`, and those from `new` on are in no earlier one."""
-    marks = list(marks_of([each.words for each in sentences], text))
     starts = [0, *accumulate(len(each.visible.positions) for each in sentences)]
     first = new = 0
     while new < len(sentences):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from rolecast_models.discourse_labels import AUTHOR, FIRST_WORD, NAME_TAGS, NOBODY, STANDINGS
+from rolecast_models.discourse_labels import AUTHOR, FIRST_WORD, NAME_TAGS, NOBODY, STANDINGS, marks_of
 from rolecast_models.feeds import VisibleWords
 from rolecast_parser.discourse import decode
 from rolecast_parser.mentions import ParsedSentence, PassageScores
@@ -33,7 +33,8 @@ def claim(description, name, kind, by_author):
     placed = iter(parsed)
     sentences = [tuple(next(placed) for _ in each) for each in sentences]
     read = [ParsedSentence(each, VisibleWords.of(each, "fr"), None) for each in sentences]
-    _, [*_, claims] = decode(" ".join(forms), read, [scores])
+    text = " ".join(forms)
+    _, [*_, claims] = decode(text, read, list(marks_of([each.words for each in read], text)), [scores])
     return claims[-1]
 
 
